@@ -1,0 +1,229 @@
+//! One source of particles.
+
+use glam::{DVec3, Vec2, Vec3, Vec4};
+
+use super::{Blend, Collider, Curve, Flipbook, Force, Range, Shape, Texture};
+use crate::billboard::Billboard;
+
+/// When particles are born, how they move and how they look.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Emitter {
+    /// What sub-emitters call this emitter.
+    pub name: Option<String>,
+    /// Its place in the effect. For a sub-emitter, an offset from the parent particle.
+    pub position: DVec3,
+    /// How it moves within the effect.
+    pub motion: Option<Motion>,
+    /// Whether particles are left behind when it moves. A sub-emitter takes its parent's.
+    pub space: Space,
+    /// Where particles are born.
+    pub shape: Shape,
+    /// Where the shape's +Y points.
+    pub direction: Vec3,
+
+    /// Particles born at the start. For a sub-emitter, at each death or collision.
+    pub burst: u32,
+    /// Further bursts, at given times.
+    pub bursts: Vec<Burst>,
+    /// Particles born each second. For a sub-emitter, along each parent's path.
+    pub rate: f64,
+    /// Seconds before it starts.
+    pub delay: f64,
+    /// Seconds for which it emits; without it, for ever.
+    pub duration: Option<f64>,
+    /// Starts again at the end of `duration`.
+    pub looping: bool,
+    /// Seconds for which it has already run when the effect starts.
+    pub prewarm: f64,
+    /// The most particles alive at once; further births are dropped and counted.
+    /// Without it, there is room for all.
+    pub capacity: Option<u32>,
+    /// Makes this a sub-emitter, which emits from another emitter's particles.
+    pub spawn_on: Option<Trigger>,
+
+    /// In seconds.
+    pub lifetime: Range<f32>,
+    /// At birth, in m/s along the effect's axes. Each component is drawn on its own.
+    pub velocity: Range<Vec3>,
+    /// Added at birth in a random direction, in m/s.
+    pub speed: Range<f32>,
+    /// Added at birth along the shape's outward direction, in m/s.
+    pub outward_speed: Range<f32>,
+    /// The share of the emitter's velocity, or the parent particle's, added at birth.
+    pub inherit_velocity: Range<f32>,
+    /// In m/s², along the world's axes.
+    pub gravity: Vec3,
+    /// Scales the velocity through the air by `exp(−drag · t)`.
+    pub drag: Range<f32>,
+    /// The velocity of the air, in m/s along the world's axes. It acts through `drag`.
+    pub wind: Vec3,
+    /// Accelerations that depend on position.
+    pub forces: Vec<Force>,
+    /// What particles hit.
+    pub colliders: Vec<Collider>,
+    /// The share of its speed into a surface with which a particle leaves it.
+    pub bounce: Range<f32>,
+    /// The share of its speed along a surface that a particle loses in each collision.
+    pub friction: Range<f32>,
+    /// Ends a particle's life at its first collision.
+    pub die_on_collision: bool,
+
+    /// The quad's width and height in metres. One draw sets both.
+    pub size: Range<Vec2>,
+    /// Multiplies the width and height.
+    pub size_over_life: Curve<Vec2>,
+    /// Multiplies the texture. One draw sets all four channels.
+    pub color: Range<Vec4>,
+    /// Multiplies the colour.
+    pub color_over_life: Curve<Vec4>,
+    /// Multiplies the colour's alpha.
+    pub alpha_over_life: Curve<f32>,
+    /// Multiplies the colour's light, for high dynamic range.
+    pub intensity: Range<f32>,
+    /// The picture on each quad.
+    pub texture: Texture,
+    /// The texture's frames.
+    pub flipbook: Flipbook,
+    /// How particles combine with what is behind them.
+    pub blend: Blend,
+    /// The alpha from which a cut-out is opaque.
+    pub cutoff: f32,
+    /// The distance in front of the scene's surfaces over which particles fade out, in metres.
+    pub soft: f32,
+    /// The distance beyond the near plane over which particles fade in, in metres.
+    /// Without it, half the quad's longer edge and at most 1 m, so that none flashes past.
+    pub near_fade: Option<f32>,
+
+    /// How quads turn toward the viewer.
+    pub billboard: Billboard,
+    /// The upright of `axial` and `cross` quads and of impostors.
+    pub axis: Vec3,
+    /// Where `fixed` quads face.
+    pub normal: Vec3,
+    /// Gives a `cross` a level quad at this height, from −0.5 at its foot to 0.5 at its top.
+    pub cap: Option<f32>,
+    /// The quad's turn in its own plane at birth, in degrees anticlockwise.
+    pub roll: Range<f32>,
+    /// Added to `roll`, in degrees a second.
+    pub spin: Range<f32>,
+    /// The point of the quad that sits at the particle; `[0, -0.5]` is the middle of its foot.
+    pub pivot: Vec2,
+    /// Adds the distance travelled in this many seconds to the quad's height.
+    pub stretch: f32,
+}
+
+impl Default for Emitter {
+    fn default() -> Self {
+        Self {
+            name: None,
+            position: DVec3::ZERO,
+            motion: None,
+            space: Space::World,
+            shape: Shape::Point,
+            direction: Vec3::Y,
+            burst: 0,
+            bursts: Vec::new(),
+            rate: 0.0,
+            delay: 0.0,
+            duration: None,
+            looping: false,
+            prewarm: 0.0,
+            capacity: None,
+            spawn_on: None,
+            lifetime: 1.0.into(),
+            velocity: Range::default(),
+            speed: Range::default(),
+            outward_speed: Range::default(),
+            inherit_velocity: Range::default(),
+            gravity: Vec3::ZERO,
+            drag: Range::default(),
+            wind: Vec3::ZERO,
+            forces: Vec::new(),
+            colliders: Vec::new(),
+            bounce: Range::default(),
+            friction: Range::default(),
+            die_on_collision: false,
+            size: Vec2::splat(0.1).into(),
+            size_over_life: Curve::default(),
+            color: Vec4::ONE.into(),
+            color_over_life: Curve::default(),
+            alpha_over_life: Curve::default(),
+            intensity: 1.0.into(),
+            texture: Texture::default(),
+            flipbook: Flipbook::default(),
+            blend: Blend::Alpha,
+            cutoff: 0.5,
+            soft: 0.0,
+            near_fade: None,
+            billboard: Billboard::ViewPlane,
+            axis: Vec3::Y,
+            normal: Vec3::Z,
+            cap: None,
+            roll: Range::default(),
+            spin: Range::default(),
+            pivot: Vec2::ZERO,
+            stretch: 0.0,
+        }
+    }
+}
+
+/// Particles born all at once.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Burst {
+    /// Seconds after the emitter starts, and after each restart of a looping one.
+    pub time: f64,
+    /// How many.
+    pub count: u32,
+    /// Repeats the burst at this interval, in seconds.
+    pub every: Option<f64>,
+    /// How often a repeating burst fires in all; without it, for as long as the emitter runs.
+    pub times: Option<u32>,
+}
+
+/// A path for an emitter, relative to its `position`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Motion {
+    /// A straight line.
+    Linear {
+        /// In m/s.
+        velocity: Vec3,
+    },
+    /// A circle. About +Y it starts at +X and turns anticlockwise, seen from above.
+    Orbit {
+        /// In metres.
+        radius: f32,
+        /// Seconds for one turn.
+        period: f32,
+        /// Perpendicular to the circle.
+        axis: Vec3,
+    },
+}
+
+/// What particles' positions are relative to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Space {
+    /// Particles stay behind when their emitter moves.
+    #[default]
+    World,
+    /// Particles move and turn with their emitter.
+    Local,
+}
+
+/// What makes a sub-emitter emit. Each holds the `name` of the parent emitter.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Trigger {
+    /// `burst` particles where each parent particle dies.
+    Death(String),
+    /// `burst` particles where each parent particle hits a collider.
+    Collision(String),
+    /// `rate` particles a second along each parent particle's path.
+    Path(String),
+}
+
+impl Trigger {
+    /// The name of the parent emitter.
+    pub fn parent(&self) -> &str {
+        let (Self::Death(name) | Self::Collision(name) | Self::Path(name)) = self;
+        name
+    }
+}

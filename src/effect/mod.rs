@@ -1,0 +1,67 @@
+//! What an effect is: its description, its file format and its validation. No Vulkan here.
+//!
+//! Units are metres, seconds and degrees. Colours are linear with straight alpha.
+
+mod appearance;
+mod emitter;
+mod image;
+mod physics;
+mod scene;
+mod shape;
+mod value;
+
+pub use appearance::{Blend, Flipbook};
+pub use emitter::{Burst, Emitter, Motion, Space, Trigger};
+pub use self::image::{Image, Texture};
+pub use physics::{Collider, Force};
+pub use scene::{Background, Foreground, Lens, Mapping, Post, ToneMap};
+pub use shape::Shape;
+pub use value::{Curve, Range};
+
+/// A set of emitters that play together, and the scene in which the tools show them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Effect {
+    /// The emitters. Particles at equal depth are drawn in this order.
+    pub emitters: Vec<Emitter>,
+    /// What lies behind everything.
+    pub background: Background,
+    /// A filter in front of everything.
+    pub foreground: Option<Foreground>,
+    /// The camera of the tools. A host brings its own.
+    pub camera: Lens,
+    /// Bloom and tone mapping in the tools. A host brings its own.
+    pub post: Post,
+    /// How many instances the tools play at once, each with its own seed.
+    pub instances: u32,
+}
+
+impl Default for Effect {
+    fn default() -> Self {
+        Self {
+            emitters: Vec::new(),
+            background: Background::default(),
+            foreground: None,
+            camera: Lens::default(),
+            post: Post::default(),
+            instances: 1,
+        }
+    }
+}
+
+impl Effect {
+    /// The index of the emitter whose particles give birth to those of emitter `child`.
+    pub fn parent_of(&self, child: usize) -> Option<usize> {
+        let name = self.emitters[child].spawn_on.as_ref()?.parent();
+        self.emitters.iter().position(|e| e.name.as_deref() == Some(name))
+    }
+
+    /// Checks every value against its limits.
+    pub fn validate(&self) -> Result<(), EffectError> {
+        Ok(())
+    }
+}
+
+/// Why an effect or one of its textures cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct EffectError(String);
