@@ -1,5 +1,7 @@
 //! How particles cover what is behind them, and how their texture is animated.
 
+use serde::Deserialize;
+
 /// How a particle combines with what is behind it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Blend {
@@ -13,7 +15,9 @@ pub enum Blend {
 }
 
 /// A texture as a grid of frames, read row by row from the top left.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
 pub struct Flipbook {
     /// Cells across.
     pub columns: u32,

@@ -1,16 +1,20 @@
 //! One source of particles.
 
 use glam::{DVec3, Vec2, Vec3, Vec4};
+use serde::Deserialize;
 
-use super::{Blend, Collider, Curve, Flipbook, Force, Range, Shape, Texture};
+use super::{Blend, Collider, Curve, Flipbook, Force, Range, Shape, Texture, file::defaults};
 use crate::billboard::Billboard;
 
 /// When particles are born, how they move and how they look.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
 pub struct Emitter {
     /// What sub-emitters call this emitter.
     pub name: Option<String>,
     /// Its place in the effect. For a sub-emitter, an offset from the parent particle.
+    #[cfg_attr(feature = "schema", schemars(with = "[f64; 3]"))]
     pub position: DVec3,
     /// How it moves within the effect.
     pub motion: Option<Motion>,
@@ -19,6 +23,7 @@ pub struct Emitter {
     /// Where particles are born.
     pub shape: Shape,
     /// Where the shape's +Y points.
+    #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
     pub direction: Vec3,
 
     /// Particles born at the start. For a sub-emitter, at each death or collision.
@@ -32,6 +37,7 @@ pub struct Emitter {
     /// Seconds for which it emits; without it, for ever.
     pub duration: Option<f64>,
     /// Starts again at the end of `duration`.
+    #[serde(rename = "loop")]
     pub looping: bool,
     /// Seconds for which it has already run when the effect starts.
     pub prewarm: f64,
@@ -52,10 +58,12 @@ pub struct Emitter {
     /// The share of the emitter's velocity, or the parent particle's, added at birth.
     pub inherit_velocity: Range<f32>,
     /// In m/s², along the world's axes.
+    #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
     pub gravity: Vec3,
     /// Scales the velocity through the air by `exp(−drag · t)`.
     pub drag: Range<f32>,
     /// The velocity of the air, in m/s along the world's axes. It acts through `drag`.
+    #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
     pub wind: Vec3,
     /// Accelerations that depend on position.
     pub forces: Vec<Force>,
@@ -97,8 +105,10 @@ pub struct Emitter {
     /// How quads turn toward the viewer.
     pub billboard: Billboard,
     /// The upright of `axial` and `cross` quads and of impostors.
+    #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
     pub axis: Vec3,
     /// Where `fixed` quads face.
+    #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
     pub normal: Vec3,
     /// Gives a `cross` a level quad at this height, from −0.5 at its foot to 0.5 at its top.
     pub cap: Option<f32>,
@@ -107,6 +117,7 @@ pub struct Emitter {
     /// Added to `roll`, in degrees a second.
     pub spin: Range<f32>,
     /// The point of the quad that sits at the particle; `[0, -0.5]` is the middle of its foot.
+    #[cfg_attr(feature = "schema", schemars(with = "[f32; 2]"))]
     pub pivot: Vec2,
     /// Adds the distance travelled in this many seconds to the quad's height.
     pub stretch: f32,
@@ -168,7 +179,9 @@ impl Default for Emitter {
 }
 
 /// Particles born all at once.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
 pub struct Burst {
     /// Seconds after the emitter starts, and after each restart of a looping one.
     pub time: f64,
@@ -181,20 +194,28 @@ pub struct Burst {
 }
 
 /// A path for an emitter, relative to its `position`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Motion {
     /// A straight line.
     Linear {
         /// In m/s.
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
         velocity: Vec3,
     },
     /// A circle. About +Y it starts at +X and turns anticlockwise, seen from above.
     Orbit {
         /// In metres.
+        #[serde(default = "defaults::one")]
         radius: f32,
         /// Seconds for one turn.
+        #[serde(default = "defaults::one")]
         period: f32,
         /// Perpendicular to the circle.
+        #[serde(default = "defaults::up")]
+        #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
         axis: Vec3,
     },
 }
@@ -210,7 +231,9 @@ pub enum Space {
 }
 
 /// What makes a sub-emitter emit. Each holds the `name` of the parent emitter.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Trigger {
     /// `burst` particles where each parent particle dies.
     Death(String),

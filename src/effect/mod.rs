@@ -3,25 +3,40 @@
 //! Units are metres, seconds and degrees. Colours are linear with straight alpha.
 
 mod appearance;
+mod builtin;
 mod emitter;
-mod image;
+mod error;
+mod file;
+pub mod limits;
+mod names;
 mod physics;
+mod population;
 mod scene;
 mod shape;
+pub mod srgb;
+mod texture;
+mod validate;
 mod value;
+
+use serde::Deserialize;
 
 pub use appearance::{Blend, Flipbook};
 pub use emitter::{Burst, Emitter, Motion, Space, Trigger};
-pub use self::image::{Image, Texture};
+pub use error::EffectError;
+pub use names::UnknownName;
 pub use physics::{Collider, Force};
 pub use scene::{Background, Foreground, Lens, Mapping, Post, ToneMap};
 pub use shape::Shape;
+pub use texture::{Image, Texture};
 pub use value::{Curve, Range};
 
 /// A set of emitters that play together, and the scene in which the tools show them.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
 pub struct Effect {
     /// The emitters. Particles at equal depth are drawn in this order.
+    #[serde(rename = "emitter")]
     pub emitters: Vec<Emitter>,
     /// What lies behind everything.
     pub background: Background,
@@ -54,14 +69,4 @@ impl Effect {
         let name = self.emitters[child].spawn_on.as_ref()?.parent();
         self.emitters.iter().position(|e| e.name.as_deref() == Some(name))
     }
-
-    /// Checks every value against its limits.
-    pub fn validate(&self) -> Result<(), EffectError> {
-        Ok(())
-    }
 }
-
-/// Why an effect or one of its textures cannot be used.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct EffectError(String);

@@ -1,13 +1,18 @@
 //! What surrounds the particles: full-screen layers, and the tools' camera and post-processing.
 
 use glam::{DVec3, Vec4};
+use serde::Deserialize;
 
-use super::Texture;
+use super::{Texture, file};
 
 /// What lies behind everything.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
 pub struct Background {
     /// The colour to which the tools clear the picture.
+    #[serde(deserialize_with = "file::color")]
+    #[cfg_attr(feature = "schema", schemars(with = "file::Plain<Vec4>"))]
     pub color: Vec4,
     /// An image over that colour, which scrolls as the camera turns and stays put as it moves.
     pub image: Option<Texture>,
@@ -34,9 +39,13 @@ pub enum Mapping {
 }
 
 /// A filter in front of everything: the scene's light is multiplied by it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
 pub struct Foreground {
     /// What gets through. Its alpha is the filter's strength.
+    #[serde(deserialize_with = "file::color")]
+    #[cfg_attr(feature = "schema", schemars(with = "file::Plain<Vec4>"))]
     pub color: Vec4,
     /// Stretched over the view; multiplies `color`.
     pub image: Option<Texture>,
@@ -49,13 +58,18 @@ impl Default for Foreground {
 }
 
 /// A camera as a person would describe it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
 pub struct Lens {
     /// Where it is.
+    #[cfg_attr(feature = "schema", schemars(with = "[f64; 3]"))]
     pub eye: DVec3,
     /// What it looks at.
+    #[cfg_attr(feature = "schema", schemars(with = "[f64; 3]"))]
     pub target: DVec3,
     /// Which way is up in the picture.
+    #[cfg_attr(feature = "schema", schemars(with = "[f64; 3]"))]
     pub up: DVec3,
     /// The vertical field of view, in degrees.
     pub fov: f32,
@@ -75,8 +89,17 @@ impl Default for Lens {
     }
 }
 
+impl Lens {
+    /// Whether the line of sight lies along `up`, which leaves the camera's roll undefined.
+    pub(super) fn looks_along_up(&self) -> bool {
+        (self.target - self.eye).normalize().cross(self.up.normalize()).length() < 1e-9
+    }
+}
+
 /// What the tools do to a finished picture.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
 pub struct Post {
     /// The share of all light, from 0 to 1, that is spread into a glow.
     pub bloom: f32,

@@ -30,12 +30,18 @@ pub struct Curve<T> {
     pub keys: Vec<(f32, T)>,
 }
 
+impl<T> Curve<T> {
+    /// Where the key at `index` lies, of `count` at equal intervals.
+    pub(super) fn even_share(index: usize, count: usize) -> f32 {
+        index as f32 / (count.max(2) - 1) as f32
+    }
+}
+
 impl<T: Copy + Add<Output = T> + Mul<f32, Output = T>> Curve<T> {
     /// A curve through `values` at equal intervals.
     pub fn through(values: &[T]) -> Self {
-        let last = (values.len().max(2) - 1) as f32;
-        let keys = values.iter().enumerate().map(|(i, &value)| (i as f32 / last, value));
-        Self { keys: keys.collect() }
+        let shares = (0..).map(|index| Self::even_share(index, values.len()));
+        Self { keys: shares.zip(values.iter().copied()).collect() }
     }
 
     /// The value at `share`, held level beyond the first and last keys.

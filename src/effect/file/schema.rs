@@ -1,0 +1,84 @@
+//! A JSON Schema of effect files, for editors. Its descriptions are the fields' own docs.
+
+use std::borrow::Cow;
+
+use glam::{Vec2, Vec3, Vec4};
+use schemars::{JsonSchema, Schema, SchemaGenerator, generate::SchemaSettings, json_schema};
+
+use super::{Plain, VERSION};
+use crate::effect::{Curve, Effect, Range, Texture};
+
+impl Effect {
+    /// A JSON Schema of effect files, with each name in its usual spelling.
+    pub fn schema() -> Schema {
+        // Draft 7 is the one that TOML editors support.
+        let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<Self>();
+        let version = json_schema!({
+            "description": "The version of the file format.",
+            "type": "integer",
+            "minimum": 1,
+            "maximum": VERSION,
+            "default": 1,
+        });
+        if let Some(keys) = schema.get_mut("properties") {
+            keys["version"] = version.into();
+        }
+        schema
+    }
+}
+
+fn numbers(least: usize, most: usize) -> Schema {
+    json_schema!({
+        "type": "array", "items": { "type": "number" }, "minItems": least, "maxItems": most,
+    })
+}
+
+/// A table with exactly these two keys.
+fn pair([(a, first), (b, second)]: [(&str, &Schema); 2]) -> Schema {
+    json_schema!({
+        "type": "object",
+        "properties": { a: first, b: second },
+        "required": [a, b],
+        "additionalProperties": false,
+    })
+}
+
+macro_rules! schema {
+    ($type:ty $(where $quantity:ident)?, $name:expr, |$generator:pat_param| $schema:expr) => {
+        impl$(<$quantity>)? JsonSchema for $type $(where Plain<$quantity>: JsonSchema)? {
+            fn schema_name() -> Cow<'static, str> {
+                $name.into()
+            }
+
+            fn json_schema($generator: &mut SchemaGenerator) -> Schema {
+                $schema
+            }
+        }
+    };
+}
+
+schema!(Plain<f32>, "Number", |_| json_schema!({ "type": "number" }));
+schema!(Plain<Vec2>, "Size", |_| json_schema!({ "anyOf": [{ "type": "number" }, numbers(2, 2)] }));
+schema!(Plain<Vec3>, "Vector", |_| numbers(3, 3));
+schema!(Plain<Vec4>, "Color", |_| json_schema!({
+    "anyOf": [numbers(3, 4), { "type": "string", "pattern": "^#([0-9a-fA-F]{2}){3,4}$" }],
+}));
+
+schema!(Range<Q> where Q, Plain::<Q>::schema_name() + "Range", |generator| {
+    let value = generator.subschema_for::<Plain<Q>>();
+    json_schema!({ "anyOf": [value, pair([("min", &value), ("max", &value)])] })
+});
+
+schema!(Curve<Q> where Q, Plain::<Q>::schema_name() + "Curve", |generator| {
+    let value = generator.subschema_for::<Plain<Q>>();
+    let share = json_schema!({ "type": "number", "minimum": 0, "maximum": 1 });
+    let key = pair([("at", &share), ("value", &value)]);
+    json_schema!({
+        "anyOf": [{ "type": "array", "items": value }, { "type": "array", "items": key }],
+    })
+});
+
+schema!(Texture, "Texture", |_| json_schema!({
+    "type": "string",
+    "anyOf": [{ "enum": Texture::names() }, { "pattern": "[./\\\\]" }],
+}));

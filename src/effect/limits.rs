@@ -1,0 +1,48 @@
+//! The most that an effect may ask for. [`Effect::validate`](super::Effect::validate) refuses more.
+
+/// Particles for which room is needed at once, over all emitters and instances.
+pub const PARTICLES: u64 = 500_000_000;
+/// Births a second from one emitter.
+pub const RATE: f64 = 1e10;
+/// Emitters in an effect.
+pub const EMITTERS: usize = 4096;
+/// The `instances` of an effect.
+pub const INSTANCES: u32 = 100_000;
+/// Generations of sub-emitters below an ordinary emitter.
+pub const SUB_EMITTER_DEPTH: usize = 4;
+/// The latest collisions of each particle from which a sub-emitter's particles can be alive.
+pub const REMEMBERED_COLLISIONS: u32 = 4;
+/// Forces on an emitter.
+pub const FORCES: usize = 16;
+/// Colliders of an emitter.
+pub const COLLIDERS: usize = 16;
+/// Entries in an emitter's `bursts`.
+pub const BURSTS: usize = 256;
+/// Positions in a `points` shape.
+pub const POINTS: usize = 1_000_000;
+/// Keys in a curve.
+pub const CURVE_KEYS: usize = 1024;
+/// Cells in a flipbook.
+pub const FLIPBOOK_CELLS: u32 = 4096;
+/// Pixels along either edge of a texture.
+pub const TEXTURE_EDGE: u32 = 8192;
+/// Pixels in all of an effect's texture files: four of the largest.
+pub const TEXTURE_PIXELS: u64 = 4 * (TEXTURE_EDGE as u64).pow(2);
+/// Bytes in an effect file.
+pub const FILE_BYTES: usize = 16 << 20;
+/// Seconds of `prewarm`.
+pub const PREWARM: f64 = 600.0;
+/// Seconds in any other span of time.
+pub const TIME: f64 = 1e9;
+/// Metres from the origin, along each axis.
+pub const POSITION: f64 = 1e9;
+/// Metres along a quad's edge, with `size_over_life` applied.
+pub const SIZE: f64 = 10_000.0;
+/// A colour channel with its curve and intensity applied, or a texture's. It fits a 16-bit float.
+pub const LIGHT: f64 = 60_000.0;
+/// The `strength` or `pull` of an attractor or a vortex.
+pub const STRENGTH: f64 = 1e9;
+/// Any other length, speed, acceleration, angle or frequency.
+pub const MAGNITUDE: f64 = 1e6;
+/// The least of any time or length by which the simulation divides: a millisecond or millimetre.
+pub const SMALLEST: f64 = 1e-3;

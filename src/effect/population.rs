@@ -1,0 +1,257 @@
+//! How many particles an effect has and when, worked out without running it.
+
+use std::{collections::HashMap, iter};
+
+use super::{Burst, Effect, EffectError, Emitter, Range, Trigger, error::Fault, limits};
+
+/// Particles that live this many seconds are as good to time at their birth as later.
+const LONG_LIVED: f64 = 10.0;
+/// How many moments are tried in the search for the busiest.
+const MOMENTS: usize = 128;
+/// Keeps an event that falls on a boundary, in seconds or cycles, on one side of it.
+const NUDGE: f64 = 1e-9;
+
+impl Effect {
+    /// About how many particles are alive at [`settle_time`](Self::settle_time), in all instances.
+    ///
+    /// It takes each particle to live its mean lifetime and, given colliders, to collide once.
+    pub fn live_count(&self) -> u64 {
+        (self.busiest().alive * f64::from(self.instances)).round() as u64
+    }
+
+    /// The seconds after which the effect is at its busiest, and so fit to be timed: at once for a
+    /// long-lived burst, when it is full for a rate, and just after the peak for a one-shot effect.
+    pub fn settle_time(&self) -> f64 {
+        self.busiest().time
+    }
+
+    /// Scales bursts, rates and stated capacities so that [`live_count`](Self::live_count) is
+    /// `count`, or as near as whole bursts allow. Sub-emitters follow their parents, and
+    /// `instances` falls only if it exceeds `count`. On an error, nothing changes.
+    pub fn scale_to(&mut self, count: u64) -> Result<(), EffectError> {
+        if count > limits::PARTICLES {
+            let message = format!("{count} particles are past the limit of {}", limits::PARTICLES);
+            return Err(Fault::new(message).into());
+        }
+        let alive = self.busiest().alive;
+        if alive == 0.0 && count > 0 {
+            let fault = Fault::new("the effect has no particles to scale");
+            return Err(fault.help("give an emitter a `burst` or a `rate`").into());
+        }
+        let mut scaled = self.clone();
+        scaled.instances = self.instances.min(count.max(1) as u32);
+        let factor =
+            if count == 0 { 0.0 } else { count as f64 / f64::from(scaled.instances) / alive };
+        // Rounding the running total, and not each burst, keeps the sum exact.
+        let (mut exact, mut given) = (0.0, 0.0);
+        for emitter in scaled.emitters.iter_mut().filter(|e| e.spawn_on.is_none()) {
+            emitter.rate *= factor;
+            if let Some(capacity) = &mut emitter.capacity {
+                *capacity = (f64::from(*capacity) * factor).round().max(1.0) as u32;
+            }
+            let later = emitter.bursts.iter_mut().map(|burst| &mut burst.count);
+            for burst in iter::once(&mut emitter.burst).chain(later) {
+                exact += f64::from(*burst) * factor;
+                let total = if exact > 0.0 { exact.round().max(1.0) } else { 0.0 };
+                *burst = (total - given) as u32;
+                given = total;
+            }
+        }
+        scaled.validate()?;
+        *self = scaled;
+        Ok(())
+    }
+
+    /// For each emitter, the most particles for which one instance needs room.
+    pub(super) fn room_needed(&self) -> Vec<f64> {
+        self.lineages().iter().map(|lineage| room(lineage)).collect()
+    }
+
+    /// For each emitter, its line of descent: an ordinary emitter first, and itself last.
+    fn lineages(&self) -> Vec<Vec<&Emitter>> {
+        let named: HashMap<_, _> =
+            self.emitters.iter().filter_map(|e| Some((e.name.as_deref()?, e))).collect();
+        let parent = |child: &&Emitter| named.get(child.spawn_on.as_ref()?.parent()).copied();
+        let lineage = |emitter| {
+            let ancestry = iter::successors(Some(emitter), parent);
+            let mut lineage: Vec<_> = ancestry.take(limits::SUB_EMITTER_DEPTH + 1).collect();
+            lineage.reverse();
+            lineage
+        };
+        self.emitters.iter().map(lineage).collect()
+    }
+
+    fn busiest(&self) -> Moment {
+        let cohorts: Vec<_> = self.lineages().iter().map(|lineage| Cohort::of(lineage)).collect();
+        let mut peaks: Vec<_> = cohorts.iter().flat_map(Cohort::peaks).collect();
+        peaks.sort_by(|a, b| b.alive.total_cmp(&a.alive));
+        let mut times: Vec<_> = peaks.iter().take(MOMENTS).map(|peak| peak.time).collect();
+        times.sort_by(f64::total_cmp);
+        times.dedup();
+        let moments = times.into_iter().map(|time| Moment {
+            time,
+            alive: cohorts.iter().map(|cohort| cohort.alive(time)).sum(),
+        });
+        // Waiting longer must bring markedly more particles.
+        let busier =
+            |best: Moment, next: Moment| if next.alive > best.alive * 1.001 { next } else { best };
+        moments.reduce(busier).unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Moment {
+    time: f64,
+    alive: f64,
+}
+
+fn mean(range: Range<f32>) -> f64 {
+    (f64::from(range.min) + f64::from(range.max)) / 2.0
+}
+
+/// An emitter's particles as an echo of its root's: each birth at the root stands for `gain`
+/// particles, which appear `lag` seconds later and stay for `stay`.
+struct Cohort<'a> {
+    root: &'a Emitter,
+    gain: f64,
+    lag: f64,
+    stay: f64,
+    /// The longest that any of them can outlast the root's birth.
+    reach: f64,
+    capacity: f64,
+}
+
+impl<'a> Cohort<'a> {
+    fn of(lineage: &[&'a Emitter]) -> Self {
+        let root = lineage[0];
+        let (mut births, mut born) = (1.0, 0.0);
+        let (mut gain, mut lag, mut stay) = (1.0, 0.0, mean(root.lifetime));
+        for &[parent, child] in lineage.array_windows() {
+            let (parent_life, life) = (mean(parent.lifetime), mean(child.lifetime));
+            if let Some(Trigger::Path(_)) = child.spawn_on {
+                // A trail takes the shorter of the two lives to grow, and holds for the longer.
+                births *= child.rate * parent_life;
+                (lag, stay) = (born + life.min(parent_life) / 2.0, life.max(parent_life));
+                gain = births * life / stay;
+                born += parent_life / 2.0;
+            } else {
+                let at_death = matches!(child.spawn_on, Some(Trigger::Death(_)));
+                births *= f64::from(child.burst);
+                born += if at_death { parent_life } else { parent_life / 2.0 };
+                (gain, lag, stay) = (births, born, life);
+            }
+        }
+        let capacity = root.capacity.map_or(f64::INFINITY, f64::from);
+        let capacity = capacity * (stay / mean(root.lifetime)).max(1.0);
+        Self { root, gain, lag, stay, reach: reach(lineage), capacity }
+    }
+
+    /// The root's own clock at the effect's time 0.
+    fn head_start(&self) -> f64 {
+        self.root.prewarm - self.root.delay
+    }
+
+    fn alive(&self, time: f64) -> f64 {
+        let latest = time + self.head_start() - self.lag;
+        let born = births_by(self.root, latest) - births_by(self.root, latest - self.stay);
+        self.gain * born.min(self.capacity)
+    }
+
+    /// The moments at which its rate and its largest bursts have it at its fullest.
+    fn peaks(&self) -> impl Iterator<Item = Moment> {
+        let root = self.root;
+        let end = root.duration.unwrap_or(f64::INFINITY);
+        let spread = if self.stay < LONG_LIVED { self.stay / 4.0 } else { 0.0 };
+        let filling = self.reach - self.lag;
+        let cycles_to_fill = if root.looping { ((filling / end).ceil() - 1.0) * end } else { 0.0 };
+
+        let mut bursts: Vec<_> = bursts(root).filter(|burst| burst.count > 0).collect();
+        bursts.sort_by_key(|burst| std::cmp::Reverse(burst.count));
+        let after_bursts = bursts.into_iter().take(8).map(move |burst| {
+            let repeats = firings(&burst, end, burst.time + filling - NUDGE * 2.0) - 1.0;
+            let every = burst.every.unwrap_or(0.0);
+            let next = burst.every.unwrap_or(end).min(end);
+            cycles_to_fill + burst.time + repeats * every + spread.min(next / 4.0)
+        });
+        let full = (root.rate > 0.0).then_some(match root.looping || filling <= end {
+            true => filling,
+            false => end,
+        });
+        after_bursts.chain(full).map(|clock| {
+            let time = (clock + self.lag - self.head_start()).max(0.0);
+            Moment { time, alive: self.alive(time) }
+        })
+    }
+}
+
+fn reach(lineage: &[&Emitter]) -> f64 {
+    lineage.iter().map(|emitter| f64::from(emitter.lifetime.max)).sum()
+}
+
+/// The most particles that the last of `lineage` can have at once.
+fn room(lineage: &[&Emitter]) -> f64 {
+    let (root, reach) = (lineage[0], reach(lineage));
+    let ancestors = match root.capacity.map(f64::from) {
+        Some(capacity) if lineage.len() == 1 => capacity,
+        Some(capacity) => {
+            most_births(root, reach).min(capacity * (reach / f64::from(root.lifetime.min)).ceil())
+        }
+        None => most_births(root, reach),
+    };
+    let broods = lineage.array_windows().enumerate().map(|(index, [parent, child])| {
+        // Only the last generation can reuse the room of those that have died.
+        let last = index + 2 == lineage.len();
+        let trail = parent.lifetime.max.min(if last { child.lifetime.max } else { f32::INFINITY });
+        match child.spawn_on {
+            Some(Trigger::Path(_)) => (child.rate * f64::from(trail)).ceil(),
+            Some(Trigger::Collision(_)) if !parent.die_on_collision => {
+                f64::from(child.burst) * f64::from(limits::REMEMBERED_COLLISIONS)
+            }
+            _ => f64::from(child.burst),
+        }
+    });
+    ancestors * broods.product::<f64>()
+}
+
+fn bursts(emitter: &Emitter) -> impl Iterator<Item = Burst> {
+    let first = Burst { count: emitter.burst, ..Burst::default() };
+    iter::once(first).chain(emitter.bursts.iter().copied())
+}
+
+/// How often `burst` has fired by `clock`, in a cycle that stops short of `end`.
+fn firings(burst: &Burst, end: f64, clock: f64) -> f64 {
+    let since = (clock + NUDGE).min(end - NUDGE) - burst.time;
+    match burst.every {
+        _ if since < 0.0 => 0.0,
+        Some(every) => ((since / every).floor() + 1.0).min(burst.times.map_or(f64::MAX, f64::from)),
+        None => 1.0,
+    }
+}
+
+/// All of an ordinary emitter's births up to `clock` seconds after its start.
+fn births_by(emitter: &Emitter, clock: f64) -> f64 {
+    let end = emitter.duration.unwrap_or(f64::INFINITY);
+    let in_cycle = |clock: f64| {
+        let fired = bursts(emitter).map(|b| f64::from(b.count) * firings(&b, end, clock));
+        emitter.rate * clock.min(end).max(0.0) + fired.sum::<f64>()
+    };
+    if !emitter.looping || clock < end {
+        return in_cycle(clock);
+    }
+    let cycles = (clock / end).floor();
+    cycles * in_cycle(end) + in_cycle(clock - cycles * end)
+}
+
+/// A bound on an ordinary emitter's births within any `span` seconds.
+fn most_births(emitter: &Emitter, span: f64) -> f64 {
+    let end = emitter.duration.unwrap_or(f64::INFINITY);
+    let (cycles, emitting) =
+        if emitter.looping { ((span / end).ceil(), span) } else { (1.0, span.min(end)) };
+    let fired = bursts(emitter).map(|burst| {
+        // A span shorter than a cycle can still take in the end of one and the start of the next.
+        let straddled = if emitter.looping { 1.0 } else { 0.0 };
+        let in_span = firings(&burst, end, burst.time + span) + straddled;
+        f64::from(burst.count) * cycles * in_span.min(firings(&burst, end, f64::MAX))
+    });
+    (emitter.rate * emitting).ceil() + fired.sum::<f64>()
+}

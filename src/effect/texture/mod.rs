@@ -1,0 +1,172 @@
+//! Where textures come from.
+
+#[cfg(feature = "images")]
+mod decode;
+mod generated;
+mod pixels;
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use serde::{Deserialize, Deserializer, de::Error};
+
+pub use self::pixels::Image;
+use super::{Effect, EffectError, error::Fault, names};
+
+#[cfg(not(feature = "images"))]
+mod decode {
+    use super::{Fault, Image, Path};
+
+    pub fn size(path: &Path) -> Result<(u32, u32), Fault> {
+        pixels(path).map(|image| (image.width(), image.height()))
+    }
+
+    pub fn pixels(path: &Path) -> Result<Image, Fault> {
+        Err(Fault::new(format!("cannot read {}: this build reads no image files", path.display()))
+            .help("turn on the `images` feature of `motes`, or supply `Texture::Pixels`"))
+    }
+}
+
+pub(super) const BACKSLASH_ADVICE: &str =
+    r"`\` starts an escape between double quotes, so write a path with `/` or in single quotes";
+
+/// Where a texture's pixels come from.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Texture {
+    /// 64×64 and white, with an alpha of `(1 − r²)²`.
+    #[default]
+    SoftDisc,
+    /// Plain white.
+    Square,
+    /// A PNG, JPEG, TGA, HDR or EXR file.
+    File(PathBuf),
+    /// A file as it was when it was read, which is how [`Effect::load`] leaves each one.
+    Decoded(PathBuf, Arc<Image>),
+    /// The host's own pixels.
+    Pixels(Arc<Image>),
+}
+
+/// The textures that a file can ask for by name. `generated` paints them.
+static NAMED: &[(&str, Texture)] = &[("soft-disc", Texture::SoftDisc), ("square", Texture::Square)];
+
+impl Texture {
+    /// Reads or generates the pixels.
+    pub fn load(&self) -> Result<Arc<Image>, EffectError> {
+        Ok(self.pixels()?)
+    }
+
+    /// The file that it comes from, if any.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) | Self::Decoded(path, _) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// The names of the built-in textures.
+    pub fn names() -> Vec<&'static str> {
+        NAMED.iter().map(|&(name, _)| name).collect()
+    }
+
+    fn pixels(&self) -> Result<Arc<Image>, Fault> {
+        Ok(match self {
+            Self::SoftDisc => generated::soft_disc(),
+            Self::Square => generated::square(),
+            Self::File(path) => Arc::new(decode::pixels(path)?),
+            Self::Decoded(_, image) | Self::Pixels(image) => image.clone(),
+        })
+    }
+
+    /// The width and height, if they are within limits. Of a file, only the header is read.
+    pub(super) fn size(&self) -> Result<(u32, u32), Fault> {
+        match self {
+            Self::File(path) => decode::size(path),
+            _ => self.pixels().and_then(|image| pixels::check_size(image.width(), image.height())),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Texture {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let text = String::deserialize(input)?;
+        if text.contains(char::is_control) {
+            return Err(Error::custom(BACKSLASH_ADVICE));
+        }
+        // A bare word is never a file, so that a new built-in cannot change what a file means.
+        if text.contains(['.', '/', '\\']) {
+            return Ok(Self::File(text.replace('\\', "/").into()));
+        }
+        let index = names::find("texture", &text, &Self::names())
+            .map_err(|unknown| Error::custom(format!("{unknown}, or a file with its extension")))?;
+        Ok(NAMED[index].1.clone())
+    }
+}
+
+/// A place in an effect that holds a texture.
+#[derive(Clone, Copy)]
+pub(super) enum Slot {
+    Emitter(usize),
+    Background,
+    Foreground,
+}
+
+impl Slot {
+    /// Places `fault` at the key that names this slot's texture.
+    pub fn blame(self, fault: Fault) -> Fault {
+        match self {
+            Self::Emitter(index) => fault.under("texture").under_item("emitter", index),
+            Self::Background => fault.under("image").under("background"),
+            Self::Foreground => fault.under("image").under("foreground"),
+        }
+    }
+}
+
+impl Effect {
+    /// The files from which its textures come, each once.
+    pub fn texture_files(&self) -> Vec<&Path> {
+        let mut files: Vec<_> = self.textures().filter_map(|(_, texture)| texture.path()).collect();
+        files.sort();
+        files.dedup();
+        files
+    }
+
+    pub(super) fn textures(&self) -> impl Iterator<Item = (Slot, &Texture)> {
+        let filter = self.foreground.iter().flat_map(|layer| &layer.image);
+        (self.emitters.iter().enumerate().map(|(i, emitter)| (Slot::Emitter(i), &emitter.texture)))
+            .chain(self.background.image.iter().map(|image| (Slot::Background, image)))
+            .chain(filter.map(|image| (Slot::Foreground, image)))
+    }
+
+    fn textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
+        (self.emitters.iter_mut().map(|emitter| &mut emitter.texture))
+            .chain(&mut self.background.image)
+            .chain(self.foreground.iter_mut().flat_map(|layer| &mut layer.image))
+    }
+
+    pub(super) fn resolve_texture_files(&mut self, base_dir: &Path) {
+        for texture in self.textures_mut() {
+            if let Texture::File(path) = texture {
+                *path = base_dir.join(&path).components().collect();
+            }
+        }
+    }
+
+    /// Decodes each file once, however many textures name it, and keeps the pixels.
+    pub(super) fn decode_texture_files(&mut self) -> Result<(), Fault> {
+        let mut images = HashMap::new();
+        for (slot, texture) in self.textures() {
+            if let Some(path) = texture.path().filter(|path| !images.contains_key(*path)) {
+                images.insert(path.to_owned(), texture.pixels().map_err(|f| slot.blame(f))?);
+            }
+        }
+        for texture in self.textures_mut() {
+            if let Some(path) = texture.path() {
+                *texture = Texture::Decoded(path.to_owned(), images[path].clone());
+            }
+        }
+        Ok(())
+    }
+}

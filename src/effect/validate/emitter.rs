@@ -1,0 +1,215 @@
+//! The checks that concern one emitter alone.
+
+use super::bounds::*;
+use crate::effect::{
+    Burst, Collider, Curve, Emitter, Flipbook, Force, Motion, Shape, Trigger, error::Fault, limits,
+};
+
+const COUNT: Bounds = 0.0..=limits::PARTICLES as f64;
+
+pub fn check(emitter: &Emitter) -> Check {
+    placement(emitter)?;
+    emitter.spawn_on.as_ref().map_or(Ok(()), |trigger| sub_emitter(emitter, trigger))?;
+    timing(emitter)?;
+    physics(emitter)?;
+    size(emitter)?;
+    shading(emitter)?;
+    orientation(emitter)
+}
+
+fn placement(e: &Emitter) -> Check {
+    within("position", e.position, POSITION)?;
+    direction("direction", e.direction)?;
+    shape(&e.shape).map_err(|fault| fault.under("shape"))?;
+    e.motion.map_or(Ok(()), motion).map_err(|fault| fault.under("motion"))
+}
+
+fn shape(shape: &Shape) -> Check {
+    match *shape {
+        Shape::Point => Ok(()),
+        Shape::Ball { radius } | Shape::Sphere { radius } | Shape::Disc { radius } => {
+            within("radius", radius, UNSIGNED)
+        }
+        Shape::Box { size } => within("size", size, UNSIGNED),
+        Shape::Ring { radius, width } => {
+            within("radius", radius, UNSIGNED)?;
+            within("width", width, 0.0..=2.0 * f64::from(radius))
+        }
+        Shape::Cone { radius, angle } => {
+            within("radius", radius, UNSIGNED)?;
+            within("angle", angle, 0.0..=180.0)
+        }
+        Shape::Line { from, to } => within("from", from, SIGNED).and(within("to", to, SIGNED)),
+        Shape::Points(ref points) => {
+            require("points", !points.is_empty(), "is empty", "list at least one `[x, y, z]`")?;
+            list("points", points, limits::POINTS, |&point| within("point", point, SIGNED))
+        }
+    }
+}
+
+fn motion(motion: Motion) -> Check {
+    match motion {
+        Motion::Linear { velocity } => within("velocity", velocity, SIGNED),
+        Motion::Orbit { radius, period, axis } => {
+            within("radius", radius, UNSIGNED)?;
+            within("period", period, INTERVAL)?;
+            direction("axis", axis)
+        }
+    }
+}
+
+fn sub_emitter(e: &Emitter, trigger: &Trigger) -> Check {
+    let (unused, remedy) = match trigger {
+        Trigger::Path(_) => (("burst", e.burst != 0), "along a path, only `rate` gives births"),
+        _ => (("rate", e.rate != 0.0), "at a death or collision, only `burst` gives births"),
+    };
+    require(unused.0, !unused.1, "does not apply to this sub-emitter", remedy)?;
+    let stated = [
+        ("bursts", !e.bursts.is_empty()),
+        ("delay", e.delay != 0.0),
+        ("duration", e.duration.is_some()),
+        ("loop", e.looping),
+        ("prewarm", e.prewarm != 0.0),
+        ("capacity", e.capacity.is_some()),
+        ("motion", e.motion.is_some()),
+    ];
+    stated.into_iter().try_for_each(|(key, stated)| {
+        require(key, !stated, "does not apply to a sub-emitter", "set it on the parent instead")
+    })
+}
+
+fn timing(e: &Emitter) -> Check {
+    within("burst", e.burst, COUNT)?;
+    within("rate", e.rate, 0.0..=limits::RATE)?;
+    within("delay", e.delay, MOMENT)?;
+    within("duration", e.duration, INTERVAL)?;
+    let has_cycle = !e.looping || e.duration.is_some();
+    require("loop", has_cycle, "needs a `duration`", "add `duration`, the seconds in a cycle")?;
+    within("prewarm", e.prewarm, 0.0..=limits::PREWARM)?;
+    within("capacity", e.capacity, 1.0..=*COUNT.end())?;
+    range("lifetime", e.lifetime, INTERVAL)?;
+    list("bursts", &e.bursts, limits::BURSTS, |b| burst(b, e.duration))
+}
+
+fn burst(b: &Burst, duration: Option<f64>) -> Check {
+    within("time", b.time, MOMENT)?;
+    let fires = duration.is_none_or(|duration| b.time < duration);
+    require("time", fires, "is not before the end of `duration`", "lengthen `duration`")?;
+    within("count", b.count, COUNT)?;
+    within("every", b.every, INTERVAL)?;
+    within("times", b.times, 1.0..=u32::MAX.into())?;
+    let spaced = b.every.is_some() || b.times.is_none_or(|times| times == 1);
+    require("times", spaced, "needs an interval", "add `every`, the seconds between repeats")
+}
+
+fn physics(e: &Emitter) -> Check {
+    range("velocity", e.velocity, SIGNED)?;
+    range("speed", e.speed, UNSIGNED)?;
+    range("outward_speed", e.outward_speed, SIGNED)?;
+    range("inherit_velocity", e.inherit_velocity, -10.0..=10.0)?;
+    within("gravity", e.gravity, SIGNED)?;
+    range("drag", e.drag, UNSIGNED)?;
+    within("wind", e.wind, SIGNED)?;
+    let felt = e.drag.max > 0.0 || e.wind == glam::Vec3::ZERO;
+    require("wind", felt, "does nothing without `drag`", "add some, such as `drag = 1`")?;
+    list("forces", &e.forces, limits::FORCES, force)?;
+    list("colliders", &e.colliders, limits::COLLIDERS, collider)?;
+    range("bounce", e.bounce, SHARE)?;
+    range("friction", e.friction, SHARE)
+}
+
+fn force(force: &Force) -> Check {
+    const STRENGTH: Bounds = -limits::STRENGTH..=limits::STRENGTH;
+    match *force {
+        Force::CurlNoise { strength, scale, frequency } => {
+            within("strength", strength, SIGNED)?;
+            within("scale", scale, DIVISOR)?;
+            within("frequency", frequency, UNSIGNED)
+        }
+        Force::Attractor { position, strength, radius } => {
+            within("position", position, POSITION)?;
+            within("strength", strength, STRENGTH)?;
+            within("radius", radius, DIVISOR)
+        }
+        Force::Vortex { position, axis, strength, pull, radius } => {
+            within("position", position, POSITION)?;
+            direction("axis", axis)?;
+            within("strength", strength, STRENGTH)?;
+            within("pull", pull, STRENGTH)?;
+            within("radius", radius, DIVISOR)
+        }
+    }
+}
+
+fn collider(collider: &Collider) -> Check {
+    match *collider {
+        Collider::Plane { position, normal } => {
+            within("position", position, POSITION).and(direction("normal", normal))
+        }
+        Collider::Sphere { position, radius } => {
+            within("position", position, POSITION).and(within("radius", radius, DIVISOR))
+        }
+        Collider::Box { position, size } => {
+            within("position", position, POSITION).and(within("size", size, DIVISOR))
+        }
+        Collider::Depth { thickness } => within("thickness", thickness, DIVISOR),
+    }
+}
+
+/// The most by which `curve` multiplies anything.
+fn peak<T: Copy>(curve: &Curve<T>, largest: impl Fn(T) -> f32) -> f32 {
+    curve.keys.iter().map(|&(_, value)| largest(value)).reduce(f32::max).unwrap_or(1.0)
+}
+
+fn product(key: &'static str, what: &str, value: f32, most: f64) -> Check {
+    if f64::from(value) > most {
+        let message = format!("{what} reaches {}, and the limit is {most}", typed(value.into()));
+        return Err(Fault::new(message).under(key));
+    }
+    Ok(())
+}
+
+fn size(e: &Emitter) -> Check {
+    const SIZE: Bounds = 0.0..=limits::SIZE;
+    let (min, max) = (e.size.min, e.size.max);
+    within("size", min, SIZE).and(within("size", max, SIZE))?;
+    // One draw sets both edges, so a range may well run from wide to tall.
+    ordered("size", !min.cmpgt(max).all())?;
+    curve("size_over_life", &e.size_over_life, |factor| within("value", factor, UNSIGNED))?;
+    let longest = peak(&e.size_over_life, |factor| (factor * min.max(max)).max_element());
+    product("size_over_life", "`size` × `size_over_life`", longest, limits::SIZE)
+}
+
+fn shading(e: &Emitter) -> Check {
+    color("color", e.color.min).and(color("color", e.color.max))?;
+    curve("color_over_life", &e.color_over_life, |value| color("value", value))?;
+    curve("alpha_over_life", &e.alpha_over_life, |value| within("value", value, SHARE))?;
+    range("intensity", e.intensity, LIGHT)?;
+    let brightest = e.color.min.max(e.color.max).truncate().max_element()
+        * peak(&e.color_over_life, |factor| factor.truncate().max_element());
+    product("color_over_life", "`color` × `color_over_life`", brightest, limits::LIGHT)?;
+    product("intensity", "the colour × `intensity`", brightest * e.intensity.max, limits::LIGHT)?;
+    flipbook(&e.flipbook).map_err(|fault| fault.under("flipbook"))?;
+    within("cutoff", e.cutoff, SHARE)?;
+    within("soft", e.soft, UNSIGNED)?;
+    within("near_fade", e.near_fade, UNSIGNED)
+}
+
+fn flipbook(f: &Flipbook) -> Check {
+    within("columns", f.columns, 1.0..=limits::FLIPBOOK_CELLS.into())?;
+    within("rows", f.rows, 1.0..=limits::FLIPBOOK_CELLS.into())?;
+    let cells = f.columns * f.rows;
+    product("rows", "`columns` × `rows`", cells as f32, limits::FLIPBOOK_CELLS.into())?;
+    within("frames", f.frames, 1.0..=cells.into())?;
+    within("fps", f.fps, UNSIGNED)
+}
+
+fn orientation(e: &Emitter) -> Check {
+    direction("axis", e.axis)?;
+    direction("normal", e.normal)?;
+    within("cap", e.cap, -0.5..=0.5)?;
+    range("roll", e.roll, SIGNED)?;
+    range("spin", e.spin, SIGNED)?;
+    within("pivot", e.pivot, -100.0..=100.0)?;
+    within("stretch", e.stretch, 0.0..=100.0)
+}
