@@ -76,3 +76,49 @@ pub(crate) fn perpendicular(v: Vec3) -> Vec3 {
     let reference = if v.x.abs() < 0.9 { Vec3::X } else { Vec3::Z };
     reference.reject_from_normalized(v).normalize()
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::effect::seeded;
+
+    fn direction() -> impl Strategy<Value = Vec3> {
+        prop::array::uniform3(-1f32..1.0).prop_filter_map("zero", |v| Vec3::from(v).try_normalize())
+    }
+
+    #[test]
+    fn equal_vectors_need_no_turn_and_opposite_ones_a_half_turn() {
+        for v in [Vec3::X, Vec3::NEG_Y, Vec3::Z, Vec3::new(0.6, 0.0, 0.8)] {
+            assert!(shortest_arc(v, v).abs_diff_eq(Mat3::IDENTITY, 1e-6));
+            let turn = shortest_arc(v, -v);
+            assert!((turn * v).abs_diff_eq(-v, 1e-6) && (turn.determinant() - 1.0).abs() < 1e-6);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn the_arc_is_the_rotation_about_the_common_normal(from in direction(), to in direction()) {
+            let (a, b) = (from.as_dvec3().normalize(), to.as_dvec3().normalize());
+            let expected = glam::DMat3::from_axis_angle(a.cross(b).normalize(), a.dot(b).acos());
+            prop_assert!(shortest_arc(from, to).abs_diff_eq(expected.as_mat3(), 1e-4));
+        }
+
+        #[test]
+        fn the_arc_stays_a_rotation_near_both_poles(
+            from in direction(),
+            jitter in direction(),
+            exponent in -9f32..0.0,
+            sign in prop::sample::select(vec![-1f32, 1.0]),
+        ) {
+            let to = (from * sign + jitter * 10f32.powf(exponent)).normalize();
+            let turn = shortest_arc(from, to);
+            prop_assert!((turn * from).abs_diff_eq(to, 1e-5));
+            prop_assert!((turn * turn.transpose()).abs_diff_eq(Mat3::IDENTITY, 1e-5));
+            prop_assert!(turn.determinant() > 0.0);
+        }
+    }
+}

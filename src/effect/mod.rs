@@ -70,3 +70,10 @@ impl Effect {
         self.emitters.iter().position(|e| e.name.as_deref() == Some(name))
     }
 }
+
+/// Runs the same `cases` of a property test every time.
+#[cfg(test)]
+pub(crate) fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

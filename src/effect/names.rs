@@ -23,14 +23,17 @@ impl UnknownName {
 
         let given: String = given.chars().take(80).flat_map(char::escape_debug).collect();
         let wanted = spelling(&given);
-        let likeness = |name: &str| strsim::jaro_winkler(&wanted, &spelling(name));
-        let nearest = (valid.iter().map(|name| (likeness(name), name)))
-            .filter(|&(likeness, _)| likeness > 0.7)
+        let nearest = (valid.iter().map(|name| (spelling(name), name)))
+            .map(|(other, name)| (strsim::jaro_winkler(&wanted, &other), other, name))
+            // Jaro-Winkler is blind to a slip in a very short name.
+            .filter(|(likeness, other, _)| {
+                *likeness > 0.7 || strsim::osa_distance(&wanted, other) == 1
+            })
             .max_by(|a, b| a.0.total_cmp(&b.0));
         let list = valid.join(", ");
         let advice = match nearest {
-            Some((_, name)) if valid.len() > LISTED => format!("did you mean `{name}`?"),
-            Some((_, name)) => format!("did you mean `{name}`? The choices are: {list}"),
+            Some((.., name)) if valid.len() > LISTED => format!("did you mean `{name}`?"),
+            Some((.., name)) => format!("did you mean `{name}`? The choices are: {list}"),
             None if valid.is_empty() => "there are none to choose from".into(),
             None => format!("the choices are: {list}"),
         };

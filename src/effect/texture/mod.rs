@@ -4,6 +4,8 @@
 mod decode;
 mod generated;
 mod pixels;
+#[cfg(all(test, feature = "images"))]
+mod tests;
 
 use std::{
     collections::HashMap,

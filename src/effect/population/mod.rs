@@ -1,5 +1,8 @@
 //! How many particles an effect has and when, worked out without running it.
 
+#[cfg(test)]
+mod tests;
+
 use std::{collections::HashMap, iter};
 
 use super::{Burst, Effect, EffectError, Emitter, Range, Trigger, error::Fault, limits};
@@ -116,6 +119,8 @@ struct Cohort<'a> {
     gain: f64,
     lag: f64,
     stay: f64,
+    /// How long after they appear they are spread out and still all there.
+    unfold: f64,
     /// The longest that any of them can outlast the root's birth.
     reach: f64,
     capacity: f64,
@@ -126,24 +131,26 @@ impl<'a> Cohort<'a> {
         let root = lineage[0];
         let (mut births, mut born) = (1.0, 0.0);
         let (mut gain, mut lag, mut stay) = (1.0, 0.0, mean(root.lifetime));
+        let mut unfold = unfolding(root);
         for &[parent, child] in lineage.array_windows() {
             let (parent_life, life) = (mean(parent.lifetime), mean(child.lifetime));
             if let Some(Trigger::Path(_)) = child.spawn_on {
                 // A trail takes the shorter of the two lives to grow, and holds for the longer.
                 births *= child.rate * parent_life;
-                (lag, stay) = (born + life.min(parent_life) / 2.0, life.max(parent_life));
+                unfold = life.min(parent_life) / 2.0;
+                (lag, stay) = (born + unfold, life.max(parent_life));
                 gain = births * life / stay;
                 born += parent_life / 2.0;
             } else {
                 let at_death = matches!(child.spawn_on, Some(Trigger::Death(_)));
                 births *= f64::from(child.burst);
                 born += if at_death { parent_life } else { parent_life / 2.0 };
-                (gain, lag, stay) = (births, born, life);
+                (gain, lag, stay, unfold) = (births, born, life, unfolding(child));
             }
         }
         let capacity = root.capacity.map_or(f64::INFINITY, f64::from);
         let capacity = capacity * (stay / mean(root.lifetime)).max(1.0);
-        Self { root, gain, lag, stay, reach: reach(lineage), capacity }
+        Self { root, gain, lag, stay, unfold, reach: reach(lineage), capacity }
     }
 
     /// The root's own clock at the effect's time 0.
@@ -161,7 +168,7 @@ impl<'a> Cohort<'a> {
     fn peaks(&self) -> impl Iterator<Item = Moment> {
         let root = self.root;
         let end = root.duration.unwrap_or(f64::INFINITY);
-        let spread = if self.stay < LONG_LIVED { self.stay / 4.0 } else { 0.0 };
+        let prewarmed = self.head_start() - self.lag;
         let filling = self.reach - self.lag;
         let cycles_to_fill = if root.looping { ((filling / end).ceil() - 1.0) * end } else { 0.0 };
 
@@ -169,19 +176,25 @@ impl<'a> Cohort<'a> {
         bursts.sort_by_key(|burst| std::cmp::Reverse(burst.count));
         let after_bursts = bursts.into_iter().take(8).map(move |burst| {
             let repeats = firings(&burst, end, burst.time + filling - NUDGE * 2.0) - 1.0;
-            let every = burst.every.unwrap_or(0.0);
-            let next = burst.every.unwrap_or(end).min(end);
-            cycles_to_fill + burst.time + repeats * every + spread.min(next / 4.0)
+            let fired = cycles_to_fill + burst.time + repeats * burst.every.unwrap_or(0.0);
+            let clock = fired + self.unfold.min(burst.every.unwrap_or(end).min(end) / 2.0);
+            // A peak that falls within the prewarm comes round again.
+            match if root.looping { root.duration } else { burst.every } {
+                Some(period) => clock + ((prewarmed - clock) / period).ceil().max(0.0) * period,
+                None => clock,
+            }
         });
-        let full = (root.rate > 0.0).then_some(match root.looping || filling <= end {
-            true => filling,
-            false => end,
-        });
-        after_bursts.chain(full).map(|clock| {
-            let time = (clock + self.lag - self.head_start()).max(0.0);
+        let full = if root.looping { filling } else { filling.min(end) };
+        after_bursts.chain((root.rate > 0.0).then_some(full)).map(move |clock| {
+            let time = (clock - prewarmed).max(0.0);
             Moment { time, alive: self.alive(time) }
         })
     }
+}
+
+fn unfolding(emitter: &Emitter) -> f64 {
+    let (life, shortest) = (mean(emitter.lifetime), f64::from(emitter.lifetime.min));
+    if life < LONG_LIVED { (life / 4.0).min(shortest * 0.9) } else { 0.0 }
 }
 
 fn reach(lineage: &[&Emitter]) -> f64 {
