@@ -21,7 +21,10 @@ impl UnknownName {
         /// A longer list would bury the suggestion.
         const LISTED: usize = 24;
 
-        let given: String = given.chars().take(80).flat_map(char::escape_debug).collect();
+        // Both may come from a file, so they can be of any length and hold anything.
+        let shown = |name: &str| name.chars().take(80).flat_map(char::escape_debug).collect();
+        let given: String = shown(given);
+        let valid: Vec<String> = valid.iter().map(|name| shown(name)).collect();
         let wanted = spelling(&given);
         let nearest = (valid.iter().map(|name| (spelling(name), name)))
             .map(|(other, name)| (strsim::jaro_winkler(&wanted, &other), other, name))

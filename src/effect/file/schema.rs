@@ -23,6 +23,16 @@ impl Effect {
         if let Some(keys) = schema.get_mut("properties") {
             keys["version"] = version.into();
         }
+        for name in ["Shape", "Force", "Collider", "Motion"] {
+            let kinds = schema.pointer_mut(&format!("/definitions/{name}/oneOf"));
+            let Some(kinds) = kinds.and_then(|kinds| kinds.as_array_mut()) else { continue };
+            // A kind whose keys all have defaults may be written as its name alone.
+            let alone: Vec<_> = (kinds.iter().filter_map(|kind| kind["properties"].as_object()))
+                .flatten()
+                .filter_map(|(tag, content)| (content["type"] == "object").then_some(tag))
+                .collect();
+            kinds.push(json_schema!({ "enum": alone }).into());
+        }
         schema
     }
 }

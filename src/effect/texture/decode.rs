@@ -3,7 +3,9 @@
 use std::{fmt::Display, path::Path};
 
 use glam::Vec4;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, metadata::Orientation};
+use image::{
+    DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, metadata::Orientation,
+};
 
 use super::{
     Image,
@@ -42,7 +44,10 @@ fn open(path: &Path) -> Result<(impl ImageDecoder, Orientation), Fault> {
     // Contents outrank the extension, and TGA is the one format without a signature.
     reader.set_format(ImageFormat::Tga);
     let reader = reader.with_guessed_format().map_err(|error| broken(path, error))?;
-    let mut decoder = reader.into_decoder().map_err(|error| broken(path, error))?;
+    let mut decoder = reader.into_decoder().map_err(|error| match error {
+        ImageError::Unsupported(_) => broken(path, "its format is not supported"),
+        error => broken(path, error),
+    })?;
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;
     let orientation = decoder.orientation().map_err(|error| broken(path, error))?;
