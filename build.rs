@@ -1,0 +1,134 @@
+//! Puts the shaders' SPIR-V, and the constants that they share with Rust, into `OUT_DIR`.
+//!
+//! With the `compile-shaders` feature it compiles `shaders/` with shaderc. Without it, it takes the
+//! copy in `shaders/spirv/`, so that a dependent crate needs nothing but Rust.
+
+use std::{
+    collections::BTreeMap,
+    error::Error,
+    fmt::Write,
+    fs,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// The text of each GLSL file, by its path.
+type Sources = BTreeMap<String, String>;
+
+/// The file beside the SPIR-V that says which sources it came from.
+const FINGERPRINT: &str = "sources.fnv";
+
+fn main() -> ExitCode {
+    println!("cargo::rerun-if-changed=shaders");
+    match build() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn build() -> Result<()> {
+    let out = PathBuf::from(std::env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
+    let sources = read_sources()?;
+    fs::write(
+        out.join("constants.rs"),
+        rust_constants(&sources["shaders/include/constants.glsl"])?,
+    )?;
+    fs::create_dir_all(out.join("spirv"))?;
+    provide_spirv(&sources, &out.join("spirv"))
+}
+
+fn read_sources() -> Result<Sources> {
+    let mut sources = Sources::new();
+    for folder in ["shaders", "shaders/include"] {
+        for entry in fs::read_dir(folder)? {
+            let name = entry?.file_name().to_string_lossy().into_owned();
+            if [".comp", ".vert", ".mesh", ".frag", ".glsl"].iter().any(|end| name.ends_with(end)) {
+                let path = format!("{folder}/{name}");
+                sources.insert(path.clone(), fs::read_to_string(path)?);
+            }
+        }
+    }
+    Ok(sources)
+}
+
+fn rust_constants(glsl: &str) -> Result<String> {
+    let mut rust = String::new();
+    for line in glsl.lines() {
+        if let Some((name, value)) =
+            line.strip_prefix("const uint ").and_then(|l| l.split_once(" = "))
+        {
+            writeln!(rust, "pub const {name}: u32 = {value}")?;
+        }
+    }
+    Ok(rust)
+}
+
+/// FNV-1a, which unlike the standard hasher is the same in every release of Rust.
+fn fingerprint(sources: &Sources) -> String {
+    let bytes = sources.iter().flat_map(|(path, text)| path.bytes().chain(text.bytes()));
+    let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
+    format!("{hash:016x}\n")
+}
+
+#[cfg(not(feature = "compile-shaders"))]
+fn provide_spirv(sources: &Sources, out: &Path) -> Result<()> {
+    let kept = Path::new("shaders/spirv");
+    if fs::read_to_string(kept.join(FINGERPRINT))? != fingerprint(sources) {
+        return Err("the GLSL in shaders/ has changed since shaders/spirv/ was compiled: \
+                    build with `--features compile-shaders`, or run scripts/refresh-shaders"
+            .into());
+    }
+    for entry in fs::read_dir(kept)? {
+        let entry = entry?;
+        fs::write(out.join(entry.file_name()), fs::read(entry.path())?)?;
+    }
+    Ok(())
+}
+
+/// The SPIR-V is left unoptimised, with its source inside, for RenderDoc to show and step through.
+/// Every driver optimises it after specialisation anyway.
+#[cfg(feature = "compile-shaders")]
+fn provide_spirv(sources: &Sources, out: &Path) -> Result<()> {
+    use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
+
+    let compiler = Compiler::new()?;
+    let compile = |path: &str, kind, name: &str, define: Option<&str>| -> Result<()> {
+        let mut options = CompileOptions::new()?;
+        options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
+        options.set_generate_debug_info();
+        options.set_warnings_as_errors();
+        options.set_include_callback(|file, _, _, _| {
+            let resolved_name = format!("shaders/include/{file}");
+            let content =
+                sources.get(&resolved_name).ok_or("no such file in shaders/include")?.clone();
+            Ok(ResolvedInclude { resolved_name, content })
+        });
+        if let Some(define) = define {
+            options.add_macro_definition(define, None);
+        }
+        let spirv =
+            compiler.compile_into_spirv(&sources[path], kind, path, "main", Some(&options))?;
+        Ok(fs::write(out.join(format!("{name}.spv")), spirv.as_binary_u8())?)
+    };
+
+    for path in sources.keys() {
+        let kind = match path.rsplit('.').next() {
+            Some("comp") => ShaderKind::Compute,
+            Some("vert") => ShaderKind::Vertex,
+            Some("mesh") => ShaderKind::Mesh,
+            Some("frag") => ShaderKind::Fragment,
+            _ => continue,
+        };
+        compile(path, kind, &path["shaders/".len()..], None)?;
+    }
+    // A capability cannot be specialised away, so this one takes a module of its own.
+    compile("shaders/scatter.comp", ShaderKind::Compute, "scatter64.comp", Some("INT64_ATOMICS"))?;
+    Ok(fs::write(out.join(FINGERPRINT), fingerprint(sources))?)
+}

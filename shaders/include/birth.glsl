@@ -1,0 +1,60 @@
+// A newborn particle: its place in the emitter's shape, and its velocity.
+#ifndef BIRTH_GLSL
+#define BIRTH_GLSL
+
+#include "particle.glsl"
+#include "tables.glsl"
+
+// Takes streams 1 to 5.
+vec3 point_in_shape(Emitter emitter, uint seed, uint birth, out vec3 outward) {
+    vec3 size = emitter.shape_size;
+    vec3 u = vec3(random(seed, 1), random(seed, 2), random(seed, 3));
+    outward = random_direction(emitter.shape == SHAPE_CONE ? size.z : -1.0, seed, 4);
+
+    vec3 point = vec3(0.0);
+    switch (emitter.shape) {
+    case SHAPE_BALL:
+        return outward * size.x * pow(1.0 - u.x, 1.0 / 3.0);
+    case SHAPE_SPHERE:
+        return outward * size.x;
+    case SHAPE_RING:
+    case SHAPE_CONE: {
+        // The size holds the inner and outer radii. Even in their squares is even in area.
+        float radius = sqrt(mix(size.x * size.x, size.y * size.y, u.x));
+        vec3 spoke = vec3(cos(TAU * u.y), 0.0, sin(TAU * u.y));
+        outward = emitter.shape == SHAPE_RING ? spoke : outward;
+        return spoke * radius;
+    }
+    case SHAPE_BOX:
+        point = (u - 0.5) * size;
+        break;
+    case SHAPE_LINE:
+        point = mix(table_row(emitter.points.x), table_row(emitter.points.x + 1), u.x).xyz;
+        break;
+    case SHAPE_POINTS:
+        point = table_row(emitter.points.x + birth % max(emitter.points.y, 1)).xyz;
+        break;
+    }
+    outward = dot(point, point) > 1e-20 ? normalize(point) : outward;
+    return point;
+}
+
+// The particle that a source at `place`, moving at `motion`, gives as its `birth`th.
+// `turn` takes the effect's axes to the slots'.
+Particle newborn(Emitter emitter, uint source_seed, uint birth, vec4 turn, vec3 place, vec3 motion) {
+    uint seed = hash(hash(birth) ^ source_seed);
+    vec3 outward;
+    vec3 point = rotate(emitter.shape_turn, point_in_shape(emitter, seed, birth, outward));
+
+    vec3 u = vec3(random(seed, 6), random(seed, 7), random(seed, 8));
+    vec3 velocity = emitter.velocity_min + (emitter.velocity_max - emitter.velocity_min) * u
+        + random_direction(-1.0, seed, 9) * random_in(emitter.speed, seed, 11)
+        + rotate(emitter.shape_turn, outward) * random_in(emitter.outward_speed, seed, 12);
+    vec3 inherited = motion * random_in(emitter.inherit_velocity, seed, 13);
+
+    return Particle(
+        place + rotate(turn, emitter.shape_offset + point), 0.0, rotate(turn, velocity) + inherited,
+        hash(seed) >> 9, 0, 0, false);
+}
+
+#endif

@@ -1,0 +1,61 @@
+// Accelerations that depend on position, in the effect's space.
+//
+// A force is three rows of `tables`: (kind, phase rate), (position, strength), and one of its own.
+#ifndef FORCES_GLSL
+#define FORCES_GLSL
+
+#include "tables.glsl"
+#include "variant.glsl"
+
+// The curl of a sum of plane waves. Each term pushes across its own direction of travel, so the
+// field has no divergence. Golden-ratio steps spread the directions and keep the sum from
+// repeating in space. Its mean square is 1. `phase` is in turns of 2^32, so it never loses precision.
+vec3 curl_noise(vec3 p, uint phase) {
+    const int WAVES = 12;
+    vec3 sum = vec3(0.0);
+    [[unroll]] for (int i = 0; i < WAVES; i++) {
+        float y = 1.0 - (float(i) + 0.5) / float(WAVES);
+        float angle = float(i) * 2.39996323;
+        vec3 along = vec3(sqrt(1.0 - y * y) * vec2(cos(angle), sin(angle)), y).xzy;
+        vec3 level = normalize(cross(along, vec3(0.0, 1.0, 0.0)));
+        vec3 across = level * cos(float(i) * 1.7) + cross(along, level) * sin(float(i) * 1.7);
+        float wavenumber = 0.5 * TAU * exp2(1.5 * fract(float(i) * 0.618034) - 0.5);
+        float turns = float(int(phase * uint(2 * i - WAVES + 1))) / 4294967296.0;
+        sum += across * sin(wavenumber * dot(along, p) + TAU * turns + float(i * i));
+    }
+    return sum * sqrt(2.0 / float(WAVES));
+}
+
+// Plummer's softened inverse square.
+vec3 attractor(vec3 offset, float radius) {
+    float inverse = inversesqrt(dot(offset, offset) + radius * radius + 1e-12);
+    return -offset * (inverse * inverse * inverse);
+}
+
+// Scully's vortex, with an inward pull of the same profile.
+vec3 vortex(vec3 offset, vec3 axis, float radius, float strength, float pull) {
+    vec3 spoke = offset - axis * dot(offset, axis);
+    return (strength * cross(axis, spoke) - pull * spoke) / (dot(spoke, spoke) + radius * radius + 1e-12);
+}
+
+vec3 total_force(uvec2 forces, vec3 p, uint clock) {
+    vec3 sum = vec3(0.0);
+    for (uint i = 0; i < forces.y; i++) {
+        uint row = forces.x + 3 * i;
+        uvec4 words = table_words(row);
+        vec4 place = table_row(row + 1);
+        vec4 own = table_row(row + 2);
+        if (uses(CURL_NOISE) && words.x == CURL_NOISE) {
+            sum += place.w * curl_noise(p / own.w, clock * words.y);
+        }
+        if (uses(ATTRACTORS) && words.x == ATTRACTORS) {
+            sum += place.w * attractor(p - place.xyz, own.w);
+        }
+        if (uses(VORTICES) && words.x == VORTICES) {
+            sum += vortex(p - place.xyz, own.xyz, own.w, place.w, uintBitsToFloat(words.z));
+        }
+    }
+    return sum;
+}
+
+#endif

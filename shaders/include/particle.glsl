@@ -1,0 +1,102 @@
+// A particle's 32 bytes of state, and its free flight.
+#ifndef PARTICLE_GLSL
+#define PARTICLE_GLSL
+
+#include "pool.glsl"
+#include "random.glsl"
+#include "types.glsl"
+
+layout(binding = BIND_EMITTERS, std430) readonly buffer Emitters { Emitter emitters[]; };
+layout(binding = BIND_STATES, std430) writeonly buffer States { Element elements[]; } states[MAX_CHUNKS];
+layout(binding = BIND_STATE_TEXELS) uniform usamplerBuffer state_texels[MAX_CHUNKS];
+
+struct Particle {
+    vec3 position; // from a nearby origin, which the jobs give
+    float age; // in steps, which add up exactly; negative until it is born
+    vec3 velocity;
+    uint seed; // 23 bits
+    uint hits; // counted modulo REMEMBERED_HITS
+    uint hit_mark; // 0, or 1 to 63 for a collision between the end and the start of the last step
+    bool killed;
+};
+
+const Particle NO_PARTICLE = Particle(vec3(0.0), 1e30, vec3(0.0), 0, 0, 0, true);
+
+Element load_state(uint index) {
+    Element element = Element(uvec4(0), uvec4(0));
+#define LOAD_STATE(chunk) LOAD_FROM(state_texels, chunk)
+    EACH_CHUNK(LOAD_STATE)
+    return element;
+}
+
+Particle unpack_particle(Element state) {
+    vec4 head = uintBitsToFloat(state.head);
+    uint bits = state.tail.w;
+    return Particle(
+        head.xyz, head.w, uintBitsToFloat(state.tail.xyz), bits >> 9, bits >> 7 & 3, bits >> 1 & 63,
+        (bits & 1) != 0);
+}
+
+void store_particle(uint index, Particle p) {
+    uint bits = p.seed << 9 | p.hits << 7 | p.hit_mark << 1 | uint(p.killed);
+    Element element = Element(
+        floatBitsToUint(vec4(p.position, p.age)), uvec4(floatBitsToUint(p.velocity), bits));
+#define STORE_STATE(chunk) STORE_TO(states, chunk)
+    EACH_CHUNK(STORE_STATE)
+}
+
+uint mark_hit(float steps_ago) {
+    return 1 + uint(steps_ago * 62.0);
+}
+
+// Steps since a collision in the last step, rounded down; a whole step if there was none.
+float since_hit(Particle p) {
+    return p.hit_mark == 0 ? 1.0 : float(int(p.hit_mark) - 1) / 62.0;
+}
+
+// The age at which it dies, or died.
+float end_of(Particle p, Emitter emitter) {
+    float killed_at = p.hit_mark == 0 ? -1.0 : p.age - since_hit(p);
+    return p.killed ? killed_at : random_in(emitter.lifetime, p.seed, LIFETIME_STREAM);
+}
+
+vec3 rotate(vec4 quaternion, vec3 v) {
+    return v + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, v) + quaternion.w * v);
+}
+
+vec3 unrotate(vec4 quaternion, vec3 v) {
+    return rotate(vec4(-quaternion.xyz, quaternion.w), v);
+}
+
+// What acts on an emitter's particles everywhere, along the axes of their slots.
+struct Air {
+    vec3 gravity;
+    vec3 wind;
+    vec2 drag;
+};
+
+Air air_of(Emitter emitter, vec4 world_turn) {
+    return Air(unrotate(world_turn, emitter.gravity), unrotate(world_turn, emitter.wind), emitter.drag);
+}
+
+// Solves dv/dt = gravity + push + drag (wind - v) exactly, over `steps`, forwards or backwards.
+void fly(inout Particle p, Air air, vec3 push, float steps) {
+    float drag = random_in(air.drag, p.seed, DRAG_STREAM);
+    float t = steps * STEP;
+    // Going back through strong drag magnifies rounding by exp(-x), hence the floor.
+    float x = max(drag * t, -4.0);
+    // (exp(-x) - 1 + x) / x², by its series where that difference would cancel.
+    float series = 0.5 + x * (-1.0 / 6.0 + x * (1.0 / 24.0 + x * (-1.0 / 120.0 + x / 720.0)));
+    float phi = abs(x) < 0.25 ? series : (exp(-x) - 1.0 + x) / (x * x);
+    vec3 acceleration = air.gravity + push + drag * (air.wind - p.velocity);
+    p.position += (p.velocity + acceleration * (phi * t)) * t;
+    p.velocity += acceleration * ((1.0 - x * phi) * t);
+}
+
+// Takes a particle back by less than a step, but never back through a surface that it hit.
+void rewind(inout Particle p, Air air, float steps) {
+    fly(p, air, vec3(0.0), -min(steps, since_hit(p)));
+    p.age -= steps;
+}
+
+#endif

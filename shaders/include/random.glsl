@@ -1,0 +1,44 @@
+// Randomness as a pure function of a seed, so that nothing random needs storing.
+#ifndef RANDOM_GLSL
+#define RANDOM_GLSL
+
+#include "variant.glsl"
+
+// Wellons's lowbias32.
+uint hash(uint x) {
+    x = (x ^ x >> 16) * 0x7feb352du;
+    x = (x ^ x >> 15) * 0x846ca68bu;
+    return x ^ x >> 16;
+}
+
+// Uniform in [0, 1). Each `stream` is independent of the others.
+float random(uint seed, uint stream) {
+    return float(int(hash(seed + stream * 0x9e3779b9u) >> 8)) / 16777216.0;
+}
+
+float random_in(vec2 range, uint seed, uint stream) {
+    return range.x + (range.y - range.x) * random(seed, stream);
+}
+
+// Uniform over the directions whose y is at least `least_y`. Takes two streams.
+vec3 random_direction(float least_y, uint seed, uint stream) {
+    float y = random_in(vec2(least_y, 1.0), seed, stream);
+    float angle = TAU * random(seed, stream + 1);
+    float radius = sqrt(max(1.0 - y * y, 0.0));
+    return vec3(radius * cos(angle), y, radius * sin(angle));
+}
+
+// The streams of what a particle keeps for life.
+const uint LIFETIME_STREAM = 1;
+const uint DRAG_STREAM = 2;
+const uint BOUNCE_STREAM = 3;
+const uint FRICTION_STREAM = 4;
+const uint SIZE_STREAM = 5;
+const uint COLOR_STREAM = 6;
+const uint INTENSITY_STREAM = 7;
+const uint ROLL_STREAM = 8;
+const uint SPIN_STREAM = 9;
+const uint FRAME_STREAM = 10;
+const uint DITHER_STREAM = 11;
+
+#endif

@@ -1,0 +1,134 @@
+// A quad on the screen, and its light at a pixel. Both rasterisers draw by this file alone.
+#ifndef SPRITE_GLSL
+#define SPRITE_GLSL
+
+#include "quad.glsl"
+#include "texture.glsl"
+
+// In homogeneous framebuffer coordinates, after the rule for small quads.
+struct Sprite {
+    vec4 centre;
+    vec4 right;
+    vec4 up;
+    vec4 color;
+    vec2 pixels; // across it, between each pair of opposite edges; at least 1
+    vec3 depth; // in front of the eye at its centre, and how that changes along each edge
+    bool point;
+};
+
+// The rule for small quads, which keeps their light whatever their size:
+//
+// - Up to the cell's `point_size`, a quad is a point: a square of one pixel.
+// - Up to 1.5 times that, it grows from one pixel to its true size, so that nothing pops.
+// - A quad thinner than a pixel is widened to one.
+//
+// Its colour is scaled by its true area over the area drawn.
+Sprite project(Quad quad, float point_size, View view) {
+    vec4 centre = view.to_pixels * vec4(quad.centre, 1.0);
+    vec4 right = view.to_pixels * vec4(quad.right, 0.0);
+    vec4 up = view.to_pixels * vec4(quad.up, 0.0);
+    if (!uses(TILTED)) {
+        right.w = up.w = 0.0;
+    }
+
+    // A tilted quad can reach into view from a centre that is beside or behind the eye.
+    float w = max(centre.w, max(0.5 * (abs(right.w) + abs(up.w)), 1e-12));
+    vec2 place = clamp(centre.xy / w, view.bounds.xy, view.bounds.zw);
+    vec2 a = (right.xy - place * right.w) / w;
+    vec2 b = (up.xy - place * up.w) / w;
+    vec2 edges = sqrt(vec2(dot(a, a), dot(b, b)) + 1e-24);
+    float area = abs(a.x * b.y - a.y * b.x);
+    float longest = max(edges.x, edges.y);
+
+    vec2 widths = area / edges.yx + 1e-12;
+    float band = 2.0 * (longest / point_size - 1.0);
+    float shrink = band < 1.0 ? mix(1.0, 1.5 * point_size, band) / longest : 1.0;
+    // A sliver whose two edges are nearly parallel cannot be widened without growing far longer.
+    vec2 scale = max(min(1.0 / widths, 2.0 / edges), vec2(shrink));
+
+    Sprite sprite = Sprite(
+        centre, right, up, quad.paint.color / (scale.x * scale.y), max(widths * scale, 1.0),
+        -vec3(quad.centre.z, quad.right.z, quad.up.z), uses(POINTS_ONLY) || band <= 0.0);
+    // An edge that changes is laid flat on the screen, or widening would drive it into the scene.
+    if (sprite.point || scale.x != 1.0) {
+        sprite.right = vec4((sprite.point ? vec2(1.0, 0.0) : a * scale.x) * w, 0.0, 0.0);
+        sprite.depth.y = 0.0;
+    }
+    if (sprite.point || scale.y != 1.0) {
+        sprite.up = vec4((sprite.point ? vec2(0.0, 1.0) : b * scale.y) * w, 0.0, 0.0);
+        sprite.depth.z = 0.0;
+    }
+    if (sprite.point) {
+        sprite.color = quad.paint.color * area;
+        sprite.pixels = vec2(1.0);
+    }
+    if (area == 0.0) {
+        sprite.color = vec4(0.0);
+    }
+    return sprite;
+}
+
+// The corners of the part of a sprite that can light a pixel: half a pixel beyond its edges.
+vec4 whole_extent(Sprite sprite) {
+    vec2 reach = 0.5 + 0.5 / sprite.pixels;
+    return vec4(-reach, reach);
+}
+
+// The same, less what its texture leaves clear. Filtering spreads a texture by 1.5 texels at most,
+// and a level is never coarser than the sprite's narrower width calls for.
+vec4 trimmed_extent(Sprite sprite, Cell cell, Level level) {
+    vec4 whole = whole_extent(sprite);
+    vec4 spread = cell.extent + vec4(-1.5, -1.5, 1.5, 1.5) / level.size.xyxy;
+    return mix(whole, spread, lessThan(abs(spread), vec4(0.5)));
+}
+
+// The least pixel whose centre that extent can cover, and one past the greatest. Empty for a
+// sprite that is clear or out of view.
+ivec4 pixel_box(Sprite sprite, vec4 extent, View view) {
+    vec2 middle = 0.5 * (extent.xy + extent.zw);
+    vec2 reach = 0.5 * (extent.zw - extent.xy);
+    vec4 centre = sprite.centre + sprite.right * middle.x + sprite.up * middle.y;
+    vec4 right = sprite.right * reach.x;
+    vec4 up = sprite.up * reach.y;
+
+    vec2 least = (centre.xy - abs(right.xy) - abs(up.xy)) / centre.w;
+    vec2 greatest = (centre.xy + abs(right.xy) + abs(up.xy)) / centre.w;
+    if (uses(TILTED)) {
+        least = vec2(1e30);
+        greatest = vec2(-1e30);
+        [[unroll]] for (int i = 0; i < 4; i++) {
+            vec4 corner = centre + ((i & 1) == 0 ? right : -right) + (i < 2 ? up : -up);
+            // A corner behind the eye throws its edges off the screen in any direction.
+            least = min(least, corner.w > 0.0 ? corner.xy / corner.w : vec2(-1e30));
+            greatest = max(greatest, corner.w > 0.0 ? corner.xy / corner.w : vec2(1e30));
+        }
+    }
+    // Device depth lies between the near and far planes where z and w - z are both positive.
+    bool in_depth = centre.z + abs(right.z) + abs(up.z) >= 0.0
+        && centre.w - centre.z + abs(right.w - right.z) + abs(up.w - up.z) >= 0.0;
+    vec4 box = clamp(vec4(least, greatest), view.bounds.xyxy, view.bounds.zwzw);
+    return in_depth && dot(sprite.color, vec4(1.0)) > 0.0 ? ivec4(box + 0.5) : ivec4(0);
+}
+
+bool is_empty(ivec4 box) {
+    return box.x >= box.z || box.y >= box.w;
+}
+
+// The share of a pixel at `point` that lies within the quad's edges. For a quad of one pixel this
+// is a tent, which sums to 1 over the pixels wherever the quad is.
+float coverage(vec2 point, vec2 pixels) {
+    vec2 inside = clamp((0.5 - abs(point)) * pixels + 0.5, 0.0, 1.0);
+    return inside.x * inside.y;
+}
+
+// What is left of a quad at `depth` in front of a surface at `scene`.
+float depth_fade(float depth, float scene, float hardness) {
+    return uses(SOFT) ? clamp((scene - depth) * hardness, 0.0, 1.0) : float(depth <= scene);
+}
+
+// What a sprite's colour is multiplied by at `point`.
+vec4 shade(Level level, float next_cell, vec2 pixels, vec2 point) {
+    return sample_level(level, next_cell, point) * coverage(point, pixels);
+}
+
+#endif

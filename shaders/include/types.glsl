@@ -1,0 +1,173 @@
+// The structs that Rust writes or reads. A test holds src/layout.rs to their offsets.
+#ifndef TYPES_GLSL
+#define TYPES_GLSL
+
+#include "constants.glsl"
+
+// An emitter's description. A vec2 named for one quantity is its range; angles are in radians.
+struct Emitter {
+    vec4 color_min;
+    vec4 color_max;
+    vec4 shape_turn; // a quaternion
+    vec3 shape_size;
+    uint shape;
+    vec3 shape_offset;
+    uint flags;
+    vec3 velocity_min;
+    float stretch;
+    vec3 velocity_max;
+    float near_fade; // negative to follow the size
+    vec3 gravity;
+    float cap;
+    vec3 wind;
+    float frame_rate; // negative to play once over the lifetime
+    vec2 lifetime; // in steps
+    vec2 speed;
+    vec2 outward_speed;
+    vec2 inherit_velocity;
+    vec2 drag;
+    vec2 bounce;
+    vec2 friction;
+    vec2 intensity;
+    vec2 roll;
+    vec2 spin;
+    vec2 size_min;
+    vec2 size_max;
+    vec2 pivot;
+    // The first row in `tables` and the count of each list.
+    uvec2 points;
+    uvec2 forces;
+    uvec2 colliders;
+    uvec2 cells;
+    uint columns;
+    uint color_curve;
+    uint size_curve;
+    uint trigger;
+    uint births_per_event;
+    float births_per_step;
+};
+
+// Consecutive slots of one emitter, shared among consecutive workgroups. Every job starts with one.
+struct Span {
+    uint first_group;
+    uint slot;
+    uint count;
+    uint emitter;
+};
+
+// Births at equal intervals within one step.
+struct EmitJob {
+    Span span;
+    vec4 turn; // from the effect's axes to the slots'
+    vec3 from; // the emitter, at the step's start
+    uint seed;
+    vec3 to;
+    uint first_birth;
+    float first_time; // as a share of the step
+    float interval;
+    float wait; // steps of this round before that step
+    uint run_offset; // births of the run that came before this span
+};
+
+struct StepJob {
+    Span span;
+    vec4 effect_turn; // from the effect's axes to the slots'
+    vec4 world_turn; // from the slots' axes to the world's
+    vec3 effect_origin;
+    uint steps;
+    vec3 from_eye; // the slots' origin, from the eye of the view that lends its depth
+    uint clock;
+    vec3 shift; // how far the slots' origin has just moved
+    uint first_fresh; // slots from here on were filled after that
+};
+
+// A sub-emitter's slots: `brood` of them for each of the parent's.
+struct SpawnJob {
+    Span span;
+    vec4 effect_turn;
+    vec4 world_turn;
+    uint parent_slot;
+    uint parent_emitter;
+    uint brood;
+    uint first_fresh; // slots from here on belong to a family born in this step
+    uint seed;
+};
+
+struct ViewJob {
+    Span span;
+    vec4 world_turn;
+    vec4 tint;
+    vec3 from_eye;
+    float lag; // steps by which the simulation is ahead of the frame
+    vec3 upright;
+    uint mode;
+    vec3 normal;
+    float twist;
+    uint first_record;
+    uint parts; // quads for each particle
+    uint fed; // whether the slots hold a host's particles
+};
+
+// A camera. World positions are relative to its eye; in view space it looks along -Z.
+struct View {
+    mat4 view;
+    mat4 inverse_view;
+    mat4 projection;
+    mat4 view_projection;
+    mat4 to_pixels; // view space to homogeneous framebuffer coordinates
+    mat4 from_pixels; // always of the host's own pixels
+    vec4 bounds; // the viewport's least and greatest corners
+    vec4 host_bounds; // the same in the host's pixels, where the two differ
+    vec2 pixel; // one pixel, in normalised device coordinates
+    float near;
+    float far;
+    float perspective; // 1, or 0 for an orthographic camera
+    float handedness; // -1 turns quads over, for a left-handed world
+    float margin; // pixels by which polygons exceed what they draw, for multisampling
+    float spread; // 1, or 0 to collapse every polygon
+    float most_light; // that the target can hold
+    uint first_cell; // its row in `tables`
+    uint stride; // pixels in a row of the light buffer
+};
+
+// What a pass has seen of the quads on screen.
+struct Survey {
+    uvec4 box; // the complement of the least corner, then the greatest: both only grow from 0
+    uint quads;
+    uint large; // those that are not points
+    uint edges; // the sum of their widths and heights, in units of EDGE_UNIT
+    uint area; // in units of AREA_UNIT
+};
+
+struct Draw {
+    uint words[5];
+};
+
+struct Dispatch {
+    uvec3 groups;
+    uint count;
+};
+
+// What the GPU finds out about a view, and the work that it plans from that.
+struct Control {
+    Survey cutouts;
+    Survey points;
+    Survey records;
+    uint alive;
+    uint visible;
+    uint unborn;
+    uint raster;
+    uint brightest; // the bits of the greatest light in any record
+    uint carried; // whether the carry buffer holds anything
+    uint sort_segments;
+    uint sort_kept;
+    uint tile_shift;
+    uint too_fine; // one bit for each level whose entries do not fit
+    uint level_entries[TILE_LEVELS];
+    uint blank_sprites;
+    uint spare; // aligns the dispatches
+    Draw draws[DRAWS];
+    Dispatch dispatches[DISPATCHES];
+};
+
+#endif

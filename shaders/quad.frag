@@ -1,0 +1,46 @@
+#version 460
+// Shades a quad, premultiplied.
+
+#include "sprite.glsl"
+#include "target.glsl"
+
+// See `Surface` in expansion.glsl.
+layout(location = 0) in vec3 point;
+layout(location = 1) flat in vec4 color;
+layout(location = 2) flat in vec4 sizes;
+layout(location = 3) flat in ivec2 frames;
+layout(location = 4) flat in vec2 blend;
+
+void main() {
+    vec4 result;
+    vec2 dx = dFdx(point.xy);
+    vec2 dy = dFdy(point.xy);
+    vec2 pixels = inversesqrt(dx * dx + dy * dy + 1e-20);
+
+    if (uses(POINTS_ONLY)) {
+        result = color * coverage(point.xy, vec2(1.0));
+    } else if (uses(EXACT_CORNERS)) {
+        Level level = choose_level(load_cell(the_view, uint(frames.x)), pixels);
+        result = color * sample_level(level, blend.x, point.xy);
+    } else {
+        result = color * shade(Level(frames.x, frames.y, sizes.zw), blend.x, sizes.xy, point.xy);
+    }
+
+    if (uses(CUTOUT)) {
+        if (result.a < blend.y) {
+            discard;
+        }
+        result /= result.a;
+    } else if (uses(SCENE_DEPTH)) {
+        result *= depth_fade(point.z, scene_depth(the_view, ivec2(gl_FragCoord.xy)), blend.y);
+    }
+
+    if (uses(OVERDRAW)) {
+        result = vec4(1.0, 1.0, 1.0, 0.0);
+    }
+    if (uses(OUTLINE)) {
+        vec2 inside = (0.5 - abs(point.xy)) * pixels;
+        result = vec4(0.2, 1.0, 0.4, 1.0) * clamp(1.5 - min(inside.x, inside.y), 0.0, 1.0);
+    }
+    write_color(result);
+}

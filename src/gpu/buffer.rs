@@ -1,0 +1,123 @@
+//! A buffer with its memory and its texel view.
+
+use std::sync::Arc;
+
+use ash::vk;
+use gpu_allocator::{MemoryLocation, vulkan::Allocation};
+
+use super::Device;
+use crate::Result;
+
+/// A buffer fit for every use that Motes has. Dropping it frees it at once.
+pub struct Buffer {
+    pub raw: vk::Buffer,
+    /// Null for a buffer that was made without a format.
+    pub view: vk::BufferView,
+    pub size: u64,
+    name: &'static str,
+    format: vk::Format,
+    location: MemoryLocation,
+    allocation: Allocation,
+    device: Arc<Device>,
+}
+
+impl Buffer {
+    /// The least size, which any binding can take.
+    const LEAST: u64 = 64;
+
+    /// A buffer in the device's memory, which shaders can also see as texels of `format`.
+    pub fn on_device(
+        device: &Arc<Device>,
+        name: &'static str,
+        size: u64,
+        format: vk::Format,
+    ) -> Result<Self> {
+        Self::new(device, name, size, format, MemoryLocation::GpuOnly)
+    }
+
+    /// A buffer that the CPU writes or reads, through coherent memory.
+    pub fn mapped(
+        device: &Arc<Device>,
+        name: &'static str,
+        size: u64,
+        location: MemoryLocation,
+    ) -> Result<Self> {
+        Self::new(device, name, size, vk::Format::UNDEFINED, location)
+    }
+
+    /// A buffer like this one, of another size.
+    pub fn resized(&self, size: u64) -> Result<Self> {
+        Self::new(&self.device, self.name, size, self.format, self.location)
+    }
+
+    fn new(
+        device: &Arc<Device>,
+        name: &'static str,
+        size: u64,
+        format: vk::Format,
+        location: MemoryLocation,
+    ) -> Result<Self> {
+        use vk::BufferUsageFlags as Usage;
+        let size = size.next_multiple_of(16).max(Self::LEAST);
+        let mut usage = Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::STORAGE_BUFFER;
+        usage |= match format {
+            vk::Format::UNDEFINED => {
+                Usage::UNIFORM_BUFFER | Usage::INDEX_BUFFER | Usage::INDIRECT_BUFFER
+            }
+            _ => Usage::UNIFORM_TEXEL_BUFFER | Usage::STORAGE_TEXEL_BUFFER,
+        };
+        // Each handle joins `buffer` as soon as it exists, so that a failure frees it.
+        let mut buffer = Self {
+            raw: vk::Buffer::null(),
+            view: vk::BufferView::null(),
+            size,
+            name,
+            format,
+            location,
+            allocation: Allocation::default(),
+            device: device.clone(),
+        };
+        // SAFETY: the device is alive, and the memory is allocated to this buffer's requirements.
+        unsafe {
+            buffer.raw = device
+                .raw
+                .create_buffer(&vk::BufferCreateInfo::default().size(size).usage(usage), None)?;
+            let requirements = device.raw.get_buffer_memory_requirements(buffer.raw);
+            buffer.allocation = device.allocate(name, requirements, location, true)?;
+            device.raw.bind_buffer_memory(
+                buffer.raw,
+                buffer.allocation.memory(),
+                buffer.allocation.offset(),
+            )?;
+            if format != vk::Format::UNDEFINED {
+                let info = vk::BufferViewCreateInfo::default()
+                    .buffer(buffer.raw)
+                    .format(format)
+                    .range(vk::WHOLE_SIZE);
+                buffer.view = device.raw.create_buffer_view(&info, None)?;
+            }
+        }
+        device.name(buffer.raw, name);
+        Ok(buffer)
+    }
+
+    /// The contents of a mapped buffer.
+    pub fn bytes(&self) -> &[u8] {
+        self.allocation.mapped_slice().expect("the buffer was made by `mapped`")
+    }
+
+    pub fn bytes_mut(&mut self) -> &mut [u8] {
+        self.allocation.mapped_slice_mut().expect("the buffer was made by `mapped`")
+    }
+}
+
+impl Drop for Buffer {
+    fn drop(&mut self) {
+        // SAFETY: a buffer that commands have used is dropped only after their frame has finished.
+        unsafe {
+            self.device.raw.destroy_buffer_view(self.view, None);
+            self.device.raw.destroy_buffer(self.raw, None);
+        }
+        self.device.free(std::mem::take(&mut self.allocation));
+    }
+}

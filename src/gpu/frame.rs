@@ -1,0 +1,61 @@
+//! What one frame in flight holds until the GPU has finished it.
+
+use std::sync::Arc;
+
+use ash::vk;
+use gpu_allocator::MemoryLocation;
+
+use super::{Buffer, Device, descriptors::Sets, timer::Timer};
+use crate::Result;
+
+pub struct Frame {
+    pub sets: Sets,
+    pub timer: Timer,
+    uploads: Buffer,
+    uploaded: u64,
+    alignment: u64,
+    garbage: Vec<Box<dyn Send>>,
+}
+
+impl Frame {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let limits = &device.limits;
+        Ok(Self {
+            sets: Sets::new(device),
+            timer: Timer::new(device)?,
+            uploads: Buffer::mapped(device, "motes uploads", 1 << 16, MemoryLocation::CpuToGpu)?,
+            uploaded: 0,
+            alignment: limits
+                .min_uniform_buffer_offset_alignment
+                .max(limits.min_storage_buffer_offset_alignment),
+            garbage: Vec::new(),
+        })
+    }
+
+    /// Frees what the finished frame held, ready to record another.
+    pub fn recycle(&mut self) -> Result<()> {
+        self.garbage.clear();
+        self.uploaded = 0;
+        self.sets.reset()
+    }
+
+    /// Keeps `resource` until this frame has finished.
+    pub fn retire(&mut self, resource: impl Send + 'static) {
+        self.garbage.push(Box::new(resource));
+    }
+
+    /// Puts `bytes` where this frame's shaders can read them.
+    pub fn upload(&mut self, bytes: &[u8]) -> Result<vk::DescriptorBufferInfo> {
+        let range = bytes.len() as u64;
+        let mut offset = self.uploaded.next_multiple_of(self.alignment);
+        if offset + range > self.uploads.size {
+            let larger = self.uploads.resized((offset + range).next_power_of_two())?;
+            let full = std::mem::replace(&mut self.uploads, larger);
+            self.retire(full);
+            offset = 0;
+        }
+        self.uploads.bytes_mut()[offset as usize..][..bytes.len()].copy_from_slice(bytes);
+        self.uploaded = offset + range;
+        Ok(vk::DescriptorBufferInfo { buffer: self.uploads.raw, offset, range })
+    }
+}

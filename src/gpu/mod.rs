@@ -1,0 +1,169 @@
+//! The thin Vulkan layer: objects that free themselves, on a borrowed device.
+
+mod buffer;
+mod descriptors;
+mod frame;
+mod image;
+mod jobs;
+mod pipelines;
+mod pool;
+mod recorder;
+mod timer;
+
+use std::{
+    ffi::CString,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use ash::vk;
+use gpu_allocator::{
+    MemoryLocation,
+    vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator},
+};
+
+pub use self::image::Image;
+pub use buffer::Buffer;
+pub use descriptors::Binding;
+pub use frame::Frame;
+pub use jobs::{Jobs, Launch};
+pub use pipelines::{Blending, DepthUse, Pipelines, Program, Shader, Variant};
+pub use pool::Pool;
+pub use recorder::{Hazard, Recorder};
+pub use timer::Timer;
+
+use crate::{Error, Features, Host, Result, Tuning, layout::glsl};
+
+/// The host's device, and what Motes needs to know about it.
+pub struct Device {
+    pub raw: ash::Device,
+    pub debug: Option<ash::ext::debug_utils::Device>,
+    pub mesh: Option<ash::ext::mesh_shader::Device>,
+    pub features: Features,
+    pub limits: vk::PhysicalDeviceLimits,
+    pub tuning: Tuning,
+    /// The size of the largest heap of device memory.
+    pub heap_bytes: u64,
+    /// The most that one storage buffer binding may span.
+    pub binding_bytes: u64,
+    pub timestamp_bits: u32,
+    allocator: Arc<Mutex<Allocator>>,
+    held_bytes: Mutex<u64>,
+}
+
+impl Device {
+    /// # Safety
+    ///
+    /// The host's handles are valid and outlive everything made from the result.
+    pub unsafe fn new(host: &Host, tuning: Option<Tuning>) -> Result<Arc<Self>> {
+        let (instance, physical) = (host.instance, host.physical_device);
+        let mut maintenance = vk::PhysicalDeviceMaintenance3Properties::default();
+        let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut maintenance);
+        // SAFETY: the caller vouches for the handles.
+        let (memory, families) = unsafe {
+            instance.get_physical_device_properties2(physical, &mut properties);
+            (
+                instance.get_physical_device_memory_properties(physical),
+                instance.get_physical_device_queue_family_properties(physical),
+            )
+        };
+        let vk::PhysicalDeviceProperties { limits, device_type, api_version, .. } =
+            properties.properties;
+        let family = families
+            .get(host.queue_family as usize)
+            .filter(|family| {
+                family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
+            })
+            .ok_or(Error::Unsupported(
+                "Motes needs a queue family that does graphics and compute".into(),
+            ))?;
+        let storage_buffers = 2 * glsl::MAX_CHUNKS + 6;
+        if api_version < vk::API_VERSION_1_2
+            || limits.max_per_stage_descriptor_storage_buffers < storage_buffers
+        {
+            return Err(Error::Unsupported(format!(
+                "Motes needs Vulkan 1.2 and {storage_buffers} storage buffers in a shader: update the driver"
+            )));
+        }
+
+        let is_cpu = device_type == vk::PhysicalDeviceType::CPU;
+        let tuning = tuning.unwrap_or(if is_cpu { Tuning::cpu() } else { Tuning::gpu() });
+        let features = host.features;
+        Ok(Arc::new(Self {
+            raw: host.device.clone(),
+            debug: features
+                .debug_utils
+                .then(|| ash::ext::debug_utils::Device::new(instance, host.device)),
+            mesh: features
+                .mesh_shader
+                .then(|| ash::ext::mesh_shader::Device::new(instance, host.device)),
+            features,
+            limits,
+            tuning,
+            heap_bytes: largest_heap(&memory),
+            binding_bytes: u64::from(limits.max_storage_buffer_range)
+                .min(u64::from(limits.max_texel_buffer_elements) * 16)
+                .min(maintenance.max_memory_allocation_size)
+                .min(tuning.max_binding_bytes.max(1 << 12)),
+            timestamp_bits: family.timestamp_valid_bits,
+            allocator: host.allocator.clone(),
+            held_bytes: Mutex::new(0),
+        }))
+    }
+
+    /// The bytes of all live buffers and images.
+    pub fn held_bytes(&self) -> u64 {
+        *lock(&self.held_bytes)
+    }
+
+    /// The most quads that one view can draw. Sorting takes two pairs for each, in one texel buffer.
+    pub fn max_records(&self, sorted: bool) -> u64 {
+        let binning =
+            u64::from(self.tuning.slice_sprites) + 2 * u64::from(self.tuning.slice_entries);
+        let pairs =
+            u64::from(self.limits.max_texel_buffer_elements.min(1 << 31)).saturating_sub(binning);
+        Pool::limit(self).min(if sorted { pairs / 2 } else { u64::from(u32::MAX / 6) })
+    }
+
+    /// Names an object for debuggers.
+    pub fn name(&self, object: impl vk::Handle, name: &str) {
+        if let (Some(debug), Ok(name)) = (&self.debug, CString::new(name)) {
+            let info =
+                vk::DebugUtilsObjectNameInfoEXT::default().object_handle(object).object_name(&name);
+            // SAFETY: callers name objects that they have just made on this device.
+            // A name that could not be set harms nothing.
+            let _ = unsafe { debug.set_debug_utils_object_name(&info) };
+        }
+    }
+
+    fn allocate(
+        &self,
+        name: &str,
+        requirements: vk::MemoryRequirements,
+        location: MemoryLocation,
+        linear: bool,
+    ) -> Result<Allocation> {
+        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        let description =
+            AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
+        let allocation = lock(&self.allocator).allocate(&description)?;
+        *lock(&self.held_bytes) += allocation.size();
+        Ok(allocation)
+    }
+
+    fn free(&self, allocation: Allocation) {
+        *lock(&self.held_bytes) -= allocation.size();
+        // This fails only for another allocator's allocation.
+        let _ = lock(&self.allocator).free(allocation);
+    }
+}
+
+/// The size of the largest heap of device memory.
+pub fn largest_heap(memory: &vk::PhysicalDeviceMemoryProperties) -> u64 {
+    let is_local = |heap: &&vk::MemoryHeap| heap.flags.contains(vk::MemoryHeapFlags::DEVICE_LOCAL);
+    memory.memory_heaps_as_slice().iter().filter(is_local).map(|heap| heap.size).max().unwrap_or(0)
+}
+
+/// A panic elsewhere in the host is no reason for Motes to add one.
+pub fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,94 @@
+//! An array of 32-byte elements that spans several buffers. `shaders/include/pool.glsl` reads it.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::{Buffer, Device, Recorder};
+use crate::{Result, layout::glsl};
+
+/// Particles' states, or a view's draw records.
+pub struct Pool {
+    /// All but the last are full.
+    pub chunks: Vec<Buffer>,
+    chunk_bits: u32,
+    capacity: u64,
+}
+
+impl Pool {
+    pub const ELEMENT_BYTES: u64 = 32;
+
+    pub fn new(device: &Arc<Device>, name: &'static str) -> Result<Self> {
+        let first = Buffer::on_device(device, name, 0, vk::Format::R32G32B32A32_UINT)?;
+        Ok(Self { chunks: vec![first], chunk_bits: Self::chunk_bits(device), capacity: 0 })
+    }
+
+    /// A chunk holds two to this power elements.
+    pub fn chunk_bits(device: &Device) -> u32 {
+        (device.binding_bytes / Self::ELEMENT_BYTES).ilog2()
+    }
+
+    /// The most elements that a pool on this device can address.
+    pub fn limit(device: &Device) -> u64 {
+        u64::from(glsl::MAX_CHUNKS) << Self::chunk_bits(device)
+    }
+
+    /// Makes room for `elements`, which is within the limit, and carries the contents over if `keep`.
+    pub fn reserve(&mut self, recorder: &mut Recorder, elements: u64, keep: bool) -> Result<()> {
+        if elements <= self.capacity {
+            return Ok(());
+        }
+        // Exact the first time, and by an eighth from then on, so that copying stays linear.
+        let capacity =
+            elements.max(self.capacity + self.capacity / 8).min(Self::limit(recorder.device));
+        let full = Self::ELEMENT_BYTES << self.chunk_bits;
+        let bytes = capacity * Self::ELEMENT_BYTES;
+        for index in self.chunks.len() - 1..bytes.div_ceil(full) as usize {
+            let size = (bytes - index as u64 * full).min(full);
+            match self.chunks.get_mut(index) {
+                Some(last) if keep => recorder.grow(last, size)?,
+                Some(last) => drop(recorder.replace_if_smaller(last, size)?),
+                None => self.chunks.push(self.chunks[0].resized(size)?),
+            }
+        }
+        self.capacity = capacity;
+        Ok(())
+    }
+
+    /// The buffer that holds element `index`, its offset there, and the elements from it to the end.
+    fn locate(&self, index: u64) -> (vk::Buffer, u64, u64) {
+        let within = index & ((1 << self.chunk_bits) - 1);
+        let chunk = &self.chunks[(index >> self.chunk_bits) as usize];
+        (chunk.raw, within * Self::ELEMENT_BYTES, (1 << self.chunk_bits) - within)
+    }
+
+    /// Copies `count` elements from `offset` bytes into `source`, to element `to` onwards.
+    pub fn copy_in(
+        &self,
+        recorder: &Recorder,
+        source: vk::Buffer,
+        offset: u64,
+        to: u64,
+        count: u64,
+    ) {
+        let mut done = 0;
+        while done < count {
+            let (buffer, at, room) = self.locate(to + done);
+            let piece = room.min(count - done);
+            let from = offset + done * Self::ELEMENT_BYTES;
+            recorder.copy((source, from), (buffer, at), piece * Self::ELEMENT_BYTES);
+            done += piece;
+        }
+    }
+
+    /// Copies `count` elements between two places that do not overlap.
+    pub fn copy_within(&self, recorder: &Recorder, from: u64, to: u64, count: u64) {
+        let mut done = 0;
+        while done < count {
+            let (buffer, at, room) = self.locate(from + done);
+            let piece = room.min(count - done);
+            self.copy_in(recorder, buffer, at, to + done, piece);
+            done += piece;
+        }
+    }
+}

@@ -1,0 +1,308 @@
+//! Safe commands into the host's command buffer.
+
+use std::sync::Arc;
+
+use ash::vk::{
+    self, AccessFlags as Access, PipelineBindPoint as Point, PipelineStageFlags as Stage,
+};
+use bytemuck::Pod;
+use gpu_allocator::MemoryLocation;
+
+use super::{
+    Binding, Buffer, Device, Frame, Image, Pipelines, Program, Shader, Variant, pipelines::Kind,
+};
+use crate::{Result, Target, ViewId};
+
+/// Why later commands must wait for earlier ones.
+#[derive(Clone, Copy)]
+pub enum Hazard {
+    /// Copies and compute passes are about to overwrite what earlier draws may still be reading.
+    DrawsStillReading,
+    /// A copy or a compute pass is about to use what another one wrote, or overwrite what it read.
+    BetweenPasses,
+    /// Draws are about to read what copies and compute passes wrote.
+    BeforeDraws,
+    /// The CPU will read what a copy wrote. A fence alone does not make that visible.
+    BeforeReadback,
+}
+
+/// One command buffer, and the frame to which its commands belong.
+pub struct Recorder<'a> {
+    pub device: &'a Arc<Device>,
+    pub frame: &'a mut Frame,
+    pipelines: &'a mut Pipelines,
+    commands: vk::CommandBuffer,
+    timed: bool,
+    /// Where the last pipeline was bound.
+    point: Point,
+}
+
+impl<'a> Recorder<'a> {
+    /// # Safety
+    ///
+    /// `commands` is recording, and is inside a render pass exactly while draws are recorded.
+    /// This is what makes each of the other methods sound.
+    pub unsafe fn new(
+        device: &'a Arc<Device>,
+        pipelines: &'a mut Pipelines,
+        frame: &'a mut Frame,
+        commands: vk::CommandBuffer,
+        timed: bool,
+    ) -> Self {
+        Self { device, frame, pipelines, commands, timed, point: Point::COMPUTE }
+    }
+
+    /// Records `body` as a labelled pass, which is timed while profiling is on.
+    pub fn pass<T>(
+        &mut self,
+        name: &'static str,
+        view: Option<ViewId>,
+        body: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.begin_pass(name, view);
+        let result = body(self);
+        self.end_pass();
+        result
+    }
+
+    pub fn begin_pass(&mut self, name: &'static str, view: Option<ViewId>) {
+        if self.timed {
+            self.frame.timer.start(self.commands, name, view);
+        }
+        self.begin_label(name);
+    }
+
+    pub fn end_pass(&mut self) {
+        self.end_label();
+        self.frame.timer.stop(self.commands);
+    }
+
+    /// Records `body` under a label alone, which unlike a pass may be inside a render pass.
+    pub fn labelled(
+        &mut self,
+        name: &str,
+        body: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        self.begin_label(name);
+        let result = body(self);
+        self.end_label();
+        result
+    }
+
+    fn begin_label(&self, name: &str) {
+        let Some(debug) = &self.device.debug else { return };
+        let mut terminated = [0; 64];
+        terminated[..63].iter_mut().zip(name.bytes()).for_each(|(to, from)| *to = from);
+        let name = std::ffi::CStr::from_bytes_until_nul(&terminated).unwrap_or_default();
+        // SAFETY: see `new`.
+        unsafe {
+            debug.cmd_begin_debug_utils_label(
+                self.commands,
+                &vk::DebugUtilsLabelEXT::default().label_name(name),
+            )
+        };
+    }
+
+    fn end_label(&self) {
+        if let Some(debug) = &self.device.debug {
+            // SAFETY: see `new`; every call follows a `begin_label`.
+            unsafe { debug.cmd_end_debug_utils_label(self.commands) };
+        }
+    }
+
+    pub fn barrier(&self, hazard: Hazard) {
+        self.barrier_with(hazard, &[]);
+    }
+
+    fn barrier_with(&self, hazard: Hazard, images: &[vk::ImageMemoryBarrier]) {
+        let passes = Stage::TRANSFER | Stage::COMPUTE_SHADER | Stage::DRAW_INDIRECT;
+        let mesh = if self.device.mesh.is_some() { Stage::MESH_SHADER_EXT } else { Stage::empty() };
+        let draws = Stage::DRAW_INDIRECT
+            | Stage::VERTEX_INPUT
+            | Stage::VERTEX_SHADER
+            | Stage::FRAGMENT_SHADER
+            | mesh;
+        let writes = Access::TRANSFER_WRITE | Access::SHADER_WRITE;
+        let reads = Access::SHADER_READ | Access::INDIRECT_COMMAND_READ;
+        let (before, after, access) = match hazard {
+            Hazard::DrawsStillReading => {
+                (passes | draws, passes, writes | reads | Access::TRANSFER_READ)
+            }
+            Hazard::BetweenPasses => (passes, passes, writes | reads | Access::TRANSFER_READ),
+            Hazard::BeforeDraws => (passes, draws, reads | Access::INDEX_READ),
+            Hazard::BeforeReadback => (passes, Stage::HOST, Access::HOST_READ),
+        };
+        let memory = [vk::MemoryBarrier::default().src_access_mask(writes).dst_access_mask(access)];
+        let none = vk::DependencyFlags::empty();
+        // SAFETY: see `new`.
+        unsafe {
+            self.device.raw.cmd_pipeline_barrier(
+                self.commands,
+                before,
+                after,
+                none,
+                &memory,
+                &[],
+                images,
+            )
+        };
+    }
+
+    /// Puts a new image into the general layout, where it stays.
+    pub fn initialise(&self, image: &Image) {
+        let transition = image.transition(vk::ImageLayout::UNDEFINED, vk::ImageLayout::GENERAL);
+        self.barrier_with(
+            Hazard::BetweenPasses,
+            &[transition.dst_access_mask(Access::SHADER_READ | Access::SHADER_WRITE)],
+        );
+    }
+
+    pub fn copy(&self, from: (vk::Buffer, u64), to: (vk::Buffer, u64), size: u64) {
+        let region = vk::BufferCopy { src_offset: from.1, dst_offset: to.1, size };
+        // SAFETY: see `new`; callers keep within both buffers.
+        unsafe { self.device.raw.cmd_copy_buffer(self.commands, from.0, to.0, &[region]) };
+    }
+
+    pub fn zero(&self, buffer: &Buffer) {
+        // SAFETY: see `new`.
+        unsafe { self.device.raw.cmd_fill_buffer(self.commands, buffer.raw, 0, vk::WHOLE_SIZE, 0) };
+    }
+
+    /// Copies `bytes` into `buffer`, through a staging buffer that goes when the frame has finished.
+    pub fn write(&mut self, buffer: &Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
+        if !bytes.is_empty() {
+            let size = bytes.len() as u64;
+            // Plain system memory: the window that the CPU has on device memory may be small.
+            let mut staging =
+                Buffer::mapped(self.device, "motes staging", size, MemoryLocation::GpuToCpu)?;
+            staging.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
+            self.copy((staging.raw, 0), (buffer.raw, offset), size);
+            self.frame.retire(staging);
+        }
+        Ok(())
+    }
+
+    /// Makes `buffer` at least `size` bytes, losing its contents. Returns whether it had to.
+    pub fn replace_if_smaller(&mut self, buffer: &mut Buffer, size: u64) -> Result<bool> {
+        let too_small = buffer.size < size;
+        if too_small {
+            let larger = buffer.resized(size)?;
+            self.frame.retire(std::mem::replace(buffer, larger));
+        }
+        Ok(too_small)
+    }
+
+    /// Makes `buffer` at least `size` bytes, keeping its contents.
+    pub fn grow(&mut self, buffer: &mut Buffer, size: u64) -> Result<()> {
+        let (old, old_size) = (buffer.raw, buffer.size);
+        if self.replace_if_smaller(buffer, size)? {
+            self.barrier(Hazard::BetweenPasses);
+            self.copy((old, 0), (buffer.raw, 0), old_size);
+            self.barrier(Hazard::BetweenPasses);
+        }
+        Ok(())
+    }
+
+    /// A descriptor set that lasts for this frame.
+    pub fn set(
+        &mut self,
+        number: usize,
+        bindings: &[&[(u32, Binding)]],
+    ) -> Result<vk::DescriptorSet> {
+        self.frame.sets.make(&self.pipelines.layout, number, bindings)
+    }
+
+    pub fn bind_set(&self, point: Point, number: u32, set: vk::DescriptorSet) {
+        let (layout, _) = self.pipelines.layout.at(point);
+        // SAFETY: see `new`; the set is this frame's.
+        unsafe {
+            self.device.raw.cmd_bind_descriptor_sets(
+                self.commands,
+                point,
+                layout,
+                number,
+                &[set],
+                &[],
+            )
+        };
+    }
+
+    pub fn compute(&mut self, shader: Shader, variant: Variant) -> Result<&Self> {
+        self.bind_pipeline(Point::COMPUTE, Kind::Compute(shader), variant)
+    }
+
+    pub fn graphics(
+        &mut self,
+        program: Program,
+        target: Target,
+        variant: Variant,
+    ) -> Result<&Self> {
+        self.bind_pipeline(Point::GRAPHICS, Kind::Graphics(program, target), variant)
+    }
+
+    fn bind_pipeline(&mut self, point: Point, kind: Kind, variant: Variant) -> Result<&Self> {
+        let pipeline = self.pipelines.get(kind, variant)?;
+        self.point = point;
+        // SAFETY: see `new`.
+        unsafe { self.device.raw.cmd_bind_pipeline(self.commands, point, pipeline) };
+        Ok(self)
+    }
+
+    pub fn push(&self, constants: &impl Pod) -> &Self {
+        let ((layout, stages), bytes) =
+            (self.pipelines.layout.at(self.point), bytemuck::bytes_of(constants));
+        // SAFETY: see `new`; every struct of push constants is within the layout's 128 bytes.
+        unsafe { self.device.raw.cmd_push_constants(self.commands, layout, stages, 0, bytes) };
+        self
+    }
+
+    pub fn dispatch(&self, groups: u32) {
+        // SAFETY: see `new`; callers bind a pipeline and its sets first.
+        unsafe { self.device.raw.cmd_dispatch(self.commands, groups, 1, 1) };
+    }
+
+    pub fn dispatch_indirect(&self, arguments: &Buffer, offset: u64) {
+        // SAFETY: as for `dispatch`; plan.comp keeps the arguments within the device's limits.
+        unsafe { self.device.raw.cmd_dispatch_indirect(self.commands, arguments.raw, offset) };
+    }
+
+    pub fn set_viewport(&self, viewport: vk::Viewport, scissor: vk::Rect2D) {
+        // SAFETY: see `new`.
+        unsafe {
+            self.device.raw.cmd_set_viewport(self.commands, 0, &[viewport]);
+            self.device.raw.cmd_set_scissor(self.commands, 0, &[scissor]);
+        }
+    }
+
+    pub fn draw(&self, vertices: u32) {
+        // SAFETY: see `new`; callers bind a pipeline and its set, and set the viewport, first.
+        unsafe { self.device.raw.cmd_draw(self.commands, vertices, 1, 0, 0) };
+    }
+
+    pub fn draw_indirect(&self, arguments: &Buffer, offset: u64) {
+        // SAFETY: as for `draw`.
+        unsafe { self.device.raw.cmd_draw_indirect(self.commands, arguments.raw, offset, 1, 0) };
+    }
+
+    pub fn draw_indexed_indirect(&self, indices: &Buffer, arguments: &Buffer, offset: u64) {
+        // SAFETY: as for `draw`.
+        unsafe {
+            self.device.raw.cmd_bind_index_buffer(
+                self.commands,
+                indices.raw,
+                0,
+                vk::IndexType::UINT16,
+            );
+            self.device.raw.cmd_draw_indexed_indirect(self.commands, arguments.raw, offset, 1, 0);
+        }
+    }
+
+    pub fn draw_meshes_indirect(&self, arguments: &Buffer, offset: u64) {
+        if let Some(mesh) = &self.device.mesh {
+            // SAFETY: as for `draw`.
+            unsafe {
+                mesh.cmd_draw_mesh_tasks_indirect(self.commands, arguments.raw, offset, 1, 0)
+            };
+        }
+    }
+}

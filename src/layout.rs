@@ -1,0 +1,293 @@
+//! The constants and structs that Rust shares with the shaders.
+//!
+//! `shaders/include/types.glsl` says what each field means. A test compares the offsets.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
+
+/// The numbers in `shaders/include/constants.glsl`.
+#[allow(dead_code, reason = "some are for the shaders alone")]
+pub mod glsl {
+    include!(concat!(env!("OUT_DIR"), "/constants.rs"));
+}
+
+/// Declares structs for the GPU, with the trailing padding that their alignment calls for.
+macro_rules! shared {
+    ($(struct $name:ident { $($field:ident: $type:ty,)* } $(+ $padding:literal words)?)*) => {
+        $(
+            #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+            #[repr(C)]
+            pub struct $name {
+                $(pub $field: $type,)*
+                $(pub padding: [u32; $padding],)?
+            }
+        )*
+
+        /// Each struct's name and size, and its fields' names and offsets.
+        #[cfg(test)]
+        const STRUCTS: &[(&str, usize, &[(&str, usize)])] = &[$((
+            stringify!($name),
+            size_of::<$name>(),
+            &[$((stringify!($field), std::mem::offset_of!($name, $field))),*],
+        )),*];
+    };
+}
+
+shared! {
+    struct Emitter {
+        color_min: Vec4,
+        color_max: Vec4,
+        shape_turn: Quat,
+        shape_size: Vec3,
+        shape: u32,
+        shape_offset: Vec3,
+        flags: u32,
+        velocity_min: Vec3,
+        stretch: f32,
+        velocity_max: Vec3,
+        near_fade: f32,
+        gravity: Vec3,
+        cap: f32,
+        wind: Vec3,
+        frame_rate: f32,
+        lifetime: Vec2,
+        speed: Vec2,
+        outward_speed: Vec2,
+        inherit_velocity: Vec2,
+        drag: Vec2,
+        bounce: Vec2,
+        friction: Vec2,
+        intensity: Vec2,
+        roll: Vec2,
+        spin: Vec2,
+        size_min: Vec2,
+        size_max: Vec2,
+        pivot: Vec2,
+        points: [u32; 2],
+        forces: [u32; 2],
+        colliders: [u32; 2],
+        cells: [u32; 2],
+        columns: u32,
+        color_curve: u32,
+        size_curve: u32,
+        trigger: u32,
+        births_per_event: u32,
+        births_per_step: f32,
+    }
+
+    struct Span {
+        first_group: u32,
+        slot: u32,
+        count: u32,
+        emitter: u32,
+    }
+
+    struct EmitJob {
+        span: Span,
+        turn: Quat,
+        from: Vec3,
+        seed: u32,
+        to: Vec3,
+        first_birth: u32,
+        first_time: f32,
+        interval: f32,
+        wait: f32,
+        run_offset: u32,
+    }
+
+    struct StepJob {
+        span: Span,
+        effect_turn: Quat,
+        world_turn: Quat,
+        effect_origin: Vec3,
+        steps: u32,
+        from_eye: Vec3,
+        clock: u32,
+        shift: Vec3,
+        first_fresh: u32,
+    }
+
+    struct SpawnJob {
+        span: Span,
+        effect_turn: Quat,
+        world_turn: Quat,
+        parent_slot: u32,
+        parent_emitter: u32,
+        brood: u32,
+        first_fresh: u32,
+        seed: u32,
+    } + 3 words
+
+    struct ViewJob {
+        span: Span,
+        world_turn: Quat,
+        tint: Vec4,
+        from_eye: Vec3,
+        lag: f32,
+        upright: Vec3,
+        mode: u32,
+        normal: Vec3,
+        twist: f32,
+        first_record: u32,
+        parts: u32,
+        fed: u32,
+    } + 1 words
+
+    struct JobList {
+        job_count: u32,
+        first_group: u32,
+        group_items: u32,
+    }
+
+    struct View {
+        view: Mat4,
+        inverse_view: Mat4,
+        projection: Mat4,
+        view_projection: Mat4,
+        to_pixels: Mat4,
+        from_pixels: Mat4,
+        bounds: Vec4,
+        host_bounds: Vec4,
+        pixel: Vec2,
+        near: f32,
+        far: f32,
+        perspective: f32,
+        handedness: f32,
+        margin: f32,
+        spread: f32,
+        most_light: f32,
+        first_cell: u32,
+        stride: u32,
+    } + 1 words
+
+    struct Control {
+        cutouts: [u32; 8],
+        points: [u32; 8],
+        records: [u32; 8],
+        alive: u32,
+        visible: u32,
+        unborn: u32,
+        raster: u32,
+        brightest: u32,
+        carried: u32,
+        sort_segments: u32,
+        sort_kept: u32,
+        tile_shift: u32,
+        too_fine: u32,
+        level_entries: [u32; glsl::TILE_LEVELS as usize],
+        blank_sprites: u32,
+        spare: u32,
+        draws: [[u32; 5]; glsl::DRAWS as usize],
+        dispatches: [Dispatch; glsl::DISPATCHES as usize],
+    }
+
+    struct Slice {
+        records: u32,
+        first_record: u32,
+        start: u32,
+        capacity: u32,
+        max_entries: u32,
+        order: u32,
+        boxes: u32,
+        entries: u32,
+        run: u32,
+        group_size: u32,
+        batch: u32,
+        batch_entries: u32,
+        raster: u32,
+        max_segments: u32,
+        min_segment: u32,
+        costs: [f32; 8],
+    }
+
+    struct Digit {
+        from: u32,
+        to: u32,
+        shift: u32,
+    }
+
+    struct Records {
+        first_record: u32,
+        order: u32,
+    }
+
+    struct Layer {
+        color: Vec4,
+        cell: u32,
+        device_depth: f32,
+    } + 2 words
+
+    struct Dispatch {
+        groups: [u32; 3],
+        count: u32,
+    }
+}
+
+impl Control {
+    /// Where the arguments of indirect draw `index` are.
+    pub fn draw_offset(index: u32) -> u64 {
+        std::mem::offset_of!(Self, draws) as u64 + u64::from(index) * size_of::<[u32; 5]>() as u64
+    }
+
+    /// Where the arguments of indirect dispatch `index` are.
+    pub fn dispatch_offset(index: u32) -> u64 {
+        std::mem::offset_of!(Self, dispatches) as u64
+            + u64::from(index) * size_of::<Dispatch>() as u64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use spirq::{ReflectConfig, ty::Type, var::Variable};
+
+    use crate::gpu::Shader;
+
+    /// Gathers the offsets of every struct within `ty`, and the stride of every array of structs.
+    fn gather(ty: &Type, found: &mut HashMap<String, usize>) {
+        match ty {
+            Type::Struct(outer) => {
+                for member in &outer.members {
+                    let path = format!(
+                        "{}.{}",
+                        outer.name.as_ref().unwrap(),
+                        member.name.as_ref().unwrap()
+                    );
+                    found.insert(path, member.offset.unwrap());
+                    gather(&member.ty, found);
+                }
+            }
+            Type::Array(array) => {
+                if let Type::Struct(element) = &*array.element_ty {
+                    found.insert(element.name.clone().unwrap(), array.stride.unwrap());
+                }
+                gather(&array.element_ty, found);
+            }
+            _ => {}
+        }
+    }
+
+    #[test]
+    fn structs_match_the_shaders() {
+        let mut found = HashMap::new();
+        for shader in Shader::ALL.iter().filter(|&&shader| shader != Shader::QuadMesh) {
+            let entry_points = ReflectConfig::new().spv(shader.spirv()).reflect().unwrap();
+            for variable in &entry_points[0].vars {
+                if let Variable::Descriptor { ty, .. } | Variable::PushConstant { ty, .. } =
+                    variable
+                {
+                    gather(ty, &mut found);
+                }
+            }
+        }
+        for (name, size, fields) in super::STRUCTS {
+            assert!(found.get(*name).is_none_or(|stride| stride == size), "the size of {name}");
+            for (field, offset) in *fields {
+                assert_eq!(found.get(&format!("{name}.{field}")), Some(offset), "{name}.{field}");
+            }
+            let in_glsl = found.keys().filter(|path| path.starts_with(&format!("{name}."))).count();
+            assert_eq!(in_glsl, fields.len(), "the fields of {name}");
+        }
+    }
+}

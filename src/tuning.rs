@@ -1,0 +1,81 @@
+//! How work is cut up for a kind of device. None of it changes the picture.
+
+/// The sizes of workgroups, tiles and scratch space, and the costs that `auto` weighs.
+///
+/// [`Motes::new`](crate::Motes::new) takes [`Tuning::cpu`] or [`Tuning::gpu`] by the device's type.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// Caps the bytes in one buffer binding below the device's own limit.
+    pub max_binding_bytes: u64,
+    /// Caps the workgroups in one dispatch over particles below the device's own limit.
+    pub max_workgroups: u32,
+    /// The most sprites that the tile rasteriser takes at once.
+    pub slice_sprites: u32,
+    /// The most pairs of sprite and tile that it lists for them.
+    pub slice_entries: u32,
+    /// The most sprites that one thread draws in one dispatch.
+    pub batch_entries: u32,
+    /// Additive points are scattered once there is a particle for every so many pixels.
+    pub pixels_per_scattered_particle: u32,
+    pub(crate) group_size: u32,
+    /// A dispatch gives each thread more particles only when it has this many threads.
+    pub(crate) threads: u32,
+    pub(crate) max_thread_items: u32,
+    /// Pixels along the edge of one thread's patch of a tile.
+    pub(crate) patch: u32,
+    /// Sprites or entries for each thread while binning.
+    pub(crate) run: u32,
+    pub(crate) digit_bits: u32,
+    pub(crate) sort_team: u32,
+    pub(crate) min_segment: u32,
+    pub(crate) max_segments: u32,
+    /// In the order of the indices in `plan.comp`.
+    pub(crate) costs: [f32; 8],
+}
+
+impl Tuning {
+    /// For a software driver, whose threads are few and whose barriers and loads are dear.
+    /// The costs are fitted to lavapipe.
+    pub fn cpu() -> Self {
+        Self {
+            max_binding_bytes: u64::MAX,
+            max_workgroups: u32::MAX,
+            slice_sprites: 1 << 18,
+            slice_entries: 5 << 19,
+            // lavapipe ends a shader's loops after 65,535 iterations in all.
+            batch_entries: 60_000,
+            pixels_per_scattered_particle: 64,
+            group_size: 16,
+            threads: 512,
+            max_thread_items: 128,
+            patch: 4,
+            run: 128,
+            digit_bits: 9,
+            sort_team: 1,
+            min_segment: 4096,
+            max_segments: 2048,
+            costs: [600.0, 8.0, 2e5, 60.0, 25.0, 30.0, 10.0, 350.0],
+        }
+    }
+
+    /// For a hardware GPU. The costs are estimates from published triangle and fill rates.
+    pub fn gpu() -> Self {
+        Self {
+            slice_sprites: 1 << 21,
+            slice_entries: 1 << 23,
+            batch_entries: 1 << 21,
+            group_size: 64,
+            threads: 1 << 18,
+            max_thread_items: 32,
+            patch: 2,
+            run: 8,
+            digit_bits: 8,
+            sort_team: 32,
+            min_segment: 512,
+            max_segments: 4096,
+            costs: [0.8, 0.01, 1e5, 0.3, 0.2, 0.02, 0.05, 0.4],
+            ..Self::cpu()
+        }
+    }
+}
