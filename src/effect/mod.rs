@@ -8,7 +8,7 @@ mod emitter;
 mod error;
 mod file;
 pub mod limits;
-mod names;
+pub(crate) mod names;
 mod physics;
 mod population;
 mod scene;

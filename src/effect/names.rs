@@ -1,9 +1,5 @@
 //! Names as people type them: in any case, and with or without `-` and `_`.
 
-use std::{fmt, str::FromStr};
-
-use serde::{Deserialize, Deserializer, de};
-
 use super::{Blend, Mapping, Space, ToneMap, error::Fault};
 use crate::billboard::Billboard;
 
@@ -56,7 +52,7 @@ fn spelling(name: &str) -> String {
 }
 
 /// The index in `valid` of the name that `given` spells.
-pub(super) fn find(kind: &'static str, given: &str, valid: &[&str]) -> Result<usize, UnknownName> {
+pub(crate) fn find(kind: &'static str, given: &str, valid: &[&str]) -> Result<usize, UnknownName> {
     let wanted = spelling(given);
     let index = valid.iter().position(|name| spelling(name) == wanted);
     index.ok_or_else(|| UnknownName::new(kind, given, valid))
@@ -77,23 +73,23 @@ macro_rules! named {
             }
         }
 
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        impl std::fmt::Display for $type {
+            fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
                 f.pad(self.name())
             }
         }
 
-        impl FromStr for $type {
-            type Err = UnknownName;
+        impl std::str::FromStr for $type {
+            type Err = $crate::effect::UnknownName;
 
-            fn from_str(name: &str) -> Result<Self, UnknownName> {
-                Ok([$(Self::$variant),*][find($kind, name, Self::NAMES)?])
+            fn from_str(name: &str) -> Result<Self, Self::Err> {
+                Ok([$(Self::$variant),*][$crate::effect::names::find($kind, name, Self::NAMES)?])
             }
         }
 
-        impl<'de> Deserialize<'de> for $type {
-            fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-                String::deserialize(input)?.parse().map_err(de::Error::custom)
+        impl<'de> serde::Deserialize<'de> for $type {
+            fn deserialize<D: serde::Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+                <String as serde::Deserialize>::deserialize(input)?.parse().map_err(serde::de::Error::custom)
             }
         }
 
@@ -109,6 +105,8 @@ macro_rules! named {
         }
     };
 }
+
+pub(crate) use named;
 
 named!(Billboard, "billboard mode", {
     ViewPlane => "view-plane",

@@ -1,0 +1,29 @@
+//! The `motes` command: the library's first host. It uses only the public API.
+
+mod output;
+mod scene;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// A GPU particle system on Vulkan: benchmark it, compare billboards, render and profile effects.
+#[derive(Parser)]
+#[command(version)]
+enum Command {}
+
+impl Command {
+    fn run(self) -> anyhow::Result<()> {
+        match self {}
+    }
+}
+
+fn main() -> ExitCode {
+    match output::clean_up_on_interrupt().and_then(|()| Command::parse().run()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

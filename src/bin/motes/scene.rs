@@ -1,0 +1,104 @@
+//! The flags that every command which runs an effect shares, and the parsers of their values.
+
+use std::path::Path;
+
+use anyhow::Result;
+use motes::{
+    Billboard, Effect,
+    effect::Blend,
+    glam::{UVec2, Vec2, uvec2},
+    headless::{Gpu, GpuOptions, Renderer},
+};
+
+/// Which device runs the effect.
+#[derive(clap::Args, Clone, Debug)]
+pub struct DeviceArgs {
+    /// The device, by index or part of its name; see `motes devices`
+    #[arg(long, value_name = "NAME|INDEX")]
+    pub device: Option<String>,
+    /// Run under the validation layer, and fail on any message from it
+    #[arg(long)]
+    pub validate: bool,
+}
+
+impl DeviceArgs {
+    pub fn options(&self) -> GpuOptions {
+        GpuOptions { device: self.device.clone(), validate: self.validate, ..GpuOptions::default() }
+    }
+
+    pub fn open(&self) -> Result<Gpu> {
+        Ok(Gpu::new(&self.options())?)
+    }
+}
+
+/// Changes to an effect.
+#[derive(clap::Args, Clone, Copy, Debug, Default)]
+pub struct Overrides {
+    /// Scale every burst and rate to this many live particles: 1M, 250k, 1e6 or 1_000_000
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    pub count: Option<u64>,
+    /// The edge of every quad, in metres
+    #[arg(long, value_name = "S", value_parser = parse_size)]
+    pub size: Option<f32>,
+    /// How every emitter blends: add or alpha
+    #[arg(long)]
+    pub blend: Option<Blend>,
+    /// The billboard mode of every emitter
+    #[arg(long, value_name = "MODE")]
+    pub billboard: Option<Billboard>,
+}
+
+impl Overrides {
+    pub fn apply(&self, effect: &mut Effect) -> Result<()> {
+        for emitter in &mut effect.emitters {
+            emitter.size = self.size.map_or(emitter.size, |size| Vec2::splat(size).into());
+            emitter.blend = self.blend.unwrap_or(emitter.blend);
+            emitter.billboard = self.billboard.unwrap_or(emitter.billboard);
+        }
+        self.count.map(|count| effect.scale_to(count)).transpose()?;
+        Ok(effect.validate()?)
+    }
+}
+
+/// Loads a built-in effect by its name, or else a file by its path.
+pub fn load(effect: &str) -> Result<Effect> {
+    let path = Path::new(effect);
+    let looks_like_a_path =
+        path.is_file() || path.extension().is_some() || path.components().count() > 1;
+    match Effect::builtin(effect) {
+        Ok(effect) => Ok(effect),
+        Err(_) if looks_like_a_path => Ok(Effect::load(path)?),
+        Err(unknown) => Err(unknown.into()),
+    }
+}
+
+pub fn parse_count(text: &str) -> Result<u64, String> {
+    let digits = text.trim().replace('_', "").to_lowercase();
+    let (number, unit) = [("k", 1e3), ("m", 1e6), ("g", 1e9)]
+        .into_iter()
+        .find_map(|(suffix, unit)| Some((digits.strip_suffix(suffix)?, unit)))
+        .unwrap_or((&digits, 1.0));
+    let count = number.parse::<f64>().map(|number| number * unit).ok();
+    let whole = count.filter(|count| *count >= 0.0 && (count - count.round()).abs() < 1e-6);
+    whole
+        .map(|count| count.round() as u64)
+        .ok_or("give a whole number, such as 1M, 250k, 1e6 or 1_000_000".into())
+}
+
+pub fn parse_size(text: &str) -> Result<f32, String> {
+    let size = text.trim().parse().ok().filter(|size: &f32| size.is_finite() && *size >= 0.0);
+    size.ok_or("give a length in metres, such as 0.04".into())
+}
+
+pub fn parse_resolution(text: &str) -> Result<UVec2, String> {
+    let edge = |text: &str| {
+        text.trim().parse().ok().filter(|edge| (1..=Renderer::MAX_EDGE).contains(edge))
+    };
+    let size = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some(uvec2(edge(width)?, edge(height)?)));
+    size.ok_or(format!(
+        "give a width and a height from 1 to {}, such as 1920x1080",
+        Renderer::MAX_EDGE
+    ))
+}

@@ -1,0 +1,166 @@
+//! The host's camera, brought to the one convention that the shaders know.
+
+use ash::vk;
+use glam::{DMat3, DMat4, DVec3, DVec4, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use crate::{Result, Target, effect::Lens, error::require, layout};
+
+/// The host's own matrices, whatever their conventions: either handedness, standard, reversed or
+/// infinite depth, perspective or orthographic, off-centre, mirrored, or with Y flipped.
+#[derive(Clone, Copy, Debug)]
+pub struct Camera {
+    /// From the world to view space, in which +Y is the camera's up.
+    pub view: DMat4,
+    /// From view space to clip space.
+    pub projection: Mat4,
+    /// Where in the target the view goes, in whole pixels. Its height may be negative.
+    pub viewport: vk::Viewport,
+}
+
+impl Camera {
+    /// A camera that fills a target of `size` pixels.
+    pub fn new(view: DMat4, projection: Mat4, size: UVec2) -> Self {
+        let viewport =
+            vk::Viewport::default().width(size.x as f32).height(size.y as f32).max_depth(1.0);
+        Self { view, projection, viewport }
+    }
+
+    /// The camera that an effect file describes, for a target of `size` pixels with reversed depth.
+    /// A perspective one sees from 5 cm to infinity, and an orthographic one from 0 to 10 km.
+    pub fn from_lens(lens: &Lens, size: UVec2) -> Self {
+        use glam::camera::rh::proj::vulkan;
+        let aspect = size.x.max(1) as f32 / size.y.max(1) as f32;
+        let projection = match lens.ortho_height {
+            Some(height) => {
+                let half = 0.5 * Vec2::new(height * aspect, height);
+                vulkan::orthographic(-half.x, half.x, -half.y, half.y, 1e4, 0.0)
+            }
+            None => vulkan::perspective_infinite_reverse(lens.fov.to_radians(), aspect, 0.05),
+        };
+        Self::new(
+            glam::dcamera::rh::view::look_at_mat4(lens.eye, lens.target, lens.up.normalize()),
+            projection,
+            size,
+        )
+    }
+}
+
+/// A camera as the shaders see it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Optics {
+    pub eye: DVec3,
+    pub viewport: vk::Viewport,
+    pub scissor: vk::Rect2D,
+    /// Whether the view's axes run askew of the screen's.
+    pub slanted: bool,
+    pub block: layout::View,
+}
+
+impl Optics {
+    pub fn new(camera: &Camera, target: &Target) -> Result<Self> {
+        let (host_view, host_projection) = (camera.view, camera.projection.as_dmat4());
+        let usable = |matrix: DMat4| matrix.is_finite() && matrix.determinant().is_normal();
+        require(
+            usable(host_view) && usable(host_projection),
+            "the camera's matrices must be finite and invertible",
+        )?;
+
+        // Which way the host's camera looks along its z.
+        let perspective = host_projection.z_axis.w != 0.0;
+        let depth_slope = host_projection.z_axis.z * if target.reversed_depth { -1.0 } else { 1.0 };
+        let forward = if perspective { host_projection.z_axis.w } else { depth_slope }.signum();
+
+        // A proper rotation with the host's up and back. Any mirroring or scale moves to the projection.
+        let to_world = host_view.inverse();
+        let eye = to_world.w_axis.xyz();
+        let back = (to_world.z_axis.xyz() * -forward).normalize();
+        let up = to_world.y_axis.xyz().reject_from_normalized(back).normalize();
+        let inverse_view = DMat4::from_mat3(DMat3::from_cols(up.cross(back), up, back));
+        let projection =
+            host_projection * DMat4::from_mat3(DMat3::from_mat4(host_view)) * inverse_view;
+
+        let unproject = projection.inverse();
+        let [first, last] = [0.0, 1.0].map(|depth| {
+            let point = unproject * DVec4::new(0.0, 0.0, depth, 1.0);
+            (-point.z / point.w.max(1e-30)) as f32
+        });
+        require(
+            !target.has_depth() || (first > last) == target.reversed_depth,
+            "the projection's depth runs the other way from the target's `reversed_depth`",
+        )?;
+
+        let vk::Viewport { x, y, width, height, min_depth, max_depth } = camera.viewport;
+        let (start, size) = (Vec2::new(x, y).round(), Vec2::new(width, height).round());
+        let (least, greatest) = (start.min(start + size), start.max(start + size));
+        require(
+            least.min_element() >= 0.0
+                && greatest.max_element() <= 16384.0
+                && size.x >= 0.0
+                && size.is_finite(),
+            "the viewport must lie within 16384 × 16384 pixels",
+        )?;
+        let to_pixels = |depth_start: f32, depth_size: f32| {
+            let scale =
+                Vec2::select(size.cmpeq(Vec2::ZERO), Vec2::ONE, 0.5 * size).extend(depth_size);
+            DMat4::from_translation((start + 0.5 * size).extend(depth_start).as_dvec3())
+                * DMat4::from_scale(scale.as_dvec3())
+                * projection
+        };
+        let bounds = Vec4::from((least, greatest));
+        let is_half_float = target.color == vk::Format::R16G16B16A16_SFLOAT;
+        let block = layout::View {
+            view: inverse_view.transpose().as_mat4(),
+            inverse_view: inverse_view.as_mat4(),
+            projection: projection.as_mat4(),
+            view_projection: (projection * inverse_view.transpose()).as_mat4(),
+            to_pixels: to_pixels(0.0, 1.0).as_mat4(),
+            from_pixels: to_pixels(min_depth, max_depth - min_depth).inverse().as_mat4(),
+            bounds,
+            host_bounds: bounds,
+            pixel: 2.0 / size,
+            near: first.min(last),
+            far: first.max(last),
+            perspective: perspective.into(),
+            // A left-handed host wants its textures to read the right way round; a mirror does not.
+            handedness: if forward > 0.0 && host_view.determinant() > 0.0 { -1.0 } else { 1.0 },
+            margin: if target.samples == vk::SampleCountFlags::TYPE_1 { 0.0 } else { 0.5 },
+            spread: 1.0,
+            most_light: if is_half_float { half::f16::MAX.to_f32() } else { f32::MAX },
+            stride: greatest.x as u32,
+            ..layout::View::default()
+        };
+        let extent = (greatest - least).as_uvec2();
+        Ok(Self {
+            eye,
+            viewport: vk::Viewport {
+                x: start.x,
+                y: start.y,
+                width: size.x,
+                height: size.y,
+                min_depth,
+                max_depth,
+            },
+            scissor: vk::Rect2D {
+                offset: vk::Offset2D { x: least.x as i32, y: least.y as i32 },
+                extent: vk::Extent2D { width: extent.x, height: extent.y },
+            },
+            slanted: projection.x_axis.y.abs().max(projection.y_axis.x.abs())
+                > 1e-7 * projection.x_axis.x.abs(),
+            block,
+        })
+    }
+
+    pub fn pixels(&self) -> u32 {
+        self.scissor.extent.width * self.scissor.extent.height
+    }
+
+    /// The same camera on a grid of half as many pixels each way.
+    pub fn halve(&mut self) {
+        let block = &mut self.block;
+        block.to_pixels = Mat4::from_scale(Vec3::new(0.5, 0.5, 1.0)) * block.to_pixels;
+        block.bounds = Vec4::from((
+            (0.5 * block.host_bounds.xy()).floor(),
+            (0.5 * block.host_bounds.zw()).ceil(),
+        ));
+    }
+}

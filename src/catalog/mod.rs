@@ -1,0 +1,261 @@
+//! The loaded effects, and the buffers from which shaders read them.
+
+mod ladder;
+mod sheets;
+mod tables;
+
+use std::sync::Arc;
+
+use ash::vk;
+use glam::{Vec2, Vec3, Vec4, uvec2};
+use slotmap::SlotMap;
+
+use self::{
+    ladder::Grid,
+    sheets::{Sheet, Sheets},
+    tables::Tables,
+};
+use crate::{
+    Effect, EffectId, Emitter, Error, Result,
+    effect::{Blend, Image, Mapping, Texture},
+    gpu::{Binding, Buffer, Device, Recorder},
+    layout::glsl::*,
+    simulation::Lineage,
+};
+
+/// A sheet as an emitter or a layer uses it. Each of its frames takes one cell.
+#[derive(Clone)]
+pub struct Look {
+    sheet: Arc<Sheet>,
+    hardness: f32,
+    pivot: Vec2,
+    /// The frames after which it starts again, if it does.
+    loop_length: Option<u32>,
+}
+
+impl Look {
+    const HARD: f32 = 1e30;
+
+    fn of(emitter: &Emitter, sheet: Arc<Sheet>) -> Self {
+        let flipbook = &emitter.flipbook;
+        let loops = flipbook.fps.is_some() || flipbook.random_start;
+        let hardness = match emitter.blend {
+            Blend::Cutout => emitter.cutoff.max(1e-6),
+            _ => emitter.soft.recip().min(Self::HARD),
+        };
+        let loop_length = if flipbook.impostor {
+            Some(flipbook.columns)
+        } else {
+            loops.then_some(sheet.grid.frames)
+        };
+        Self { sheet, hardness, pivot: emitter.pivot, loop_length }
+    }
+
+    /// A mask's texels hold no colour, so it goes into that of whatever uses the mask.
+    fn tint(&self) -> Vec4 {
+        self.sheet.ladder.tint.unwrap_or(Vec3::ONE).extend(1.0)
+    }
+}
+
+impl PartialEq for Look {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.sheet, &other.sheet)
+            && (self.hardness, self.pivot, self.loop_length)
+                == (other.hardness, other.pivot, other.loop_length)
+    }
+}
+
+/// A full-screen billboard.
+#[derive(Clone, Copy)]
+pub struct Layer {
+    /// One of the `LAYER_` constants.
+    pub kind: u32,
+    pub color: Vec4,
+    look: usize,
+}
+
+/// An effect, with what follows from it.
+pub struct Loaded {
+    pub emitters: Vec<Emitter>,
+    pub lineage: Lineage,
+    pub background: Option<Layer>,
+    pub foreground: Option<Layer>,
+    /// Whether any of its emitters blends by alpha.
+    pub occludes: bool,
+    /// The index of its first emitter on the GPU.
+    pub first_emitter: u32,
+    /// The features that each emitter needs to move, and to be drawn.
+    pub motion_features: Vec<u32>,
+    pub look_features: Vec<u32>,
+    looks: Vec<Look>,
+    look_of: Vec<usize>,
+    /// Each look's first cell on the GPU. Empty until the effect is there.
+    first_cells: Vec<u32>,
+}
+
+impl Loaded {
+    pub fn cell_of(&self, layer: &Layer) -> Option<u32> {
+        self.first_cells.get(layer.look).copied()
+    }
+
+    fn cell_count(&self) -> u32 {
+        self.looks.iter().map(|look| look.sheet.grid.frames).sum()
+    }
+}
+
+pub struct Catalog {
+    pub effects: SlotMap<EffectId, Loaded>,
+    /// The row of the first cell.
+    pub first_cell: u32,
+    sheets: Sheets,
+    emitters: Buffer,
+    tables: Buffer,
+    changed: bool,
+}
+
+impl Catalog {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        Ok(Self {
+            effects: SlotMap::default(),
+            first_cell: 0,
+            sheets: Sheets::new(device)?,
+            emitters: Buffer::on_device(device, "motes emitters", 1 << 10, vk::Format::UNDEFINED)?,
+            tables: Buffer::on_device(device, "motes tables", 0, vk::Format::R32G32B32A32_UINT)?,
+            changed: true,
+        })
+    }
+
+    pub fn get(&self, id: EffectId) -> Result<&Loaded> {
+        self.effects.get(id).ok_or(Error::Stale("effect"))
+    }
+
+    pub fn add(&mut self, effect: &Effect) -> Result<EffectId> {
+        effect.validate()?;
+        let id = self.load(effect).map(|loaded| self.effects.insert(loaded));
+        self.sheets.prune();
+        self.changed = true;
+        id
+    }
+
+    fn load(&mut self, effect: &Effect) -> Result<Loaded> {
+        let mut images: Vec<(Texture, Arc<Image>)> = Vec::new();
+        let mut sheet_of = |texture: &Texture, grid| {
+            if !images.iter().any(|(known, _)| known == texture) {
+                images.push((texture.clone(), texture.load()?));
+            }
+            let (_, image) =
+                images.iter().find(|(known, _)| known == texture).expect("it was just added");
+            self.sheets.add(image.clone(), grid)
+        };
+        let mut looks = Vec::new();
+        let mut index_of = |look: Look| {
+            looks.iter().position(|known| *known == look).unwrap_or_else(|| {
+                looks.push(look);
+                looks.len() - 1
+            })
+        };
+
+        let mut look_of = Vec::new();
+        for emitter in &effect.emitters {
+            let flipbook = &emitter.flipbook;
+            let grid = Grid {
+                cells: uvec2(flipbook.columns, flipbook.rows),
+                frames: flipbook.frame_count(),
+            };
+            look_of.push(index_of(Look::of(emitter, sheet_of(&emitter.texture, grid)?)));
+        }
+        let mut layer = |kind, texture: &Texture, color: Vec4| -> Result<Layer> {
+            let sheet = sheet_of(texture, Grid::SINGLE)?;
+            let look = Look { sheet, hardness: Look::HARD, pivot: Vec2::ZERO, loop_length: None };
+            Ok(Layer {
+                kind,
+                color: (color.truncate() * color.w).extend(color.w) * look.tint(),
+                look: index_of(look),
+            })
+        };
+        let behind = &effect.background;
+        let kind = if behind.mapping == Mapping::Panorama { LAYER_PANORAMA } else { LAYER_WRAP };
+        let background = behind
+            .image
+            .as_ref()
+            .map(|image| layer(kind, image, Vec3::splat(behind.intensity).extend(1.0)));
+        let foreground = (effect.foreground.as_ref()).map(|front| {
+            layer(LAYER_FILTER, front.image.as_ref().unwrap_or(&Texture::Square), front.color)
+        });
+
+        let emitters = effect.emitters.iter();
+        let loaded = Loaded {
+            emitters: effect.emitters.clone(),
+            lineage: Lineage::of(effect),
+            background: background.transpose()?,
+            foreground: foreground.transpose()?,
+            occludes: emitters.clone().any(|emitter| emitter.blend == Blend::Alpha),
+            first_emitter: 0,
+            motion_features: emitters.clone().map(tables::motion_features).collect(),
+            look_features: emitters
+                .zip(&look_of)
+                .map(|(e, &look)| tables::look_features(e, &looks[look]))
+                .collect(),
+            looks,
+            look_of,
+            first_cells: Vec::new(),
+        };
+        let cells =
+            loaded.cell_count() + self.effects.values().map(Loaded::cell_count).sum::<u32>();
+        if cells > 1 << CELL_BITS {
+            return Err(Error::Invalid(format!(
+                "the loaded effects would have {cells} flipbook frames in all, and the limit is {}: \
+                 remove an effect, or use fewer frames",
+                1 << CELL_BITS
+            )));
+        }
+        Ok(loaded)
+    }
+
+    pub fn remove(&mut self, id: EffectId) -> Result<()> {
+        self.effects.remove(id).ok_or(Error::Stale("effect"))?;
+        self.sheets.prune();
+        self.changed = true;
+        Ok(())
+    }
+
+    pub fn forget_uploads(&mut self) {
+        self.sheets.forget_uploads();
+        self.changed = true;
+    }
+
+    /// Brings the GPU's copy up to date. Effects change seldom, so their tables go up whole.
+    pub fn upload(&mut self, recorder: &mut Recorder) -> Result<()> {
+        if !self.changed {
+            return Ok(());
+        }
+        let mut tables = Tables::new();
+        for effect in self.effects.values_mut() {
+            effect.first_emitter = tables.emitters.len() as u32;
+            effect.first_cells = effect.looks.iter().map(|look| tables.add_look(look)).collect();
+            for (emitter, &look) in effect.emitters.iter().zip(&effect.look_of) {
+                tables.add_emitter(emitter, &effect.looks[look], effect.first_cells[look]);
+            }
+        }
+        self.first_cell = tables.rows.len() as u32;
+        tables.rows.extend(tables.cells.as_flattened());
+        for (buffer, bytes) in [
+            (&mut self.emitters, bytemuck::cast_slice(&tables.emitters)),
+            (&mut self.tables, bytemuck::cast_slice(&tables.rows)),
+        ] {
+            recorder.replace_if_smaller(buffer, bytes.len() as u64)?;
+            recorder.write(buffer, 0, bytes)?;
+        }
+        self.sheets.upload(recorder)?;
+        self.changed = false;
+        Ok(())
+    }
+
+    pub fn bindings(&self) -> [(u32, Binding<'_>); 3] {
+        [
+            (BIND_EMITTERS, Binding::Buffer(&self.emitters)),
+            (BIND_TABLES, Binding::Buffer(&self.tables)),
+            (BIND_TEXELS, Binding::Buffer(&self.sheets.buffer)),
+        ]
+    }
+}

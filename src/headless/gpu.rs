@@ -1,0 +1,282 @@
+//! An instance, a device and an allocator of our own.
+
+use std::{
+    ffi::{CStr, c_void},
+    mem::ManuallyDrop,
+    sync::{Arc, Mutex, MutexGuard},
+};
+
+use ash::vk;
+use gpu_allocator::{
+    AllocationSizes,
+    vulkan::{Allocator, AllocatorCreateDesc},
+};
+
+use super::devices::{DeviceInfo, no_driver, offers};
+use crate::{Error, Features, Host, Result, gpu::lock};
+
+/// Which device to open, and how.
+#[derive(Clone, Debug, Default)]
+pub struct GpuOptions {
+    /// An index, or part of a name. Without it, the best device.
+    pub device: Option<String>,
+    /// Turns on the validation layer with its synchronisation checks. Any message then fails the
+    /// call that submitted the frame.
+    pub validate: bool,
+    /// The optional features to leave off, even where they are offered.
+    pub without: Features,
+    /// Further instance extensions, such as those for a surface.
+    pub instance_extensions: Vec<&'static CStr>,
+    /// Further device extensions, such as the one for swapchains.
+    pub device_extensions: Vec<&'static CStr>,
+}
+
+/// A Vulkan device with dynamic rendering and one queue. Clones share it.
+#[derive(Clone)]
+pub struct Gpu(Arc<Opened>);
+
+struct Opened {
+    allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
+    device: ash::Device,
+    queue: Mutex<vk::Queue>,
+    info: DeviceInfo,
+    features: Features,
+    counts_vertices: bool,
+    instance: Instance,
+}
+
+struct Instance {
+    entry: ash::Entry,
+    raw: ash::Instance,
+    has_debug_utils: bool,
+    messenger: Option<vk::DebugUtilsMessengerEXT>,
+    /// Boxed, since the layer holds its address.
+    messages: Box<Mutex<Vec<String>>>,
+}
+
+unsafe extern "system" fn collect_message(
+    _: vk::DebugUtilsMessageSeverityFlagsEXT,
+    _: vk::DebugUtilsMessageTypeFlagsEXT,
+    data: *const vk::DebugUtilsMessengerCallbackDataEXT,
+    messages: *mut c_void,
+) -> vk::Bool32 {
+    // SAFETY: the layer passes valid data, and the address of `Instance::messages`, which outlives it.
+    let (text, messages) =
+        unsafe { ((*data).message_as_c_str(), &*messages.cast::<Mutex<Vec<String>>>()) };
+    let mut messages = lock(messages);
+    if messages.len() < 8 {
+        messages.push(text.unwrap_or_default().to_string_lossy().into_owned());
+    }
+    vk::FALSE
+}
+
+fn pointers(names: &[&CStr]) -> Vec<*const std::ffi::c_char> {
+    names.iter().map(|name| name.as_ptr()).collect()
+}
+
+impl Instance {
+    fn new(options: &GpuOptions) -> Result<Self> {
+        use ash::{ext::debug_utils, khr::portability_enumeration};
+        // SAFETY: the system's Vulkan loader is safe to load.
+        let entry = unsafe { ash::Entry::load() }.map_err(no_driver)?;
+        // SAFETY: the loader is loaded.
+        let offered =
+            unsafe { entry.enumerate_instance_extension_properties(None) }.map_err(no_driver)?;
+        let has_debug_utils = offers(&offered, debug_utils::NAME);
+        let is_portable = offers(&offered, portability_enumeration::NAME);
+        let mut extensions = options.instance_extensions.clone();
+        extensions.extend((has_debug_utils || options.validate).then_some(debug_utils::NAME));
+        extensions.extend(is_portable.then_some(portability_enumeration::NAME));
+        extensions.extend(options.validate.then_some(ash::ext::validation_features::NAME));
+
+        let (extensions, layers) =
+            (pointers(&extensions), pointers(&[c"VK_LAYER_KHRONOS_validation"]));
+        let application = vk::ApplicationInfo::default()
+            .application_name(c"motes")
+            .api_version(vk::API_VERSION_1_2);
+        let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&[
+            vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION,
+        ]);
+        let mut info = vk::InstanceCreateInfo::default()
+            .application_info(&application)
+            .enabled_extension_names(&extensions);
+        if is_portable {
+            info = info.flags(vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR);
+        }
+        if options.validate {
+            info = info.enabled_layer_names(&layers).push_next(&mut checks);
+        }
+        // SAFETY: all that `info` points at is alive.
+        let raw = unsafe { entry.create_instance(&info, None) }.map_err(|error| match error {
+            vk::Result::ERROR_LAYER_NOT_PRESENT => Error::Unsupported(
+                "the Vulkan validation layer is missing: install the Vulkan SDK, or on Debian and \
+                 Ubuntu the package `vulkan-validationlayers`"
+                    .into(),
+            ),
+            other => no_driver(other),
+        })?;
+
+        let mut instance =
+            Self { entry, raw, has_debug_utils, messenger: None, messages: Box::default() };
+        if options.validate {
+            use vk::{
+                DebugUtilsMessageSeverityFlagsEXT as Severity,
+                DebugUtilsMessageTypeFlagsEXT as Type,
+            };
+            let info = vk::DebugUtilsMessengerCreateInfoEXT::default()
+                .message_severity(Severity::WARNING | Severity::ERROR)
+                .message_type(Type::VALIDATION)
+                .pfn_user_callback(Some(collect_message))
+                .user_data(std::ptr::from_ref(&*instance.messages).cast_mut().cast());
+            // SAFETY: the extension is enabled, and `drop` destroys the messenger before the messages.
+            instance.messenger =
+                Some(unsafe { instance.debug_utils().create_debug_utils_messenger(&info, None)? });
+        }
+        Ok(instance)
+    }
+
+    fn debug_utils(&self) -> ash::ext::debug_utils::Instance {
+        ash::ext::debug_utils::Instance::new(&self.entry, &self.raw)
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        // SAFETY: `Opened` has destroyed its device by now.
+        unsafe {
+            if let Some(messenger) = self.messenger {
+                self.debug_utils().destroy_debug_utils_messenger(messenger, None);
+            }
+            self.raw.destroy_instance(None);
+        }
+    }
+}
+
+impl Gpu {
+    /// Every Vulkan device, usable or not.
+    pub fn devices() -> Result<Vec<DeviceInfo>> {
+        DeviceInfo::list(&Instance::new(&GpuOptions::default())?.raw)
+    }
+
+    /// Opens a device.
+    pub fn new(options: &GpuOptions) -> Result<Self> {
+        let instance = Instance::new(options)?;
+        let info = DeviceInfo::choose(DeviceInfo::list(&instance.raw)?, options.device.as_deref())?;
+        let features = Features {
+            int64_atomics: info.features.int64_atomics && !options.without.int64_atomics,
+            mesh_shader: info.features.mesh_shader && !options.without.mesh_shader,
+            debug_utils: instance.has_debug_utils && !options.without.debug_utils,
+        };
+        let mut extensions = vec![ash::khr::dynamic_rendering::NAME];
+        extensions.extend(options.device_extensions.iter().chain(features.device_extensions()));
+        let portability = ash::khr::portability_subset::NAME;
+        extensions.extend(offers(&info.extensions, portability).then_some(portability));
+        let extensions = pointers(&extensions);
+
+        // SAFETY: the physical device is this instance's.
+        let offered = unsafe { instance.raw.get_physical_device_features(info.handle) };
+        let counts_vertices = offered.pipeline_statistics_query == vk::TRUE;
+        let core = vk::PhysicalDeviceFeatures::default()
+            .shader_int64(features.int64_atomics)
+            .pipeline_statistics_query(counts_vertices);
+        let mut newer = vk::PhysicalDeviceVulkan12Features::default()
+            .shader_buffer_int64_atomics(features.int64_atomics);
+        let mut rendering =
+            vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
+        let mut mesh = vk::PhysicalDeviceMeshShaderFeaturesEXT::default().mesh_shader(true);
+        let queues = [vk::DeviceQueueCreateInfo::default()
+            .queue_family_index(info.queue_family)
+            .queue_priorities(&[1.0])];
+        let mut create = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(&extensions)
+            .enabled_features(&core)
+            .push_next(&mut newer)
+            .push_next(&mut rendering);
+        if features.mesh_shader {
+            create = create.push_next(&mut mesh);
+        }
+        // SAFETY: all that `create` points at is alive, and it asks for that one queue.
+        let (device, queue) = unsafe {
+            let device = instance.raw.create_device(info.handle, &create, None)?;
+            let queue = device.get_device_queue(info.queue_family, 0);
+            (device, queue)
+        };
+
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: device.clone(),
+            physical_device: info.handle,
+            debug_settings: Default::default(),
+            buffer_device_address: false,
+            // Small blocks keep a RenderDoc capture, which holds each one whole, small.
+            allocation_sizes: AllocationSizes::new(16 << 20, 4 << 20),
+        });
+        // SAFETY: nothing has been made on the device.
+        let allocator = allocator.inspect_err(|_| unsafe { device.destroy_device(None) })?;
+        let allocator = ManuallyDrop::new(Arc::new(Mutex::new(allocator)));
+        Ok(Self(Arc::new(Opened {
+            allocator,
+            device,
+            queue: Mutex::new(queue),
+            info,
+            features,
+            counts_vertices,
+            instance,
+        })))
+    }
+
+    /// What the device is.
+    pub fn info(&self) -> &DeviceInfo {
+        &self.0.info
+    }
+
+    /// The loader.
+    pub fn entry(&self) -> &ash::Entry {
+        &self.0.instance.entry
+    }
+
+    /// The device.
+    pub fn device(&self) -> &ash::Device {
+        &self.0.device
+    }
+
+    /// The queue, locked for a submission.
+    pub fn queue(&self) -> MutexGuard<'_, vk::Queue> {
+        lock(&self.0.queue)
+    }
+
+    /// What a [`Motes`](crate::Motes) borrows. All that is made from it must go before the device does.
+    pub fn host(&self, frames_in_flight: u32) -> Host<'_> {
+        Host {
+            instance: &self.0.instance.raw,
+            physical_device: self.0.info.handle,
+            device: &self.0.device,
+            allocator: Arc::clone(&self.0.allocator),
+            queue_family: self.0.info.queue_family,
+            frames_in_flight,
+            pipeline_cache: vk::PipelineCache::null(),
+            features: self.0.features,
+        }
+    }
+
+    /// Fails if the validation layer has said anything since the last call.
+    pub fn check_validation(&self) -> Result<()> {
+        let messages = std::mem::take(&mut *lock(&self.0.instance.messages));
+        if messages.is_empty() { Ok(()) } else { Err(Error::Validation(messages.join("\n"))) }
+    }
+
+    pub(super) fn counts_vertices(&self) -> bool {
+        self.0.counts_vertices
+    }
+}
+
+impl Drop for Opened {
+    fn drop(&mut self) {
+        // SAFETY: all that was made on the device has gone, and the allocator is not used again.
+        unsafe {
+            ManuallyDrop::drop(&mut self.allocator);
+            self.device.destroy_device(None);
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! A host of our own, with no window, for tools and tests. Unlike the rest, it submits and waits.
+//!
+//! ```
+//! use motes::{Effect, glam::uvec2, headless::{Gpu, Renderer, Settings}};
+//!
+//! let gpu = Gpu::new(&Default::default())?;
+//! let settings = Settings { size: uvec2(320, 180), ..Settings::default() };
+//! let mut renderer = Renderer::new(&gpu, &Effect::builtin("fog")?, &settings)?;
+//! renderer.frame(0.5)?;
+//! assert!(renderer.picture()?.total_light().x > 0.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod canvas;
+mod devices;
+mod gpu;
+mod picture;
+mod renderer;
+mod submitter;
+
+pub use devices::DeviceInfo;
+pub use gpu::{Gpu, GpuOptions};
+pub use picture::Picture;
+pub use renderer::{Precision, Renderer, Settings};
+pub use submitter::FrameTime;

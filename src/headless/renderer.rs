@@ -1,0 +1,247 @@
+//! Plays one effect into a picture.
+
+use ash::vk;
+use glam::{UVec2, Vec4, uvec2};
+
+use super::{FrameTime, Gpu, Picture, canvas::Canvas, submitter::Submitter};
+use crate::{
+    Camera, Effect, EffectId, Error, InstanceId, Motes, Result, Spawn, Target, Tuning, ViewId,
+    ViewOptions, ViewStats,
+    effect::{Blend, Collider},
+    error::require,
+    gpu::Device,
+    simulation::STEPS_PER_SECOND,
+};
+
+/// The format of a renderer's colour attachment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Precision {
+    /// RGBA16F, as in a game. Blending many layers into it loses some light.
+    Half,
+    /// RGBA32F.
+    #[default]
+    Single,
+}
+
+/// How a [`Renderer`] is set up.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// In pixels.
+    pub size: UVec2,
+    /// Of the colour attachment.
+    pub precision: Precision,
+    /// The seed of the effect's first instance. Each further one gets another.
+    pub seed: u64,
+    /// What the clock reads at first, in seconds. Getting there skips what can no longer be seen.
+    pub time: f64,
+    /// The first view's options. Without `layers`, it takes the effect's.
+    pub options: ViewOptions,
+    /// Whether a greater depth is nearer, as it is for [`Camera::from_lens`].
+    pub reversed_depth: bool,
+    /// In place of the tuning for the device's type.
+    pub tuning: Option<Tuning>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            size: uvec2(1920, 1080),
+            precision: Precision::default(),
+            seed: 0,
+            time: 0.0,
+            options: ViewOptions::default(),
+            reversed_depth: true,
+            tuning: None,
+        }
+    }
+}
+
+/// A [`Motes`] with one effect playing, and a target of its own. Each call waits for the GPU.
+///
+/// It has a depth buffer if the effect has cut-outs, which are then its scene.
+pub struct Renderer {
+    /// The system, for whatever else a host can do with one.
+    pub motes: Motes,
+    /// The effect.
+    pub effect: EffectId,
+    /// Its instances.
+    pub instances: Vec<InstanceId>,
+    /// The views that each frame draws, with their cameras. At first there is one, of the effect's camera.
+    pub views: Vec<(ViewId, Camera)>,
+    /// The colour to which each frame is cleared, with straight alpha. At first, the effect's background.
+    pub background: Vec4,
+    feels_depth: bool,
+    has_depth: bool,
+    has_picture: bool,
+    canvas: Canvas,
+    /// Last, since it keeps the device alive.
+    submitter: Submitter,
+}
+
+impl Renderer {
+    /// The most pixels along either edge of a picture.
+    pub const MAX_EDGE: u32 = 8192;
+    /// The most seconds that one call may have to simulate.
+    pub const MAX_SECONDS: f64 = 3600.0;
+
+    /// Loads `effect`, starts its instances, and brings them to the settings' `time`.
+    pub fn new(gpu: &Gpu, effect: &Effect, settings: &Settings) -> Result<Self> {
+        let size = settings.size;
+        let fits = size.min_element() > 0 && size.max_element() <= Self::MAX_EDGE;
+        require(fits, "a resolution must be from 1×1 to 8192×8192")?;
+        let host = gpu.host(1);
+        // SAFETY: the submitter keeps the device alive, and waits for every frame.
+        let (mut motes, device) =
+            unsafe { (Motes::with_tuning(&host, settings.tuning)?, Device::new(&host, None)?) };
+        let id = motes.add_effect(effect)?;
+
+        let history = motes.history(id)?.unwrap_or(f64::INFINITY);
+        let start = (settings.time - history).floor().max(0.0);
+        Self::check_span(settings.time - start)?;
+        let spawn = |index: u32| {
+            let seed = settings.seed.wrapping_add(u64::from(index) << 32);
+            motes.spawn(id, Spawn { seed, time: start, ..Spawn::default() })
+        };
+        let instances = (0..effect.instances).map(spawn).collect::<Result<_>>().map_err(
+            |error| match error {
+                Error::TooManyParticles { wanted, usable } => {
+                    Error::TooManyParticles { wanted: wanted.max(effect.live_count()), usable }
+                }
+                other => other,
+            },
+        )?;
+
+        let color = match settings.precision {
+            Precision::Half => vk::Format::R16G16B16A16_SFLOAT,
+            Precision::Single => vk::Format::R32G32B32A32_SFLOAT,
+        };
+        let has_scene = effect.emitters.iter().any(|emitter| emitter.blend == Blend::Cutout);
+        let depth = if has_scene { vk::Format::D32_SFLOAT } else { vk::Format::UNDEFINED };
+        let target =
+            Target { depth, reversed_depth: settings.reversed_depth, ..Target::new(color) };
+        let mut colliders = effect.emitters.iter().flat_map(|emitter| &emitter.colliders);
+        let mut renderer = Self {
+            motes,
+            effect: id,
+            instances,
+            views: Vec::new(),
+            background: effect.background.color,
+            feels_depth: has_scene
+                && colliders.any(|collider| matches!(collider, Collider::Depth { .. })),
+            has_depth: false,
+            has_picture: false,
+            canvas: Canvas::new(gpu, &device, size, target)?,
+            submitter: Submitter::new(gpu, &device)?,
+        };
+        let options =
+            ViewOptions { layers: settings.options.layers.or(Some(id)), ..settings.options };
+        renderer.add_view(options, Camera::from_lens(&effect.camera, size))?;
+        renderer.advance(settings.time - start)?;
+        Ok(renderer)
+    }
+
+    /// Adds a view to [`views`](Self::views).
+    pub fn add_view(&mut self, options: ViewOptions, camera: Camera) -> Result<ViewId> {
+        // SAFETY: the target is the canvas's, and the device has dynamic rendering.
+        let view = unsafe { self.motes.add_view(self.canvas.target, options)? };
+        self.views.push((view, camera));
+        Ok(view)
+    }
+
+    /// What the first view saw in the last frame.
+    pub fn seen(&self) -> ViewStats {
+        self.views.first().and_then(|&(view, _)| self.motes.stats().view(view)).unwrap_or_default()
+    }
+
+    fn check_span(seconds: f64) -> Result<()> {
+        require(
+            (0.0..=Self::MAX_SECONDS).contains(&seconds),
+            "the time to simulate must be from 0 to 3600 s",
+        )
+    }
+
+    /// Moves time on without drawing a picture.
+    pub fn advance(&mut self, seconds: f64) -> Result<()> {
+        Self::check_span(seconds)?;
+        // Particles that feel the scene need its depth at every step.
+        let most =
+            if self.feels_depth { STEPS_PER_SECOND.recip() } else { Motes::MAX_FRAME_SECONDS };
+        if self.feels_depth && !self.has_depth {
+            self.submit(0.0, false)?;
+        }
+        let pieces = (seconds / most).ceil();
+        (0..pieces as u32).try_for_each(|_| self.submit(seconds / pieces, false).map(drop))
+    }
+
+    /// Moves time on, and draws a frame. Unlike a real-time host it drops no time, however much.
+    pub fn frame(&mut self, seconds: f64) -> Result<FrameTime> {
+        Self::check_span(seconds)?;
+        let most =
+            if self.feels_depth { 1.001 / STEPS_PER_SECOND } else { Motes::MAX_FRAME_SECONDS };
+        let in_one = seconds <= most && (self.has_depth || !self.feels_depth);
+        self.advance(if in_one { 0.0 } else { seconds })?;
+        let time = self.submit(if in_one { seconds } else { 0.0 }, true)?;
+        Ok(FrameTime { vertices: self.canvas.vertices()?, ..time })
+    }
+
+    /// The picture at the present time. If no frame has been drawn since time moved, it draws one.
+    pub fn picture(&mut self) -> Result<Picture> {
+        if !self.has_picture {
+            self.frame(0.0)?;
+        }
+        let buffer = self.canvas.readback_buffer()?;
+        self.submitter.run(|commands| {
+            self.canvas.copy_out(commands, &buffer);
+            Ok(())
+        })?;
+        Ok(self.canvas.decode(&buffer))
+    }
+
+    /// One frame of a host, in full or without its blended particles.
+    fn submit(&mut self, seconds: f64, in_full: bool) -> Result<FrameTime> {
+        let Self { motes, views, canvas, .. } = self;
+        let depth = canvas.scene_depth();
+        let scene = views
+            .first()
+            .map(|&(view, _)| view)
+            .zip(depth)
+            .filter(|_| self.feels_depth && self.has_depth);
+        let clear = (self.background.truncate() * self.background.w).extend(self.background.w);
+        let draws = in_full || self.feels_depth;
+        let fits = |(_, camera): &(ViewId, Camera)| canvas.contains(&camera.viewport);
+        require(views.iter().all(fits), "a view's viewport must lie within the picture")?;
+
+        // SAFETY: the submitter's command buffer is recording, the last frame has finished, and the
+        // canvas keeps its attachments like the views' target and its depth ready for sampling.
+        let time = self.submitter.run(|commands| unsafe {
+            motes.update_in_scene(commands, seconds, scene)?;
+            if !draws {
+                return Ok(());
+            }
+            views
+                .iter()
+                .try_for_each(|(view, camera)| motes.begin_view(commands, *view, camera))?;
+            motes.begin_pass(commands, "opaque", None)?;
+            let opaque =
+                || views.iter().try_for_each(|&(view, _)| motes.draw_opaque(commands, view));
+            canvas.opaque_pass(commands, clear, opaque).and(motes.end_pass(commands))?;
+            self.has_depth = true;
+            if !in_full {
+                return Ok(());
+            }
+            views.iter().try_for_each(|&(view, _)| motes.prepare(commands, view, depth))?;
+            canvas.count_vertices(commands, || {
+                views.iter().try_for_each(|&(view, _)| {
+                    motes.begin_pass(commands, "draw", Some(view))?;
+                    canvas
+                        .blended_pass(commands, || motes.draw(commands, view))
+                        .and(motes.end_pass(commands))
+                })
+            })
+        });
+        self.has_picture = in_full && time.is_ok();
+        // SAFETY: the submitter has waited for the frame.
+        unsafe { motes.frames_finished()? };
+        time
+    }
+}

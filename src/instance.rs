@@ -1,0 +1,72 @@
+//! What a host says about an instance of an effect.
+
+use ash::vk;
+use bytemuck::{Pod, Zeroable};
+use glam::{DVec3, Quat};
+
+use crate::{Result, error::require};
+
+/// Where an instance is in the world, and which way it faces.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Transform {
+    /// In metres. Double precision keeps motion smooth however far this is from the origin.
+    pub position: DVec3,
+    /// From the effect's axes to the world's.
+    pub rotation: Quat,
+}
+
+impl From<DVec3> for Transform {
+    fn from(position: DVec3) -> Self {
+        Self { position, rotation: Quat::IDENTITY }
+    }
+}
+
+impl Transform {
+    pub(crate) fn checked(self) -> Result<Self> {
+        let rotation = self.rotation.normalize();
+        require(
+            self.position.is_finite() && rotation.is_finite(),
+            "a transform must be finite, with a unit rotation",
+        )?;
+        Ok(Self { rotation, ..self })
+    }
+
+    pub(crate) fn apply(&self, point: DVec3) -> DVec3 {
+        self.position + self.rotation.as_dquat() * point
+    }
+}
+
+/// How an instance starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spawn {
+    /// Where it is.
+    pub transform: Transform,
+    /// The same seed and time give the same particles.
+    pub seed: u64,
+    /// What its clock reads, in seconds. Above 0, it starts without the particles that would have
+    /// been born before; see [`Motes::history`](crate::Motes::history).
+    pub time: f64,
+}
+
+/// A particle of the host's own simulation, as it lies in the buffer of a [`Feed`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct FedParticle {
+    /// In the instance's space.
+    pub position: [f32; 3],
+    /// Multiplies the emitter's size.
+    pub size: f32,
+    /// Multiplies the emitter's colour. Linear, with straight alpha.
+    pub color: [f32; 4],
+}
+
+/// An array of [`FedParticle`] on the GPU.
+#[derive(Clone, Copy, Debug)]
+pub struct Feed {
+    /// Made with `TRANSFER_SRC` usage.
+    pub buffer: vk::Buffer,
+    /// The bytes before the first particle.
+    pub offset: u64,
+    /// How many particles there are.
+    pub count: u32,
+}

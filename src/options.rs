@@ -1,0 +1,104 @@
+//! How a view draws.
+
+use crate::{Billboard, EffectId, effect::names::named};
+
+/// How a view draws. The defaults are the fastest that give the full picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ViewOptions {
+    /// Which rasteriser draws the blended particles.
+    pub raster: Raster,
+    /// Where the quad path works out orientation.
+    pub basis: Basis,
+    /// How the quad path makes polygons of records.
+    pub expansion: Expansion,
+    /// Draws every emitter in this mode, in place of its own.
+    pub billboard: Option<Billboard>,
+    /// The effect whose background image and foreground filter the view draws.
+    pub layers: Option<EffectId>,
+    /// Has the compute rasteriser draw a quarter of the pixels, and upsample them with regard to
+    /// the scene's depth. It suits large, soft sprites.
+    pub half_resolution: bool,
+    /// Turns the rule for small quads off, so that each has exactly its mode's four corners.
+    /// It is for comparing modes, and takes the quad path.
+    pub exact_corners: bool,
+    /// What the quads show. All but `Normal` take the quad path.
+    pub shading: Shading,
+}
+
+/// What turns quads into pixels. Both draw the same picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Raster {
+    /// The GPU picks the faster in each frame, from what that frame has on screen.
+    #[default]
+    Auto,
+    /// An indirect draw.
+    Quads,
+    /// Compute shaders: additive points are scattered, and all else is drawn in tiles.
+    Compute,
+}
+
+/// Where the quad path works out each quad's orientation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Basis {
+    /// Once, in the compute pass, which stores it.
+    #[default]
+    Compute,
+    /// For each vertex. With [`Raster::Auto`], this takes the quad path.
+    Vertex,
+}
+
+/// How the quad path makes polygons of records.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Expansion {
+    /// One instance of four vertices for each quad.
+    Instanced,
+    /// Six vertices for each quad, with no index buffer.
+    SixVertex,
+    /// A static index buffer, with thousands of quads in each instance.
+    Indexed,
+    /// The same, trimmed to what the texture covers; and one triangle each if all quads are points.
+    #[default]
+    Trimmed,
+    /// Trimmed quads from a mesh shader. It needs [`Features::mesh_shader`](crate::Features).
+    Mesh,
+}
+
+/// What the quads show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Shading {
+    /// The particles.
+    #[default]
+    Normal,
+    /// Each fragment adds 1 to red, green and blue.
+    Overdraw,
+    /// The edges of the quads.
+    Outline,
+    /// Nothing: every vertex is worked out in full and then put at its quad's centre. The draw then
+    /// takes the time of its vertex stage alone.
+    Collapsed,
+}
+
+named!(Raster, "rasteriser", { Auto => "auto", Quads => "quads", Compute => "compute" });
+named!(Basis, "basis", { Compute => "compute", Vertex => "vertex" });
+named!(Expansion, "expansion", {
+    Instanced => "instanced",
+    SixVertex => "six-vertex",
+    Indexed => "indexed",
+    Trimmed => "trimmed",
+    Mesh => "mesh",
+});
+
+impl ViewOptions {
+    /// The rasteriser that these options leave. `can_compute` is false where the target's depth
+    /// must be tested but cannot be sampled.
+    pub(crate) fn effective_raster(&self, can_compute: bool) -> Raster {
+        match self.raster {
+            _ if !can_compute || self.exact_corners || self.shading != Shading::Normal => {
+                Raster::Quads
+            }
+            Raster::Auto if self.basis == Basis::Vertex => Raster::Quads,
+            Raster::Auto if self.half_resolution => Raster::Compute,
+            raster => raster,
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Plans one round of simulation: the jobs that take every instance some steps further.
+
+use glam::{DVec3, Vec3};
+
+use super::{
+    instance::Instance,
+    lineage::Member,
+    ring::{Piece, Ring},
+    schedule::{Run, Schedule},
+    slots::Slots,
+};
+use crate::{
+    Result,
+    catalog::Loaded,
+    effect::{Space, limits::SUB_EMITTER_DEPTH},
+    gpu::{Jobs, Recorder},
+    layout::{EmitJob, Span, SpawnJob, StepJob},
+};
+
+/// The jobs of one round, in the order in which they run.
+#[derive(Default)]
+pub struct Round {
+    pub emit: Jobs<EmitJob>,
+    /// Emitters with no forces or colliders are kept apart, so that they never pay for any.
+    pub fly: Jobs<StepJob>,
+    pub simulate: Jobs<StepJob>,
+    /// One list for each generation of sub-emitters.
+    pub spawn: [Jobs<SpawnJob>; SUB_EMITTER_DEPTH],
+    /// The most steps that any job takes.
+    pub steps: u32,
+    /// Births at ordinary emitters, and those refused for a stated capacity, in all rounds so far.
+    pub born: u64,
+    pub dropped: u64,
+    births: Vec<Births>,
+}
+
+/// A run with its place in the ring, and its source's path through its step.
+struct Births {
+    run: Run,
+    first: u64,
+    wait: i64,
+    path: [DVec3; 2],
+}
+
+/// One family of one instance.
+struct Turn<'a> {
+    instance: &'a mut Instance,
+    effect: &'a Loaded,
+    family: usize,
+}
+
+pub fn span(effect: &Loaded, ring: &Ring, member: &Member, piece: Piece) -> Span {
+    Span {
+        first_group: 0,
+        slot: ring.slot(member, piece) as u32,
+        count: (piece.births * member.fan) as u32,
+        emitter: effect.first_emitter + member.emitter as u32,
+    }
+}
+
+impl Round {
+    /// An instance whose emitters do not affect each other takes up to this many steps at once.
+    const MAX_STEPS: i64 = 64;
+
+    pub fn clear(&mut self) {
+        self.emit.clear();
+        self.fly.clear();
+        self.simulate.clear();
+        self.spawn.iter_mut().for_each(Jobs::clear);
+        self.steps = 0;
+    }
+
+    /// Adds the jobs of an instance's next round, and returns whether it had any left to take.
+    /// The host's bursts come first, in a round of no steps. `eye` is that of the lent depth.
+    pub fn plan(
+        &mut self,
+        recorder: &mut Recorder,
+        slots: &mut Slots,
+        instance: &mut Instance,
+        effect: &Loaded,
+        eye: DVec3,
+    ) -> Result<bool> {
+        let most = if effect.lineage.lockstep { 1 } else { Self::MAX_STEPS };
+        let steps =
+            if instance.bursts.is_empty() { instance.steps_owed().clamp(0, most) } else { 0 };
+        if steps == 0 && instance.bursts.is_empty() {
+            return Ok(false);
+        }
+        instance.step += steps;
+        self.steps = self.steps.max(steps as u32);
+        let planned = (0..instance.sources.len()).try_for_each(|family| {
+            self.plan_family(recorder, slots, Turn { instance, effect, family }, steps, eye)
+        });
+        instance.bursts.clear();
+        planned.map(|()| true)
+    }
+
+    fn plan_family(
+        &mut self,
+        recorder: &mut Recorder,
+        slots: &mut Slots,
+        mut turn: Turn,
+        steps: i64,
+        eye: DVec3,
+    ) -> Result<()> {
+        let fresh = turn.instance.sources[turn.family].ring.head;
+        self.admit_births(&mut turn, steps);
+
+        let Turn { instance, effect, family: index } = turn;
+        let family = &effect.lineage.families[index];
+        let root = &effect.emitters[family.root().emitter];
+        let step = instance.step;
+        let emitter_place = instance.emitter_at(root, step);
+        let source = &mut instance.sources[index];
+        source.ring.expire(family, step);
+        let window = source.ring.window(step, family.reach);
+        if let Err(error) = source.ring.fit(recorder, slots, family, window.clone(), fresh) {
+            source.ring.restart(source.ring.head);
+            return Err(error);
+        }
+        let follows = root.space == Space::World && steps > 0;
+        let shift = if follows { source.follow(emitter_place) } else { Vec3::ZERO };
+
+        let source = &instance.sources[index];
+        let ring = &source.ring;
+        let frame = instance.simulated_frame(root, source);
+        let fresh_slots = |piece: Piece, member: &Member| {
+            (fresh.saturating_sub(piece.first_birth) * member.fan) as u32
+        };
+
+        for Births { run, first, wait, path } in self.births.drain(..) {
+            let [from, to] =
+                path.map(|place| frame.world_turn.inverse() * (place - frame.origin).as_vec3());
+            // Births that did not outlast the round need no slot.
+            for piece in ring.pieces(first.max(window.start)..first + run.count) {
+                self.emit.push(EmitJob {
+                    span: span(effect, ring, family.root(), piece),
+                    turn: frame.effect_turn,
+                    from,
+                    seed: instance.seed_of(family.root().emitter, first >> 32),
+                    to,
+                    first_birth: piece.first_birth as u32,
+                    first_time: run.first_time as f32,
+                    interval: run.interval as f32,
+                    wait: wait as f32,
+                    run_offset: (piece.first_birth - first) as u32,
+                });
+            }
+        }
+
+        for member in &family.members {
+            let jobs = if effect.motion_features[member.emitter] == 0 {
+                &mut self.fly
+            } else {
+                &mut self.simulate
+            };
+            for piece in ring.pieces(ring.window(step, member.reach)).filter(|_| steps > 0) {
+                jobs.push(StepJob {
+                    span: span(effect, ring, member, piece),
+                    effect_turn: frame.effect_turn,
+                    world_turn: frame.world_turn,
+                    effect_origin: frame.effect_origin,
+                    steps: steps as u32,
+                    from_eye: (frame.origin - eye).as_vec3(),
+                    clock: (step - steps) as u32,
+                    shift,
+                    first_fresh: fresh_slots(piece, member),
+                });
+            }
+            let Some(parent) = member.parent.map(|parent| &family.members[parent]) else {
+                continue;
+            };
+            // Without a step nothing happens to a parent, but the newborn's broods need emptying.
+            let parents =
+                if steps > 0 { ring.window(step, parent.reach) } else { fresh..ring.head };
+            for piece in ring.pieces(parents) {
+                let parents = span(effect, ring, parent, piece);
+                self.spawn[member.generation - 1].push(SpawnJob {
+                    span: span(effect, ring, member, piece),
+                    effect_turn: frame.effect_turn,
+                    world_turn: frame.world_turn,
+                    parent_slot: parents.slot,
+                    parent_emitter: parents.emitter,
+                    brood: member.brood as u32,
+                    first_fresh: fresh_slots(piece, member),
+                    seed: instance.seed_of(member.emitter, 0),
+                    padding: [0; 3],
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists the births of the last `steps` steps, or the host's bursts, and counts them into the ring.
+    fn admit_births(&mut self, turn: &mut Turn, steps: i64) {
+        let Turn { instance, effect, family: index } = turn;
+        let family = &effect.lineage.families[*index];
+        let root = &effect.emitters[family.root().emitter];
+        let start = instance.step - steps;
+
+        self.births.clear();
+        for &(_, place, count) in instance.bursts.iter().filter(|burst| burst.0 == *index) {
+            let run = Run { count: count.into(), first_time: 0.0, interval: 0.0 };
+            self.births.push(Births { run, first: 0, wait: 0, path: [place; 2] });
+        }
+        for wait in (0..steps).filter(|_| !instance.stopped && instance.feed.is_none()) {
+            let step = start + wait + 1;
+            Schedule(root).births(step, instance.sources[*index].throttle, |run| {
+                let ends =
+                    if root.space == Space::World { [step - 1, step] } else { [instance.step; 2] };
+                self.births.push(Births {
+                    run,
+                    first: 0,
+                    wait,
+                    path: ends.map(|end| instance.emitter_at(root, end)),
+                });
+            });
+        }
+
+        let ring = &mut instance.sources[*index].ring;
+        for births in &mut self.births {
+            let step = start + births.wait + steps.min(1);
+            if let Some(capacity) = root.capacity {
+                let taken = ring.window(step, family.root().reach);
+                let admitted = births
+                    .run
+                    .count
+                    .min(u64::from(capacity).saturating_sub(taken.end - taken.start));
+                self.dropped += births.run.count - admitted;
+                births.run.count = admitted;
+            }
+            births.first = ring.head;
+            self.born += births.run.count;
+            if births.run.count > 0 {
+                ring.expire(family, step);
+                ring.add(family, step, births.run.count);
+            }
+        }
+    }
+}

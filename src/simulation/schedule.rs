@@ -1,0 +1,200 @@
+//! When an emitter gives birth. Counts are closed forms of its clock, so they never drift.
+
+use super::STEPS_PER_SECOND;
+use crate::effect::{Burst, Emitter};
+
+/// Keeps a birth that falls exactly on the end of a step within that step.
+const NUDGE: f64 = 1e-9;
+
+/// Births at equal intervals within one step. Times are shares of the step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Run {
+    pub count: u64,
+    pub first_time: f64,
+    pub interval: f64,
+}
+
+/// The host's say in an emitter's rate. Births so far are `rate · (scale · t + bias)`.
+#[derive(Clone, Copy)]
+pub struct Throttle {
+    scale: f64,
+    bias: f64,
+}
+
+impl Throttle {
+    pub const OPEN: Self = Self { scale: 1.0, bias: 0.0 };
+}
+
+#[derive(Clone, Copy)]
+pub struct Schedule<'a>(pub &'a Emitter);
+
+impl Schedule<'_> {
+    /// The emitter's own clock at the end of `step`, in seconds.
+    fn clock(self, step: i64) -> f64 {
+        step as f64 / STEPS_PER_SECOND + self.0.prewarm - self.0.delay
+    }
+
+    fn duration(self) -> f64 {
+        self.0.duration.unwrap_or(f64::INFINITY)
+    }
+
+    /// The seconds for which it has emitted at its rate by the end of `step`.
+    fn active(self, step: i64) -> f64 {
+        self.clock(step).clamp(0.0, if self.0.looping { f64::INFINITY } else { self.duration() })
+    }
+
+    fn rate_births(self, step: i64, throttle: Throttle) -> f64 {
+        let exact = self.0.rate * (throttle.scale * self.active(step) + throttle.bias);
+        (exact * (1.0 + 1e-14) + NUDGE).floor()
+    }
+
+    fn bursts(self) -> impl Iterator<Item = Burst> {
+        let first = Burst { count: self.0.burst, ..Burst::default() };
+        std::iter::once(first).chain(self.0.bursts.iter().copied()).filter(|burst| burst.count > 0)
+    }
+
+    /// How often `burst` fires in the first `seconds` of one cycle.
+    fn firings_in_cycle(self, burst: &Burst, seconds: f64) -> f64 {
+        let since = (seconds + NUDGE).min(self.duration() - NUDGE) - burst.time;
+        match burst.every {
+            _ if since < 0.0 => 0.0,
+            Some(every) => {
+                ((since / every).floor() + 1.0).min(burst.times.map_or(f64::INFINITY, f64::from))
+            }
+            None => 1.0,
+        }
+    }
+
+    fn firings_by(self, burst: &Burst, clock: f64) -> f64 {
+        if !self.0.looping || clock < 0.0 {
+            return self.firings_in_cycle(burst, clock);
+        }
+        let cycles = ((clock + NUDGE) / self.duration()).floor();
+        let within = (clock - cycles * self.duration()).max(0.0);
+        cycles * self.firings_in_cycle(burst, f64::INFINITY) + self.firings_in_cycle(burst, within)
+    }
+
+    /// The clock at firing number `n`, counting from 0.
+    fn firing_time(self, burst: &Burst, n: f64) -> f64 {
+        let every = burst.every.unwrap_or(0.0);
+        if !self.0.looping {
+            return burst.time + n * every;
+        }
+        let each_cycle = self.firings_in_cycle(burst, f64::INFINITY);
+        (n / each_cycle).floor() * self.duration() + burst.time + n % each_cycle * every
+    }
+
+    /// All births up to the end of `step`, with the throttle open.
+    pub fn born_by(self, step: i64) -> u64 {
+        let bursts = self
+            .bursts()
+            .map(|burst| self.firings_by(&burst, self.clock(step)) * f64::from(burst.count));
+        (self.rate_births(step, Throttle::OPEN) + bursts.sum::<f64>()) as u64
+    }
+
+    /// Calls `each` with the births of `step`.
+    pub fn births(self, step: i64, throttle: Throttle, mut each: impl FnMut(Run)) {
+        let start = self.clock(step - 1);
+        let share = |clock: f64| ((clock - start) * STEPS_PER_SECOND).clamp(0.0, 1.0);
+        if self.0.rate > 0.0 {
+            let before = self.rate_births(step - 1, throttle);
+            let count = (self.rate_births(step, throttle) - before) as u64;
+            if count > 0 {
+                let first_time =
+                    share(((before + 1.0) / self.0.rate - throttle.bias) / throttle.scale);
+                each(Run {
+                    count,
+                    first_time,
+                    interval: (STEPS_PER_SECOND / (self.0.rate * throttle.scale)).min(1.0),
+                });
+            }
+        }
+        for burst in self.bursts() {
+            let [before, after] =
+                [start, self.clock(step)].map(|clock| self.firings_by(&burst, clock) as u64);
+            for n in before..after {
+                let first_time = share(self.firing_time(&burst, n as f64));
+                each(Run { count: burst.count.into(), first_time, interval: 0.0 });
+            }
+        }
+    }
+
+    /// The throttle that, from the end of `step` on, multiplies the rate by `scale`.
+    pub fn rescale(self, throttle: Throttle, step: i64, scale: f64) -> Throttle {
+        Throttle { scale, bias: throttle.bias + (throttle.scale - scale) * self.active(step) }
+    }
+
+    /// About the most births in any `steps` steps: the room that a new instance is given.
+    pub fn most_within(self, steps: i64) -> u64 {
+        let seconds = steps as f64 / STEPS_PER_SECOND;
+        let looping = self.0.looping;
+        let cycles = if looping { (seconds / self.duration()).floor() + 1.0 } else { 1.0 };
+        let steady = self.0.rate * if looping { seconds } else { seconds.min(self.duration()) };
+        let each_cycle = |burst: Burst| {
+            self.firings_in_cycle(&burst, burst.time + seconds) * f64::from(burst.count)
+        };
+        (steady.ceil() + cycles * self.bursts().map(each_cycle).sum::<f64>()) as u64
+    }
+
+    /// Whether nothing is born after `step`.
+    pub fn is_over(self, step: i64) -> bool {
+        let clock = self.clock(step);
+        let ends = !self.0.looping;
+        let spent = |burst: Burst| {
+            ends && self.firings_by(&burst, clock) == self.firings_by(&burst, f64::INFINITY)
+        };
+        (self.0.rate == 0.0 || (ends && clock >= self.duration())) && self.bursts().all(spent)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn birth_times(emitter: &Emitter, steps: i64) -> Vec<f64> {
+        let mut times = Vec::new();
+        for step in 0..=steps {
+            Schedule(emitter).births(step, Throttle::OPEN, |run| {
+                let share = |i| run.first_time + i as f64 * run.interval;
+                times.extend(
+                    (0..run.count).map(|i| (step as f64 - 1.0 + share(i)) / STEPS_PER_SECOND),
+                );
+            });
+        }
+        times
+    }
+
+    #[test]
+    fn looping_bursts_repeat_within_each_cycle() {
+        let burst = Burst { time: 0.25, count: 1, every: Some(0.5), times: Some(9) };
+        let emitter = Emitter {
+            bursts: vec![burst],
+            delay: 0.1,
+            duration: Some(1.25),
+            looping: true,
+            ..Emitter::default()
+        };
+        let times = birth_times(&emitter, 180);
+        assert_eq!(times.len(), 5);
+        for (time, expected) in times.iter().zip([0.35, 0.85, 1.6, 2.1, 2.85]) {
+            assert!((time - expected).abs() < 1e-9, "{times:?}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn the_nth_birth_is_at_n_over_the_rate(rate in 0.1..3000.0, delay in 0.0..1.0, steps in 0..200_i64) {
+            let emitter = Emitter { rate, delay, ..Emitter::default() };
+            let times = birth_times(&emitter, steps);
+            prop_assert_eq!(times.len() as u64, Schedule(&emitter).born_by(steps));
+            prop_assert_eq!(times.len(), (rate * (steps as f64 / 60.0 - delay).max(0.0)) as usize);
+            for (n, time) in times.iter().enumerate() {
+                prop_assert!((time - delay - (n + 1) as f64 / rate).abs() < 1e-9);
+            }
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! The calls that record commands. `crate::frame` has what they record.
+
+use ash::vk;
+
+use super::{Motes, ViewId};
+use crate::{
+    Camera, Error, Result, SceneDepth,
+    error::require,
+    frame::World,
+    gpu::Recorder,
+    stats::Readback,
+    view::{Progress, View},
+};
+
+impl Motes {
+    /// The most seconds that one update simulates. The rest of a longer frame is dropped, so that a
+    /// hitch brings neither a long frame after it nor a surge of births.
+    pub const MAX_FRAME_SECONDS: f64 = 0.25;
+
+    /// Starts a frame, and moves every instance on by `seconds`.
+    ///
+    /// # Safety
+    ///
+    /// `commands` is recording, outside a render pass. The frame `frames_in_flight` before this one
+    /// has finished. All frames go to one queue in the order in which they were recorded, unless
+    /// they are [abandoned](Self::abandon_frame).
+    pub unsafe fn update(&mut self, commands: vk::CommandBuffer, seconds: f64) -> Result<()> {
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.update_in_scene(commands, seconds, None) }
+    }
+
+    /// The same, with a depth buffer for `depth` colliders: the one that goes with the camera of the
+    /// view's last [`begin_view`](Self::begin_view). Without one, particles pass through the scene.
+    ///
+    /// # Safety
+    ///
+    /// As for [`update`](Self::update), and compute shaders can sample the depth.
+    pub unsafe fn update_in_scene(
+        &mut self,
+        commands: vk::CommandBuffer,
+        seconds: f64,
+        scene: Option<(ViewId, SceneDepth)>,
+    ) -> Result<()> {
+        require(
+            seconds >= 0.0 && seconds.is_finite(),
+            "a time step must be a finite number of seconds, not below 0",
+        )?;
+        let optics = |(view, depth)| {
+            Ok::<_, Error>((self.views.get(view).ok_or(Error::Stale("view"))?.optics, depth))
+        };
+        let scene = scene.map(optics).transpose()?.filter(|(optics, _)| optics.pixels() > 0);
+        self.next_frame()?;
+        let (frame, readback) = &mut self.frames[self.current];
+        // SAFETY: the caller vouches for the command buffer.
+        let mut recorder = unsafe {
+            Recorder::new(&self.device, &mut self.pipelines, frame, commands, self.profiling)
+        };
+        self.world.update(&mut recorder, readback, seconds.min(Self::MAX_FRAME_SECONDS), scene)
+    }
+
+    /// Aims a view for this frame, and readies its cut-outs.
+    ///
+    /// # Safety
+    ///
+    /// `commands` is recording, outside a render pass, and runs after this frame's earlier commands.
+    pub unsafe fn begin_view(
+        &mut self,
+        commands: vk::CommandBuffer,
+        view: ViewId,
+        camera: &Camera,
+    ) -> Result<()> {
+        let order = "`begin_view` comes once for each view after each `update`";
+        // SAFETY: the caller vouches for the command buffer.
+        unsafe {
+            self.record(
+                commands,
+                view,
+                |progress| progress == Progress::NotBegun,
+                order,
+                |world, recorder, _, state| world.begin_view(recorder, view, state, camera),
+            )
+        }
+    }
+
+    /// Draws a view's cut-outs and background. A host that has neither may leave this out.
+    ///
+    /// # Safety
+    ///
+    /// `commands` is recording, inside a render pass like the view's target with a writable depth,
+    /// and runs after this frame's earlier commands. The viewport lies within the attachments.
+    pub unsafe fn draw_opaque(&mut self, commands: vk::CommandBuffer, view: ViewId) -> Result<()> {
+        let order = "`draw_opaque` comes after the view's `begin_view`";
+        // SAFETY: the caller vouches for the command buffer.
+        unsafe {
+            self.record(
+                commands,
+                view,
+                |progress| progress >= Progress::Begun,
+                order,
+                |world, recorder, _, state| world.draw_opaque(recorder, state),
+            )
+        }
+    }
+
+    /// Orients, culls and sorts a view's blended particles, and rasterises them if that is to be done
+    /// in compute.
+    ///
+    /// `depth` is the scene's, with all opaque geometry in it. Without it no particle is soft, and a
+    /// target that has a depth attachment gets the quad path.
+    ///
+    /// # Safety
+    ///
+    /// As for [`begin_view`](Self::begin_view). Compute shaders can sample `depth` now, and fragment
+    /// shaders can in [`draw`](Self::draw).
+    pub unsafe fn prepare(
+        &mut self,
+        commands: vk::CommandBuffer,
+        view: ViewId,
+        depth: Option<SceneDepth>,
+    ) -> Result<()> {
+        let order = "`prepare` comes once after the view's `begin_view`";
+        // SAFETY: the caller vouches for the command buffer.
+        unsafe {
+            self.record(
+                commands,
+                view,
+                |progress| progress == Progress::Begun,
+                order,
+                |world, recorder, readback, state| {
+                    world.prepare(recorder, readback, view, state, depth)
+                },
+            )
+        }
+    }
+
+    /// Draws a view's blended particles, and then its foreground.
+    ///
+    /// # Safety
+    ///
+    /// As for [`draw_opaque`](Self::draw_opaque), but the depth may be read-only.
+    pub unsafe fn draw(&mut self, commands: vk::CommandBuffer, view: ViewId) -> Result<()> {
+        let order = "`draw` comes after the view's `prepare`";
+        // SAFETY: the caller vouches for the command buffer.
+        unsafe {
+            self.record(
+                commands,
+                view,
+                |progress| progress == Progress::Prepared,
+                order,
+                |world, recorder, _, state| world.draw(recorder, state),
+            )
+        }
+    }
+
+    /// Begins a pass of the host's own, which is labelled and timed like those of Motes. This is how
+    /// the draws are timed, since a timestamp inside a render pass means little. Passes do not nest:
+    /// between this and [`end_pass`](Self::end_pass), Motes may only draw.
+    ///
+    /// # Safety
+    ///
+    /// `commands` is recording, outside a render pass, after this frame's [`update`](Self::update).
+    pub unsafe fn begin_pass(
+        &mut self,
+        commands: vk::CommandBuffer,
+        name: &'static str,
+        view: Option<ViewId>,
+    ) -> Result<()> {
+        require(
+            !std::mem::replace(&mut self.in_pass, true),
+            "`begin_pass` cannot come inside another pass",
+        )?;
+        let (frame, _) = &mut self.frames[self.current];
+        // SAFETY: the caller vouches for the command buffer.
+        unsafe {
+            Recorder::new(&self.device, &mut self.pipelines, frame, commands, self.profiling)
+        }
+        .begin_pass(name, view);
+        Ok(())
+    }
+
+    /// Ends the pass that [`begin_pass`](Self::begin_pass) began.
+    ///
+    /// # Safety
+    ///
+    /// `commands` is the one in which it began, and is outside a render pass.
+    pub unsafe fn end_pass(&mut self, commands: vk::CommandBuffer) -> Result<()> {
+        require(std::mem::take(&mut self.in_pass), "`end_pass` comes after `begin_pass`")?;
+        let (frame, _) = &mut self.frames[self.current];
+        // SAFETY: the caller vouches for the command buffer.
+        unsafe {
+            Recorder::new(&self.device, &mut self.pipelines, frame, commands, self.profiling)
+        }
+        .end_pass();
+        Ok(())
+    }
+
+    /// Runs `body` on a view, if it has come as far as `is_ready` wants.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Recorder::new`].
+    unsafe fn record(
+        &mut self,
+        commands: vk::CommandBuffer,
+        view: ViewId,
+        is_ready: impl FnOnce(Progress) -> bool,
+        order: &str,
+        body: impl FnOnce(&World, &mut Recorder, &mut Readback, &mut View) -> Result<()>,
+    ) -> Result<()> {
+        let view = self.views.get_mut(view).ok_or(Error::Stale("view"))?;
+        let (frame, readback) = &mut self.frames[self.current];
+        require(readback.is_pending() && is_ready(view.progress), order)?;
+        // SAFETY: the caller's promise is the same.
+        let mut recorder = unsafe {
+            Recorder::new(&self.device, &mut self.pipelines, frame, commands, self.profiling)
+        };
+        body(&self.world, &mut recorder, readback, view)
+    }
+}

@@ -1,0 +1,168 @@
+//! A view's buffers. Each starts tiny, and grows when a frame first needs it.
+
+use std::sync::Arc;
+
+use ash::vk::{self, Format};
+use glam::{UVec2, Vec4Swizzles};
+
+use crate::{
+    Result,
+    gpu::{Binding, Buffer, Device, Image, Pool, Recorder},
+    layout::{self, Control, Slice, glsl::*},
+};
+
+pub struct Scratch {
+    pub control: Buffer,
+    pub records: Pool,
+    /// The two sides of the depth sort, the boxes of a slice, and the two sides of its entries.
+    pairs: Buffer,
+    counts: Buffer,
+    sprites: Buffer,
+    light: Buffer,
+    carry: Buffer,
+    layer: Option<Image>,
+    /// The stride of the light that the last frame left, which is to be wiped.
+    pub lit_stride: Option<u32>,
+}
+
+/// An image of the layer's format, in the general layout, for storage and sampling.
+pub fn layer_image(recorder: &Recorder, name: &str, size: UVec2) -> Result<Image> {
+    let usage = vk::ImageUsageFlags::STORAGE | vk::ImageUsageFlags::SAMPLED;
+    let image = Image::new(recorder.device, name, size, Format::R32G32B32A32_SFLOAT, usage)?;
+    recorder.initialise(&image);
+    Ok(image)
+}
+
+impl Scratch {
+    const CARRY_BYTES: u64 = 16;
+
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let empty = |name, format| Buffer::on_device(device, name, 0, format);
+        Ok(Self {
+            control: Buffer::on_device(
+                device,
+                "motes control",
+                size_of::<Control>() as u64,
+                Format::UNDEFINED,
+            )?,
+            records: Pool::new(device, "motes draw records")?,
+            pairs: empty("motes sort pairs", Format::R32G32_UINT)?,
+            counts: empty("motes scan counts", Format::R32_UINT)?,
+            sprites: empty("motes sprites", Format::R32G32B32A32_UINT)?,
+            light: empty("motes light", Format::R32G32_UINT)?,
+            carry: empty("motes light carries", Format::R32G32B32A32_UINT)?,
+            layer: None,
+            lit_stride: None,
+        })
+    }
+
+    fn pixels(block: &layout::View) -> u64 {
+        block.bounds.zw().as_u64vec2().element_product()
+    }
+
+    /// Whether the light of a view this large fits in one binding.
+    pub fn can_scatter(device: &Device, block: &layout::View) -> bool {
+        Self::pixels(block) * Self::CARRY_BYTES <= device.binding_bytes
+    }
+
+    pub fn reserve_light(&mut self, recorder: &mut Recorder, block: &layout::View) -> Result<()> {
+        // More than the buffers start with, since those few pixels are never zeroed.
+        let pixels = Self::pixels(block).max(16);
+        for (buffer, bytes) in [(&mut self.light, 8), (&mut self.carry, Self::CARRY_BYTES)] {
+            if recorder.replace_if_smaller(buffer, pixels * bytes)? {
+                recorder.zero(buffer);
+            }
+        }
+        self.lit_stride = Some(block.stride);
+        Ok(())
+    }
+
+    /// Lays out the scratch arrays for `records` blended records, and makes room for them.
+    pub fn reserve(
+        &mut self,
+        recorder: &mut Recorder,
+        records: u32,
+        sorted: bool,
+        tiled: bool,
+    ) -> Result<Slice> {
+        let device = recorder.device;
+        let tuning = &device.tuning;
+        let sprite_bytes = 16 * u64::from(SPRITE_ROWS);
+        let batch_entries = tuning.batch_entries.max(1);
+        let most_sprites = (tuning.slice_sprites.max(1))
+            .min(batch_entries.saturating_mul(MAX_BATCHES - 1))
+            .min((device.binding_bytes / sprite_bytes).min(1 << 23) as u32);
+        // The room grows in a few steps, which end early: past them, it is fixed.
+        let room = |each: u32| {
+            if tiled { records.max(256).next_power_of_two().saturating_mul(each) } else { 0 }
+        };
+        let capacity = room(4).min(most_sprites);
+        let max_entries = room(256).min(tuning.slice_entries.min(1 << 23)).max(capacity);
+
+        let keys = if sorted { records } else { 0 };
+        let segments = (keys.max(max_entries) / tuning.min_segment + tuning.group_size)
+            .min(tuning.max_segments);
+        let counts = capacity.max(if sorted || tiled { segments << tuning.digit_bits } else { 0 });
+        let sums = counts.div_ceil(SCAN_RUN * SCAN_RUN) * (SCAN_RUN + 1);
+        let pairs = 8 * u64::from(2 * keys + capacity + 2 * max_entries);
+        if pairs > self.pairs.size {
+            let most = 8 * u64::from(device.limits.max_texel_buffer_elements & !1);
+            let size = pairs.max((self.pairs.size + self.pairs.size / 8).min(most));
+            recorder.replace_if_smaller(&mut self.pairs, size)?;
+        }
+        recorder.replace_if_smaller(
+            &mut self.counts,
+            4 * u64::from((counts + sums).next_power_of_two()),
+        )?;
+        recorder.replace_if_smaller(&mut self.sprites, u64::from(capacity) * sprite_bytes)?;
+
+        Ok(Slice {
+            records,
+            capacity,
+            max_entries,
+            // Each digit moves the keys to the other side.
+            order: 32_u32.div_ceil(tuning.digit_bits) % 2 * keys,
+            boxes: 2 * keys,
+            entries: 2 * keys + capacity,
+            run: tuning.run,
+            group_size: tuning.group_size,
+            batch_entries,
+            max_segments: tuning.max_segments,
+            min_segment: tuning.min_segment,
+            costs: tuning.costs,
+            ..Slice::default()
+        })
+    }
+
+    pub fn reserve_layer(&mut self, recorder: &mut Recorder, block: &layout::View) -> Result<()> {
+        // Patches start at any pixel, and are stored whole.
+        let most = recorder.device.limits.max_image_dimension2_d;
+        let size =
+            (block.bounds.zw().as_uvec2() + recorder.device.tuning.patch).min(UVec2::splat(most));
+        if self.layer.as_ref().is_none_or(|layer| layer.size.cmplt(size).any()) {
+            let old = self.layer.replace(layer_image(recorder, "motes layer", size)?);
+            recorder.frame.retire(old);
+        }
+        Ok(())
+    }
+
+    /// `blank` stands in for a layer that has not been needed.
+    pub fn bindings(&self, blank: &Image) -> [(u32, Binding<'_>); 13] {
+        let layer = self.layer.as_ref().unwrap_or(blank);
+        [
+            (BIND_CONTROL, Binding::Buffer(&self.control)),
+            (BIND_RECORDS, Binding::Pool(&self.records)),
+            (BIND_RECORD_TEXELS, Binding::Pool(&self.records)),
+            (BIND_PAIRS, Binding::Buffer(&self.pairs)),
+            (BIND_PAIR_TEXELS, Binding::Buffer(&self.pairs)),
+            (BIND_COUNTS, Binding::Buffer(&self.counts)),
+            (BIND_SPRITES, Binding::Buffer(&self.sprites)),
+            (BIND_SPRITE_TEXELS, Binding::Buffer(&self.sprites)),
+            (BIND_LIGHT, Binding::Buffer(&self.light)),
+            (BIND_LIGHT_TEXELS, Binding::Buffer(&self.light)),
+            (BIND_CARRY, Binding::Buffer(&self.carry)),
+            (BIND_CARRY_TEXELS, Binding::Buffer(&self.carry)),
+            (BIND_LAYER, Binding::Image(layer.view, vk::ImageLayout::GENERAL)),
+        ]
+    }
+}

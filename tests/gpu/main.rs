@@ -1,0 +1,3 @@
+//! The real shaders on a real driver, under the validation layer, against independent references.
+
+mod support;

@@ -1,0 +1,37 @@
+//! The device and the settings that the tests share.
+
+use motes::{
+    Effect, Raster, Tuning, ViewOptions,
+    glam::uvec2,
+    headless::{Gpu, GpuOptions, Renderer, Settings},
+};
+
+/// A validated device. With no driver or no validation layer, the test fails.
+///
+/// `MOTES_TEST_WITHOUT` may name optional features to leave off, and `MOTES_TEST_DEVICE` a device.
+pub fn gpu() -> Gpu {
+    let without = std::env::var("MOTES_TEST_WITHOUT").unwrap_or_default();
+    let without = motes::Features {
+        int64_atomics: without.contains("int64_atomics"),
+        mesh_shader: without.contains("mesh_shader"),
+        debug_utils: without.contains("debug_utils"),
+    };
+    let device = std::env::var("MOTES_TEST_DEVICE").ok();
+    Gpu::new(&GpuOptions { device, validate: true, without, ..GpuOptions::default() }).unwrap()
+}
+
+/// `MOTES_TEST_TUNING=gpu` runs the kernels in the shapes that they have on a hardware GPU.
+pub fn settings(width: u32, height: u32, raster: Raster) -> Settings {
+    let tuning =
+        std::env::var("MOTES_TEST_TUNING").is_ok_and(|name| name == "gpu").then(Tuning::gpu);
+    let options = ViewOptions { raster, ..ViewOptions::default() };
+    Settings { size: uvec2(width, height), options, tuning, ..Settings::default() }
+}
+
+pub fn effect(toml: &str) -> Effect {
+    Effect::from_toml(toml, ".").unwrap()
+}
+
+pub fn renderer(effect: &Effect, settings: &Settings) -> Renderer {
+    Renderer::new(&gpu(), effect, settings).unwrap()
+}
