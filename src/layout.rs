@@ -240,54 +240,67 @@ impl Control {
 mod tests {
     use std::collections::HashMap;
 
-    use spirq::{ReflectConfig, ty::Type, var::Variable};
-
     use crate::gpu::Shader;
 
-    /// Gathers the offsets of every struct within `ty`, and the stride of every array of structs.
-    fn gather(ty: &Type, found: &mut HashMap<String, usize>) {
-        match ty {
-            Type::Struct(outer) => {
-                for member in &outer.members {
-                    let path = format!(
-                        "{}.{}",
-                        outer.name.as_ref().unwrap(),
-                        member.name.as_ref().unwrap()
-                    );
-                    found.insert(path, member.offset.unwrap());
-                    gather(&member.ty, found);
+    /// The offset of each `Struct.field` in a module, and the stride of each array of `Struct`.
+    fn layouts(spirv: &[u8]) -> Vec<(String, usize)> {
+        const NAME: u32 = 5;
+        const MEMBER_NAME: u32 = 6;
+        const RUNTIME_ARRAY: u32 = 29;
+        const DECORATE: u32 = 71;
+        const MEMBER_DECORATE: u32 = 72;
+        const ARRAY_STRIDE: u32 = 6;
+        const OFFSET: u32 = 35;
+        let text = |words: &[u32]| {
+            let text = std::ffi::CStr::from_bytes_until_nul(bytemuck::cast_slice(words));
+            text.unwrap().to_str().unwrap().to_owned()
+        };
+
+        let (mut names, mut members, mut strides) =
+            (HashMap::new(), HashMap::new(), HashMap::new());
+        let mut found = Vec::new();
+        let words: Vec<u32> = bytemuck::pod_collect_to_vec(spirv);
+        let mut rest = &words[5..];
+        while let Some(first) = rest.first() {
+            let instruction = rest.split_off(..(first >> 16) as usize).unwrap();
+            match (first & 0xffff, &instruction[1..]) {
+                (NAME, [id, name @ ..]) => drop(names.insert(id, text(name))),
+                (MEMBER_NAME, [id, index, name @ ..]) => {
+                    drop(members.insert((id, index), text(name)))
                 }
-            }
-            Type::Array(array) => {
-                if let Type::Struct(element) = &*array.element_ty {
-                    found.insert(element.name.clone().unwrap(), array.stride.unwrap());
+                (DECORATE, [id, ARRAY_STRIDE, stride]) => {
+                    drop(strides.insert(id, *stride as usize))
                 }
-                gather(&array.element_ty, found);
+                (MEMBER_DECORATE, [id, index, OFFSET, offset]) => {
+                    found.push((
+                        format!("{}.{}", names[id], members[&(id, index)]),
+                        *offset as usize,
+                    ));
+                }
+                (RUNTIME_ARRAY, [id, element]) => {
+                    found.extend(names.get(element).map(|name| (name.clone(), strides[id])))
+                }
+                _ => {}
             }
-            _ => {}
         }
+        found
     }
 
     #[test]
     fn structs_match_the_shaders() {
-        let mut found = HashMap::new();
-        for shader in Shader::ALL.iter().filter(|&&shader| shader != Shader::QuadMesh) {
-            let entry_points = ReflectConfig::new().spv(shader.spirv()).reflect().unwrap();
-            for variable in &entry_points[0].vars {
-                if let Variable::Descriptor { ty, .. } | Variable::PushConstant { ty, .. } =
-                    variable
-                {
-                    gather(ty, &mut found);
-                }
-            }
-        }
+        let found: Vec<_> = Shader::ALL.iter().flat_map(|shader| layouts(shader.spirv())).collect();
         for (name, size, fields) in super::STRUCTS {
-            assert!(found.get(*name).is_none_or(|stride| stride == size), "the size of {name}");
-            for (field, offset) in *fields {
-                assert_eq!(found.get(&format!("{name}.{field}")), Some(offset), "{name}.{field}");
+            let mut expected: HashMap<_, _> =
+                fields.iter().map(|(field, offset)| (format!("{name}.{field}"), *offset)).collect();
+            for path in expected.keys() {
+                assert!(found.iter().any(|(other, _)| other == path), "no shader has {path}");
             }
-            let in_glsl = found.keys().filter(|path| path.starts_with(&format!("{name}."))).count();
-            assert_eq!(in_glsl, fields.len(), "the fields of {name}");
+            expected.insert(name.to_string(), *size);
+            for (path, bytes) in
+                found.iter().filter(|(path, _)| path.split('.').next() == Some(name))
+            {
+                assert_eq!(expected.get(path), Some(bytes), "{path}");
+            }
         }
     }
 }
