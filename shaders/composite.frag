@@ -42,7 +42,7 @@ void main() {
     vec4 result;
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     if (STAGE == FROM_POINTS) {
-        int index = pixel.y * int(the_view.stride) + pixel.x;
+        int index = int(light_index(pixel, the_view.stride));
         vec3 overflow = vec3(ivec3(texelFetch(carry, index * int(carried)).rgb)) * CARRY_UNITS;
         result = vec4((unpack_light(texelFetch(light, index).xy) + overflow) / LIGHT_SCALE, 0.0);
     } else {

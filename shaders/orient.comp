@@ -11,7 +11,7 @@
 #define JOB ViewJob
 #include "jobs.glsl"
 
-layout(binding = BIND_RECORDS, std430) writeonly buffer Records { Element elements[]; } records[MAX_CHUNKS];
+layout(binding = BIND_RECORDS, std430) writeonly buffer RecordChunk { Element elements[]; } records[MAX_CHUNKS];
 
 // STAGE is 1 when scatter.comp has drawn the points and counted the particles.
 const bool AFTER_SCATTER = STAGE == 1;

@@ -51,9 +51,17 @@ void plan_sort(uint count, uint kept) {
     set_dispatch(RUN_SORT_SCAN, groups * teams << DIGIT_BITS, SCAN_RUN * SCAN_RUN);
 }
 
+// A guess at the share of sorted sprites that are drawn before their pixels are hidden.
+float share_drawn() {
+    const float LAYERS_TO_HIDE = 48.0;
+    ivec4 box = box_of(control.records);
+    float layers = float(control.records.area) * AREA_UNIT / float(max((box.z - box.x) * (box.w - box.y), 1));
+    return uses(OCCLUDING) ? clamp(LAYERS_TO_HIDE / (layers + 1.0), 0.25, 1.0) : 1.0;
+}
+
 // What one entry costs to bin, and then to draw in every patch of its tile.
 float entry_cost(uint level) {
-    return slice.costs[ENTRY] + slice.costs[PATCH_OF_SPRITE] * exp2(2.0 * float(level));
+    return slice.costs[ENTRY] + slice.costs[PATCH_OF_SPRITE] * exp2(2.0 * float(level)) * share_drawn();
 }
 
 bool tiles_are_faster(Survey seen) {
@@ -87,7 +95,7 @@ void plan_frame() {
     control.raster = tiles || control.points.quads > 0 ? RASTER_COMPUTE : RASTER_QUADS;
 
     plan_sort(uses(OCCLUDING) && seen.quads > 0 ? slice.records : 0, seen.quads);
-    set_dispatch(RUN_WIPE, uint(points.w - points.y), 1);
+    set_dispatch(RUN_WIPE, uint(points.w - (points.y & ~1)), 2);
     set_draw(DRAW_COMPOSITE + FROM_POINTS, control.points.quads > 0 ? 6 : 0, 1, 0);
     set_draw(DRAW_COMPOSITE + FROM_TILES, tiles && seen.quads > 0 ? 6 : 0, 1, 0);
     bool triangles = uses(POINTS_ONLY) && seen.large == 0;

@@ -30,7 +30,9 @@ void main() {
     uint end = min(first + SCAN_RUN, count);
 
     if (STAGE == COUNTING) {
-        group_sum = 0;
+        if (gl_LocalInvocationID.x == 0) {
+            group_sum = 0;
+        }
         barrier();
         uint sum = sum_of(first, end);
         store_count(thread_sums + thread, sum);

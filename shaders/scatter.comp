@@ -45,7 +45,7 @@ void splat(vec2 place, ivec4 box, vec3 color, float depth, float hardness, float
         if (uses(SCENE_DEPTH)) {
             weight *= depth_fade(depth, scene_depth(view, pixel), hardness);
         }
-        pixels[i] = uint(pixel.y) * view.stride + uint(pixel.x);
+        pixels[i] = light_index(pixel, view.stride);
         overflow[i] = vec3(0.0);
         if (all(greaterThanEqual(pixel, box.xy)) && all(lessThan(pixel, box.zw))) {
             vec3 units = color * (weight * LIGHT_SCALE) + dither;

@@ -8,7 +8,7 @@
 
 layout(local_size_x_id = 5) in;
 
-layout(binding = BIND_SPRITES, std430) writeonly buffer Sprites { vec4 sprites[]; };
+layout(binding = BIND_SPRITES, std430) writeonly buffer Sprites { uvec4 sprites[]; };
 
 // Inverts the sprite's projection: the point of the quad at pixel p is (s·p, t·p) / q·p.
 void store_sprite(uint index, Sprite sprite, Level level, float next_cell, float hardness) {
@@ -17,15 +17,15 @@ void store_sprite(uint index, Sprite sprite, Level level, float next_cell, float
     vec3 q = cross(sprite.right.xyw, sprite.up.xyw);
     float scale = uses(TILTED) ? 1.0 : 1.0 / q.z;
     uint row = index * SPRITE_ROWS;
-    sprites[row] = vec4(s * scale, sprite.pixels.x);
-    sprites[row + 1] = vec4(t * scale, sprite.pixels.y);
-    sprites[row + 2] = sprite.color;
-    sprites[row + 3] = vec4(intBitsToFloat(level.first), level.size, sprite.depth.x);
+    sprites[row] = floatBitsToUint(vec4(s * scale, sprite.pixels.x));
+    sprites[row + 1] = floatBitsToUint(vec4(t * scale, sprite.pixels.y));
+    sprites[row + 2] = floatBitsToUint(sprite.color);
+    sprites[row + 3] = uvec4(level.first, floatBitsToUint(vec3(level.size, sprite.depth.x)));
     if (uses(TILTED | FRAME_BLENDING | SOFT)) {
-        sprites[row + 4] = vec4(intBitsToFloat(level.to_next), next_cell, hardness, sprite.depth.y);
+        sprites[row + 4] = uvec4(level.to_next, floatBitsToUint(vec3(next_cell, hardness, sprite.depth.y)));
     }
     if (uses(TILTED)) {
-        sprites[row + 5] = vec4(q, sprite.depth.z);
+        sprites[row + 5] = floatBitsToUint(vec4(q, sprite.depth.z));
     }
 }
 

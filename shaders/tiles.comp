@@ -24,8 +24,8 @@ ivec2 offset_of(uint pixel) {
     return ivec2(pixel % PATCH, pixel / PATCH);
 }
 
-vec4 sprite_row(uint sprite, uint row) {
-    return uintBitsToFloat(texelFetch(sprites, int(sprite * SPRITE_ROWS + row)));
+uvec4 sprite_row(uint sprite, uint row) {
+    return texelFetch(sprites, int(sprite * SPRITE_ROWS + row));
 }
 
 // The first of the sorted entries whose tile is not before `tile`.
@@ -43,30 +43,33 @@ uint first_entry(uint tile, uint first, uint end) {
 
 // Lays a sprite, as setup.comp stored it, under what the patch at `corner` already holds.
 void draw(uint sprite, vec2 corner, vec2 depth_range) {
-    vec4 s = sprite_row(sprite, 0);
-    vec4 t = sprite_row(sprite, 1);
-    vec4 color = sprite_row(sprite, 2);
-    vec4 frame = sprite_row(sprite, 3);
-    vec4 extra = uses(TILTED | FRAME_BLENDING | SOFT) ? sprite_row(sprite, 4) : vec4(0.0);
-    vec4 q = uses(TILTED) ? sprite_row(sprite, 5) : vec4(0.0);
-    Level level = Level(floatBitsToInt(frame.x), floatBitsToInt(extra.x), frame.yz);
+    vec4 s = uintBitsToFloat(sprite_row(sprite, 0));
+    vec4 t = uintBitsToFloat(sprite_row(sprite, 1));
+    vec4 color = uintBitsToFloat(sprite_row(sprite, 2));
+    uvec4 frame = sprite_row(sprite, 3);
+    uvec4 extra = uses(TILTED | FRAME_BLENDING | SOFT) ? sprite_row(sprite, 4) : uvec4(0);
+    vec4 q = uses(TILTED) ? uintBitsToFloat(sprite_row(sprite, 5)) : vec4(0.0);
+    Level level = Level(int(frame.x), int(extra.x), uintBitsToFloat(frame.yz));
+    float next_cell = uintBitsToFloat(extra.y);
+    float hardness = uintBitsToFloat(extra.z);
+    vec3 depths = vec3(uintBitsToFloat(uvec2(frame.w, extra.w)), q.w);
 
     [[unroll]] for (uint i = 0; i < PIXELS; i++) {
         vec3 pixel = vec3(corner + vec2(offset_of(i)), 1.0);
         // Where edges run along the screen's, the work for each column and row is done once.
-        vec2 point = uses(SLANTED) ? vec2(dot(s.xyz, pixel), dot(t.xyz, pixel)) : vec2(s.x, t.y) * pixel.xy + vec2(s.z, t.z);
-        float depth = frame.w;
+        vec2 point = uses(SLANTED) ? pixel * mat2x3(s.xyz, t.xyz) : vec2(s.x, t.y) * pixel.xy + vec2(s.z, t.z);
+        float depth = depths.x;
         float weight = uses(OCCLUDING) ? clear[i] : 1.0;
         if (uses(TILTED)) {
             float divisor = dot(q.xyz, pixel);
             point = divisor == 0.0 ? vec2(2.0) : clamp(point / divisor, -2.0, 2.0);
-            depth += dot(vec2(extra.w, q.w), point);
+            depth += dot(depths.yz, point);
             weight *= float(depth >= depth_range.x && depth <= depth_range.y);
         }
         if (uses(SCENE_DEPTH)) {
-            weight *= depth_fade(depth, scene[i], extra.z);
+            weight *= depth_fade(depth, scene[i], hardness);
         }
-        vec4 added = shade(level, extra.y, vec2(s.w, t.w), point) * weight * color;
+        vec4 added = shade(level, next_cell, vec2(s.w, t.w), point) * weight * color;
         light[i] += added.rgb;
         clear[i] -= uses(OCCLUDING) ? added.a : 0.0;
     }

@@ -1,7 +1,8 @@
 #version 460
-// Clears the pixels to which the last frame's points added light. One workgroup takes one row.
+// Clears the pixels to which the last frame's points added light. One workgroup takes two rows.
 
 #include "control.glsl"
+#include "light.glsl"
 
 layout(local_size_x_id = 5) in;
 
@@ -11,14 +12,14 @@ layout(binding = BIND_CARRY, std430) writeonly buffer Carry { uvec4 carry[]; };
 layout(push_constant) uniform Rows { uint stride; };
 
 void main() {
-    uvec4 box = uvec4(box_of(control.points));
-    uint row = (box.y + gl_WorkGroupID.x) * stride;
-    uint first = row + box.x + gl_LocalInvocationID.x;
-    for (uint pixel = first; pixel < row + box.z; pixel += gl_WorkGroupSize.x) {
+    ivec4 box = box_of(control.points);
+    int row = (box.y & ~1) + 2 * int(gl_WorkGroupID.x);
+    uint first = light_index(ivec2(box.x, row), stride) + gl_LocalInvocationID.x;
+    uint end = light_index(ivec2(box.z, row), stride);
+    for (uint pixel = first; pixel < end; pixel += gl_WorkGroupSize.x) {
         light[pixel] = uvec2(0);
     }
-    uint carry_end = control.carried == 0 ? 0 : row + box.z;
-    for (uint pixel = first; pixel < carry_end; pixel += gl_WorkGroupSize.x) {
+    for (uint pixel = control.carried == 0 ? end : first; pixel < end; pixel += gl_WorkGroupSize.x) {
         carry[pixel] = uvec4(0);
     }
 }

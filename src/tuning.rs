@@ -64,7 +64,8 @@ impl Tuning {
         Self {
             slice_sprites: 1 << 21,
             slice_entries: 1 << 23,
-            batch_entries: 1 << 21,
+            // Even if they all pile on one tile, a dispatch ends long before a driver would reset.
+            batch_entries: 300_000,
             group_size: 64,
             threads: 1 << 18,
             max_thread_items: 32,

@@ -98,7 +98,7 @@ const uint SPRITE_ROWS = 6;
 const uint LEVELS_PER_OCTAVE = 4;
 
 // Quads in the static index buffer, and in one mesh workgroup.
-const uint QUADS_PER_INSTANCE = 16384;
+const uint QUADS_PER_INSTANCE = 8192;
 const uint QUADS_PER_MESH = 32;
 
 // STAGE in the quad shaders.

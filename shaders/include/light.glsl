@@ -10,6 +10,11 @@ const float LIGHT_SCALE = 16384.0;
 // Units in one carry.
 const vec3 CARRY_UNITS = vec3(1 << 21, 1 << 21, 1 << 22);
 
+// Rows are interleaved in pairs, so that a point's four pixels span fewer cache lines.
+uint light_index(ivec2 pixel, uint stride) {
+    return uint((pixel.y & ~1) * int(stride) + 2 * pixel.x + (pixel.y & 1));
+}
+
 uvec2 pack_light(uvec3 units) {
     return uvec2(units.r | units.g << 21, units.g >> 11 | units.b << 10);
 }

@@ -4,14 +4,16 @@
 
 #include "variant.glsl"
 
-layout(binding = BIND_PAIRS, rg32ui) uniform uimageBuffer pairs;
+// No dispatch reads a pair that it wrote.
+layout(binding = BIND_PAIRS, rg32ui) writeonly uniform uimageBuffer pairs;
+layout(binding = BIND_PAIR_TEXELS) uniform usamplerBuffer pair_texels;
 layout(binding = BIND_COUNTS, r32ui) uniform uimageBuffer counts;
 
 // A pair with this key is left out by the sort.
 const uint NO_KEY = 0xffffffffu;
 
 uvec2 load_pair(uint index) {
-    return imageLoad(pairs, int(index)).xy;
+    return texelFetch(pair_texels, int(index)).xy;
 }
 
 void store_pair(uint index, uvec2 pair) {

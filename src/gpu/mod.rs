@@ -45,6 +45,8 @@ pub struct Device {
     pub heap_bytes: u64,
     /// The most that one storage buffer binding may span.
     pub binding_bytes: u64,
+    /// The most texels of 8 bytes that one buffer and its view may hold.
+    pub max_texels: u64,
     pub timestamp_bits: u32,
     allocator: Arc<Mutex<Allocator>>,
     held_bytes: Mutex<u64>,
@@ -76,12 +78,14 @@ impl Device {
             .ok_or(Error::Unsupported(
                 "Motes needs a queue family that does graphics and compute".into(),
             ))?;
-        let storage_buffers = 2 * glsl::MAX_CHUNKS + 6;
+        // Texel views count as sampled images.
+let bindings = 2 * glsl::MAX_CHUNKS + 7;
+let offered = limits.max_per_stage_descriptor_storage_buffers.min(limits.max_per_stage_descriptor_sampled_images);
         if api_version < vk::API_VERSION_1_2
-            || limits.max_per_stage_descriptor_storage_buffers < storage_buffers
+            || offered < bindings
         {
             return Err(Error::Unsupported(format!(
-                "Motes needs Vulkan 1.2 and {storage_buffers} storage buffers in a shader: update the driver"
+                "Motes needs Vulkan 1.2 and {bindings} storage buffers and images in a shader: update the driver"
             )));
         }
 
@@ -104,6 +108,7 @@ impl Device {
                 .min(u64::from(limits.max_texel_buffer_elements) * 16)
                 .min(maintenance.max_memory_allocation_size)
                 .min(tuning.max_binding_bytes.max(1 << 12)),
+            max_texels: u64::from(limits.max_texel_buffer_elements & !1).min(maintenance.max_memory_allocation_size / 8).min(1 << 30),
             timestamp_bits: family.timestamp_valid_bits,
             allocator: host.allocator.clone(),
             held_bytes: Mutex::new(0),
@@ -120,7 +125,7 @@ impl Device {
         let binning =
             u64::from(self.tuning.slice_sprites) + 2 * u64::from(self.tuning.slice_entries);
         let pairs =
-            u64::from(self.limits.max_texel_buffer_elements.min(1 << 31)).saturating_sub(binning);
+            self.max_texels.saturating_sub(binning);
         Pool::limit(self).min(if sorted { pairs / 2 } else { u64::from(u32::MAX / 6) })
     }
 

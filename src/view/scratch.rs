@@ -57,7 +57,7 @@ impl Scratch {
     }
 
     fn pixels(block: &layout::View) -> u64 {
-        block.bounds.zw().as_u64vec2().element_product()
+        u64::from(block.stride) * (block.bounds.w as u64).next_multiple_of(2)
     }
 
     /// Whether the light of a view this large fits in one binding.
@@ -106,8 +106,8 @@ impl Scratch {
         let sums = counts.div_ceil(SCAN_RUN * SCAN_RUN) * (SCAN_RUN + 1);
         let pairs = 8 * u64::from(2 * keys + capacity + 2 * max_entries);
         if pairs > self.pairs.size {
-            let most = 8 * u64::from(device.limits.max_texel_buffer_elements & !1);
-            let size = pairs.max((self.pairs.size + self.pairs.size / 8).min(most));
+            
+            let size = pairs.max((self.pairs.size + self.pairs.size / 8).min(8 * device.max_texels));
             recorder.replace_if_smaller(&mut self.pairs, size)?;
         }
         recorder.replace_if_smaller(
