@@ -13,12 +13,16 @@
 
 mod canvas;
 mod devices;
+#[cfg(feature = "images")]
+mod encode;
 mod gpu;
 mod picture;
 mod renderer;
 mod submitter;
 
 pub use devices::DeviceInfo;
+#[cfg(feature = "images")]
+pub use encode::Format;
 pub use gpu::{Gpu, GpuOptions};
 pub use picture::Picture;
 pub use renderer::{Precision, Renderer, Settings};

@@ -1,6 +1,8 @@
 //! The `motes` command: the library's first host. It uses only the public API.
 
 mod output;
+mod post;
+mod render;
 mod scene;
 
 use std::process::ExitCode;
@@ -10,11 +12,16 @@ use clap::Parser;
 /// A GPU particle system on Vulkan: benchmark it, compare billboards, render and profile effects.
 #[derive(Parser)]
 #[command(version)]
-enum Command {}
+enum Command {
+    /// Draw a picture or an animation of an effect
+    Render(render::Args),
+}
 
 impl Command {
     fn run(self) -> anyhow::Result<()> {
-        match self {}
+        match self {
+            Self::Render(args) => args.run(),
+        }
     }
 }
 
@@ -22,7 +29,7 @@ fn main() -> ExitCode {
     match output::clean_up_on_interrupt().and_then(|()| Command::parse().run()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            output::remark(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
     }

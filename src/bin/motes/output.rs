@@ -1,8 +1,9 @@
 //! Files that are written whole or not at all.
 
 use std::{
+    fmt::Display,
     fs::File,
-    io::{BufWriter, Write},
+    io::{self, BufWriter, Write},
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
@@ -23,6 +24,19 @@ pub fn clean_up_on_interrupt() -> Result<()> {
         drafts.iter().for_each(|draft| drop(std::fs::remove_file(draft)));
         std::process::exit(130)
     })?)
+}
+
+/// Prints a line. A reader that has gone away, as `head` does, is no error.
+pub fn say(line: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{line}") {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
+}
+
+/// Prints a line on standard error, if that can be done.
+pub fn remark(line: impl Display) {
+    _ = writeln!(io::stderr(), "{line}");
 }
 
 /// A file in the making. It takes the place of `path` only when it is complete.

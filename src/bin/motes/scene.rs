@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::Result;
 use motes::{
-    Billboard, Effect,
+    Basis, Billboard, Effect, Expansion, Raster, ViewOptions,
     effect::Blend,
     glam::{UVec2, Vec2, uvec2},
-    headless::{Gpu, GpuOptions, Renderer},
+    headless::{Gpu, GpuOptions, Renderer, Settings},
 };
 
 /// Which device runs the effect.
@@ -57,6 +57,50 @@ impl Overrides {
         }
         self.count.map(|count| effect.scale_to(count)).transpose()?;
         Ok(effect.validate()?)
+    }
+}
+
+/// All that decides one picture of an effect, but for the moment.
+#[derive(clap::Args, Clone, Debug)]
+pub struct SceneArgs {
+    #[command(flatten)]
+    pub overrides: Overrides,
+    /// What draws the particles: auto, quads or compute
+    #[arg(long, default_value = "auto")]
+    pub raster: Raster,
+    /// Where quads are oriented: compute or vertex
+    #[arg(long, default_value = "compute")]
+    pub basis: Basis,
+    /// How quads become polygons: instanced, six-vertex, indexed, trimmed or mesh
+    #[arg(long, default_value_t)]
+    pub expansion: Expansion,
+    /// Have the compute rasteriser draw a quarter of the pixels, and upsample them
+    #[arg(long)]
+    pub half_resolution: bool,
+    /// In pixels
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = parse_resolution)]
+    pub resolution: UVec2,
+    /// The same seed gives the same particles
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub device: DeviceArgs,
+}
+
+impl SceneArgs {
+    /// [Loads](load) an effect, and applies the overrides.
+    pub fn load(&self, effect: &str) -> Result<Effect> {
+        let mut effect = load(effect)?;
+        self.overrides.apply(&mut effect)?;
+        Ok(effect)
+    }
+
+    /// For a renderer whose clock starts at `time`.
+    pub fn settings(&self, time: f64) -> Settings {
+        let Self { raster, basis, expansion, half_resolution, resolution: size, seed, .. } = *self;
+        let options =
+            ViewOptions { raster, basis, expansion, half_resolution, ..Default::default() };
+        Settings { size, seed, time, options, ..Settings::default() }
     }
 }
 
