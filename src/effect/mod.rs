@@ -27,7 +27,7 @@ pub use names::UnknownName;
 pub use physics::{Collider, Force};
 pub use scene::{Background, Foreground, Lens, Mapping, Post, ToneMap};
 pub use shape::Shape;
-pub use texture::{Image, Texture};
+pub use texture::{Generated, Image, Texture};
 pub use value::{Curve, Range};
 
 /// A set of emitters that play together, and the scene in which the tools show them.

@@ -15,7 +15,7 @@ use std::{
 
 use serde::{Deserialize, Deserializer, de::Error};
 
-pub use self::pixels::Image;
+pub use self::{generated::Generated, pixels::Image};
 use super::{Effect, EffectError, error::Fault, names};
 
 #[cfg(not(feature = "images"))]
@@ -43,6 +43,8 @@ pub enum Texture {
     SoftDisc,
     /// Plain white.
     Square,
+    /// One of the other built-in textures.
+    Generated(Generated),
     /// A PNG, JPEG, TGA, HDR or EXR file.
     File(PathBuf),
     /// A file as it was when it was read, which is how [`Effect::load`] leaves each one.
@@ -50,9 +52,6 @@ pub enum Texture {
     /// The host's own pixels.
     Pixels(Arc<Image>),
 }
-
-/// The textures that a file can ask for by name. `generated` paints them.
-static NAMED: &[(&str, Texture)] = &[("soft-disc", Texture::SoftDisc), ("square", Texture::Square)];
 
 impl Texture {
     /// Reads or generates the pixels.
@@ -70,13 +69,20 @@ impl Texture {
 
     /// The names of the built-in textures.
     pub fn names() -> Vec<&'static str> {
-        NAMED.iter().map(|&(name, _)| name).collect()
+        Self::named().map(|(name, _)| name).collect()
+    }
+
+    /// The textures that a file can ask for by name.
+    fn named() -> impl Iterator<Item = (&'static str, Self)> {
+        let generated = Generated::ALL.iter().map(|&kind| (kind.name(), Self::Generated(kind)));
+        [("soft-disc", Self::SoftDisc), ("square", Self::Square)].into_iter().chain(generated)
     }
 
     fn pixels(&self) -> Result<Arc<Image>, Fault> {
         Ok(match self {
             Self::SoftDisc => generated::soft_disc(),
             Self::Square => generated::square(),
+            Self::Generated(kind) => kind.image(),
             Self::File(path) => Arc::new(decode::pixels(path)?),
             Self::Decoded(_, image) | Self::Pixels(image) => image.clone(),
         })
@@ -86,6 +92,7 @@ impl Texture {
     pub(super) fn size(&self) -> Result<(u32, u32), Fault> {
         match self {
             Self::File(path) => decode::size(path),
+            Self::Generated(kind) => Ok(kind.size().into()),
             _ => self.pixels().and_then(|image| pixels::check_size(image.width(), image.height())),
         }
     }
@@ -101,9 +108,10 @@ impl<'de> Deserialize<'de> for Texture {
         if text.contains(['.', '/', '\\']) {
             return Ok(Self::File(text.replace('\\', "/").into()));
         }
-        let index = names::find("texture", &text, &Self::names())
+        let (names, mut textures): (Vec<_>, Vec<_>) = Self::named().unzip();
+        let index = names::find("texture", &text, &names)
             .map_err(|unknown| Error::custom(format!("{unknown}, or a file with its extension")))?;
-        Ok(NAMED[index].1.clone())
+        Ok(textures.swap_remove(index))
     }
 }
 
