@@ -19,6 +19,15 @@ builtins! {
     "fog",
     "churn",
     "swarm",
+    "smoke",
+    "fire",
+    "explosion",
+    "clouds",
+    "fireworks",
+    "rain",
+    "forest",
+    "galaxy",
+    "night-vision",
 }
 
 impl Effect {
