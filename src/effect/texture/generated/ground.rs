@@ -12,7 +12,7 @@ pub fn meadow(cell: Cell) -> Image {
     cell.paint(|p| {
         let dryness = ease(-0.3, 0.45, tiling((p * 4.0).extend(0.0), 8, 4));
         let tussocks = 1.0 + 0.7 * tiling((p * 32.0).extend(3.0), 32, 2);
-        let color = vec3(0.07, 0.13, 0.02).lerp(vec3(0.2, 0.22, 0.05), dryness);
+        let color = vec3(0.05, 0.085, 0.018).lerp(vec3(0.13, 0.14, 0.04), dryness);
         (color * tussocks * dice.range(0.85, 1.15)).extend(1.0)
     })
 }

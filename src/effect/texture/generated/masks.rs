@@ -1,4 +1,4 @@
-//! Textures of one colour, whose picture is all in their alpha.
+//! White shapes whose picture is all in their alpha, and the goggles that filter a view.
 
 use glam::{Vec4, vec2};
 
@@ -48,6 +48,6 @@ pub fn goggles(cell: Cell) -> Image {
         let scan_line = if ((p.y + 1.0) * size.y / 2.0) as u32 % 3 == 0 { 0.7 } else { 1.0 };
         let tick = q.min_element() < 0.004 && (0.04..0.14).contains(&q.max_element());
         let passed = if tick { 0.05 } else { lens * scan_line * dice.range(0.75, 1.0) };
-        Vec4::W * (1.0 - passed)
+        Vec4::splat(passed).with_w(1.0)
     })
 }

@@ -22,7 +22,7 @@ fn bark(p: Vec3) -> Vec3 {
 
 /// Scatters leaves of about one colour through an ellipsoid.
 fn foliage(tree: &mut Model, dice: &mut Dice, centre: Vec3, spread: Vec3, leaf: f32, color: Vec3) {
-    let count = 0.45 * spread.x * spread.y / (leaf * leaf) * TAU;
+    let count = 0.3 * spread.x * spread.y / (leaf * leaf) * TAU;
     for _ in 0..count as u32 {
         let (place, radius) = (centre + dice.ball() * spread, leaf * dice.range(0.7, 1.2));
         tree.dab(place, radius, color * dice.range(0.75, 1.25));
@@ -56,13 +56,13 @@ pub fn birch(cell: Cell) -> Image {
     for bough in 0..44 {
         let height = bough as f32 / 44.0;
         let root = Vec3::Y * (-0.5).lerp(0.78, height);
-        let reach = 0.39 * (1.0 - (1.5 * height - 0.52).powi(2)).sqrt() * dice.range(0.55, 1.0);
+        let reach = 0.36 * (1.0 - (1.5 * height - 0.52).powi(2)).sqrt() * dice.range(0.55, 1.0);
         let tip = root + (dice.bearing() + Vec3::Y * 0.8) * reach;
         tree.rod((root, 0.006), (tip, 0.003), bark);
         let gold = vec3(0.22, 0.25, 0.025).lerp(vec3(0.5, 0.3, 0.02), dice.unit());
         for along in [0.6, 1.0] {
             let centre = root.lerp(tip, along) + dice.ball() * 0.03;
-            foliage(&mut tree, &mut dice, centre, vec3(0.07, 0.1, 0.07), 0.0075, gold);
+            foliage(&mut tree, &mut dice, centre, vec3(0.09, 0.12, 0.09), 0.0075, gold);
         }
     }
     tree.in_daylight().draw(cell, 0.0, 0.0)
@@ -94,13 +94,13 @@ pub fn oak(cell: Cell) -> Image {
 
 pub fn grass(cell: Cell) -> Image {
     let (mut tuft, mut dice) = (Model::default(), Dice(7));
-    for _ in 0..46 {
-        let (out, length) = (dice.bearing() * dice.unit(), dice.range(0.8, 1.95));
-        let tip = vec3(0.17, 0.3, 0.035).lerp(vec3(0.42, 0.4, 0.1), dice.unit().powi(2));
+    for _ in 0..30 {
+        let (out, length) = (dice.bearing() * dice.unit(), dice.range(0.6, 1.95));
+        let tip = vec3(0.12, 0.2, 0.035).lerp(vec3(0.42, 0.36, 0.13), dice.unit().powi(2));
         for step in 0..120 {
             let t = step as f32 / 120.0;
-            let place = FOOT + out * (0.45 + 0.5 * t * t) + Vec3::Y * length * t;
-            tuft.dab(place, 0.034.lerp(0.008, t), vec3(0.04, 0.08, 0.012).lerp(tip, t));
+            let place = FOOT + out * (0.55 + 0.4 * t * t) + Vec3::Y * length * t;
+            tuft.dab(place, 0.03.lerp(0.008, t), vec3(0.05, 0.08, 0.018).lerp(tip, t));
         }
     }
     tuft.draw(cell, 0.0, 0.0)

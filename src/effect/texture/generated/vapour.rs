@@ -5,7 +5,7 @@ use glam::{FloatExt, Vec3, Vec4, vec3};
 use super::{Cell, Image, ease, fire, noise::billow};
 
 /// Samples along each line of sight.
-const SLICES: usize = 28;
+const SLICES: usize = 22;
 
 /// A ball with three sizes of lump on it, inside the unit sphere.
 struct Puff {
@@ -95,15 +95,15 @@ pub fn smoke(cell: Cell) -> Image {
 pub fn fireball(cell: Cell) -> Image {
     let t = cell.progress();
     let puff = Puff {
-        radius: 0.7.lerp(0.78, t),
+        radius: 0.66.lerp(0.76, t),
         drift: vec3(2.1, 2.0 - 0.8 * t, 1.5 - 0.6 * t),
-        lumps: 0.42.lerp(0.55, t),
-        softness: 0.1.lerp(0.3, t),
-        density: 22.0 * 0.25f32.powf(t),
+        lumps: 0.7,
+        softness: 0.3.lerp(0.4, t),
+        density: 16.0 * 0.4f32.powf(t),
     };
     puff.paint(cell, |sight| {
         // The crests cool first, and the creases between them glow on.
-        let heat = (0.8 - 1.5 * t - 2.6 * sight.relief) * (0.45 + 0.55 * sight.alpha.powi(3));
+        let heat = (0.7 - 1.4 * t - 1.9 * sight.relief) * (1.15 - 0.5 * sight.sun);
         fire::incandescence(heat)
             + vec3(0.004, 0.004, 0.005).lerp(vec3(0.05, 0.044, 0.04), sight.sun)
     })
@@ -111,6 +111,6 @@ pub fn fireball(cell: Cell) -> Image {
 
 pub fn cloud(cell: Cell) -> Image {
     let drift = vec3(1.3, 0.7, 2.1) * cell.index as f32;
-    let puff = Puff { radius: 0.7, drift, lumps: 0.46, softness: 0.16, density: 11.0 };
-    puff.paint(cell, |sight| vec3(0.24, 0.31, 0.45).lerp(vec3(1.0, 0.97, 0.92), sight.sun))
+    let puff = Puff { radius: 0.7, drift, lumps: 0.5, softness: 0.2, density: 13.0 };
+    puff.paint(cell, |sight| vec3(0.16, 0.23, 0.38).lerp(vec3(1.15, 1.02, 0.86), sight.sun.powi(2)))
 }
