@@ -79,11 +79,11 @@ impl Device {
                 "Motes needs a queue family that does graphics and compute".into(),
             ))?;
         // Texel views count as sampled images.
-let bindings = 2 * glsl::MAX_CHUNKS + 7;
-let offered = limits.max_per_stage_descriptor_storage_buffers.min(limits.max_per_stage_descriptor_sampled_images);
-        if api_version < vk::API_VERSION_1_2
-            || offered < bindings
-        {
+        let bindings = 2 * glsl::MAX_CHUNKS + 7;
+        let offered = limits
+            .max_per_stage_descriptor_storage_buffers
+            .min(limits.max_per_stage_descriptor_sampled_images);
+        if api_version < vk::API_VERSION_1_2 || offered < bindings {
             return Err(Error::Unsupported(format!(
                 "Motes needs Vulkan 1.2 and {bindings} storage buffers and images in a shader: update the driver"
             )));
@@ -108,7 +108,9 @@ let offered = limits.max_per_stage_descriptor_storage_buffers.min(limits.max_per
                 .min(u64::from(limits.max_texel_buffer_elements) * 16)
                 .min(maintenance.max_memory_allocation_size)
                 .min(tuning.max_binding_bytes.max(1 << 12)),
-            max_texels: u64::from(limits.max_texel_buffer_elements & !1).min(maintenance.max_memory_allocation_size / 8).min(1 << 30),
+            max_texels: u64::from(limits.max_texel_buffer_elements & !1)
+                .min(maintenance.max_memory_allocation_size / 8)
+                .min(1 << 30),
             timestamp_bits: family.timestamp_valid_bits,
             allocator: host.allocator.clone(),
             held_bytes: Mutex::new(0),
@@ -124,8 +126,7 @@ let offered = limits.max_per_stage_descriptor_storage_buffers.min(limits.max_per
     pub fn max_records(&self, sorted: bool) -> u64 {
         let binning =
             u64::from(self.tuning.slice_sprites) + 2 * u64::from(self.tuning.slice_entries);
-        let pairs =
-            self.max_texels.saturating_sub(binning);
+        let pairs = self.max_texels.saturating_sub(binning);
         Pool::limit(self).min(if sorted { pairs / 2 } else { u64::from(u32::MAX / 6) })
     }
 

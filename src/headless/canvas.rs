@@ -9,7 +9,7 @@ use half::{f16, slice::HalfFloatSliceExt};
 
 use super::{Gpu, Picture};
 use crate::{
-    Result, SceneDepth, Target,
+    Error, Result, SceneDepth, Target,
     gpu::{Buffer, Device, Image},
 };
 
@@ -27,9 +27,32 @@ pub struct Canvas {
     device: Arc<Device>,
 }
 
+/// Vulkan does not promise blending into 32-bit floats, nor a depth attachment of them.
+fn check_formats(gpu: &Gpu, target: &Target) -> Result<()> {
+    use vk::FormatFeatureFlags as Feature;
+    let host = gpu.host(1);
+    let needs = [
+        (target.color, Feature::COLOR_ATTACHMENT_BLEND),
+        (target.depth, Feature::DEPTH_STENCIL_ATTACHMENT),
+    ];
+    for (format, need) in needs.into_iter().filter(|&(format, _)| format != vk::Format::UNDEFINED) {
+        // SAFETY: the physical device is this instance's.
+        let offered = unsafe {
+            host.instance.get_physical_device_format_properties(host.physical_device, format)
+        };
+        if !offered.optimal_tiling_features.contains(need) {
+            let name = &gpu.info().name;
+            let complaint = format!("{name} cannot draw into {format:?}: choose another device");
+            return Err(Error::Unsupported(complaint));
+        }
+    }
+    Ok(())
+}
+
 impl Canvas {
     pub fn new(gpu: &Gpu, device: &Arc<Device>, size: UVec2, target: Target) -> Result<Self> {
         use vk::ImageUsageFlags as Usage;
+        check_formats(gpu, &target)?;
         let depth = || {
             Image::new(
                 device,
@@ -62,6 +85,10 @@ impl Canvas {
             canvas.statistics = unsafe { device.raw.create_query_pool(&info, None)? };
         }
         Ok(canvas)
+    }
+
+    pub fn size(&self) -> UVec2 {
+        self.color.size
     }
 
     pub fn contains(&self, viewport: &vk::Viewport) -> bool {

@@ -10,8 +10,17 @@ use crate::{
     effect::{Blend, Collider},
     error::require,
     gpu::Device,
+    layout::glsl::TICKS_PER_STEP,
     simulation::STEPS_PER_SECOND,
 };
+
+const TICKS_PER_SECOND: f64 = STEPS_PER_SECOND * TICKS_PER_STEP as f64;
+
+/// A frame shows the nearest tick. A clock that is set to whole ticks rounds to the same one
+/// however its time was added up.
+fn ticks(seconds: f64) -> f64 {
+    (seconds * TICKS_PER_SECOND).round()
+}
 
 /// The format of a renderer's colour attachment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,6 +43,8 @@ pub struct Settings {
     pub seed: u64,
     /// What the clock reads at first, in seconds. Getting there skips what can no longer be seen.
     pub time: f64,
+    /// Gets to `time` in frames at this rate, and not in the longest strides. The result is the same.
+    pub frame_rate: Option<f64>,
     /// The first view's options. Without `layers`, it takes the effect's.
     pub options: ViewOptions,
     /// Whether a greater depth is nearer, as it is for [`Camera::from_lens`].
@@ -49,6 +60,7 @@ impl Default for Settings {
             precision: Precision::default(),
             seed: 0,
             time: 0.0,
+            frame_rate: None,
             options: ViewOptions::default(),
             reversed_depth: true,
             tuning: None,
@@ -70,6 +82,8 @@ pub struct Renderer {
     pub views: Vec<(ViewId, Camera)>,
     /// The colour to which each frame is cleared, with straight alpha. At first, the effect's background.
     pub background: Vec4,
+    /// What the clock reads, in seconds.
+    time: f64,
     feels_depth: bool,
     has_depth: bool,
     has_picture: bool,
@@ -83,6 +97,7 @@ impl Renderer {
     pub const MAX_EDGE: u32 = 8192;
     /// The most seconds that one call may have to simulate.
     pub const MAX_SECONDS: f64 = 3600.0;
+    const MAX_FED_FRAMES: f64 = 1e6;
 
     /// Loads `effect`, starts its instances, and brings them to the settings' `time`.
     pub fn new(gpu: &Gpu, effect: &Effect, settings: &Settings) -> Result<Self> {
@@ -95,9 +110,15 @@ impl Renderer {
             unsafe { (Motes::with_tuning(&host, settings.tuning)?, Device::new(&host, None)?) };
         let id = motes.add_effect(effect)?;
 
-        let history = motes.history(id)?.unwrap_or(f64::INFINITY);
-        let start = (settings.time - history).floor().max(0.0);
-        Self::check_span(settings.time - start)?;
+        let has_scene = effect.emitters.iter().any(|emitter| emitter.blend == Blend::Cutout);
+        let mut colliders = effect.emitters.iter().flat_map(|emitter| &emitter.colliders);
+        let feels_depth =
+            has_scene && colliders.any(|collider| matches!(collider, Collider::Depth { .. }));
+        // A particle that meets cut-outs depends on their past as well as its own.
+        let history = motes.history(id)?.filter(|_| !feels_depth).unwrap_or(f64::INFINITY);
+        let time = ticks(settings.time) / TICKS_PER_SECOND;
+        let start = (time - history).floor().max(0.0);
+        Self::check_span(time - start)?;
         let spawn = |index: u32| {
             let seed = settings.seed.wrapping_add(u64::from(index) << 32);
             motes.spawn(id, Spawn { seed, time: start, ..Spawn::default() })
@@ -115,19 +136,17 @@ impl Renderer {
             Precision::Half => vk::Format::R16G16B16A16_SFLOAT,
             Precision::Single => vk::Format::R32G32B32A32_SFLOAT,
         };
-        let has_scene = effect.emitters.iter().any(|emitter| emitter.blend == Blend::Cutout);
         let depth = if has_scene { vk::Format::D32_SFLOAT } else { vk::Format::UNDEFINED };
         let target =
             Target { depth, reversed_depth: settings.reversed_depth, ..Target::new(color) };
-        let mut colliders = effect.emitters.iter().flat_map(|emitter| &emitter.colliders);
         let mut renderer = Self {
             motes,
             effect: id,
             instances,
             views: Vec::new(),
             background: effect.background.color,
-            feels_depth: has_scene
-                && colliders.any(|collider| matches!(collider, Collider::Depth { .. })),
+            time: start,
+            feels_depth,
             has_depth: false,
             has_picture: false,
             canvas: Canvas::new(gpu, &device, size, target)?,
@@ -136,7 +155,7 @@ impl Renderer {
         let options =
             ViewOptions { layers: settings.options.layers.or(Some(id)), ..settings.options };
         renderer.add_view(options, Camera::from_lens(&effect.camera, size))?;
-        renderer.advance(settings.time - start)?;
+        renderer.seek(time - start, settings.frame_rate)?;
         Ok(renderer)
     }
 
@@ -148,6 +167,11 @@ impl Renderer {
         Ok(view)
     }
 
+    /// The size of its pictures, in pixels.
+    pub fn size(&self) -> UVec2 {
+        self.canvas.size()
+    }
+
     /// What the first view saw in the last frame.
     pub fn seen(&self) -> ViewStats {
         self.views.first().and_then(|&(view, _)| self.motes.stats().view(view)).unwrap_or_default()
@@ -156,32 +180,64 @@ impl Renderer {
     fn check_span(seconds: f64) -> Result<()> {
         require(
             (0.0..=Self::MAX_SECONDS).contains(&seconds),
-            "the time to simulate must be from 0 to 3600 s",
+            "the time to simulate must be from 0 to 3600 s: choose an earlier moment",
         )
+    }
+
+    /// Feeds in `seconds` as frames at `rate` would, or else as fast as can be.
+    fn seek(&mut self, seconds: f64, rate: Option<f64>) -> Result<()> {
+        let Some(rate) = rate else { return self.advance(seconds) };
+        let frames = (seconds * rate).floor();
+        require(
+            rate > 0.0 && frames <= Self::MAX_FED_FRAMES,
+            "time can be fed in as at most a million frames: use a lower frame rate, above 0",
+        )?;
+        (0..frames as u32).try_for_each(|_| self.advance(rate.recip()))?;
+        self.advance((seconds - frames / rate).max(0.0))
+    }
+
+    /// Takes all but the last of the updates that `seconds` need, and returns what is left for it.
+    fn approach(&mut self, mut seconds: f64) -> Result<f64> {
+        Self::check_span(seconds)?;
+        if self.feels_depth && !self.has_depth {
+            self.submit(0.0, false)?;
+        }
+        while let Some(stride) = self.stop_within(seconds) {
+            self.submit(stride, false)?;
+            seconds -= stride;
+        }
+        Ok(seconds)
+    }
+
+    /// How soon an update must end, if that is before `seconds` are over.
+    fn stop_within(&self, seconds: f64) -> Option<f64> {
+        if !self.feels_depth {
+            return (seconds > Motes::MAX_FRAME_SECONDS).then_some(Motes::MAX_FRAME_SECONDS);
+        }
+        // Each step feels the scene as it is at the very end of the last, wherever frames fall.
+        let step = f64::from(TICKS_PER_STEP);
+        let stop = ((ticks(self.time) / step).floor() + 1.0) * step;
+        (stop < ticks(self.time + seconds)).then(|| stop / TICKS_PER_SECOND - self.time)
     }
 
     /// Moves time on without drawing a picture.
     pub fn advance(&mut self, seconds: f64) -> Result<()> {
-        Self::check_span(seconds)?;
-        // Particles that feel the scene need its depth at every step.
-        let most =
-            if self.feels_depth { STEPS_PER_SECOND.recip() } else { Motes::MAX_FRAME_SECONDS };
-        if self.feels_depth && !self.has_depth {
-            self.submit(0.0, false)?;
-        }
-        let pieces = (seconds / most).ceil();
-        (0..pieces as u32).try_for_each(|_| self.submit(seconds / pieces, false).map(drop))
+        let rest = self.approach(seconds)?;
+        if rest > 0.0 { self.submit(rest, false).map(drop) } else { Ok(()) }
     }
 
     /// Moves time on, and draws a frame. Unlike a real-time host it drops no time, however much.
     pub fn frame(&mut self, seconds: f64) -> Result<FrameTime> {
-        Self::check_span(seconds)?;
-        let most =
-            if self.feels_depth { 1.001 / STEPS_PER_SECOND } else { Motes::MAX_FRAME_SECONDS };
-        let in_one = seconds <= most && (self.has_depth || !self.feels_depth);
-        self.advance(if in_one { 0.0 } else { seconds })?;
-        let time = self.submit(if in_one { seconds } else { 0.0 }, true)?;
+        let rest = self.approach(seconds)?;
+        let time = self.submit(rest, true)?;
         Ok(FrameTime { vertices: self.canvas.vertices()?, ..time })
+    }
+
+    /// Draws the frame at `time` on the clock, which cannot go back. It is the same frame, bit for
+    /// bit, whichever were drawn before it and wherever [`Settings::time`] began.
+    pub fn frame_at(&mut self, time: f64) -> Result<FrameTime> {
+        require(ticks(time) >= ticks(self.time), "a renderer's clock cannot go back")?;
+        self.frame((ticks(time) / TICKS_PER_SECOND - self.time).max(0.0))
     }
 
     /// The picture at the present time. If no frame has been drawn since time moved, it draws one.
@@ -239,6 +295,7 @@ impl Renderer {
                 })
             })
         });
+        self.time += seconds;
         self.has_picture = in_full && time.is_ok();
         // SAFETY: the submitter has waited for the frame.
         unsafe { motes.frames_finished()? };

@@ -106,8 +106,8 @@ impl Scratch {
         let sums = counts.div_ceil(SCAN_RUN * SCAN_RUN) * (SCAN_RUN + 1);
         let pairs = 8 * u64::from(2 * keys + capacity + 2 * max_entries);
         if pairs > self.pairs.size {
-            
-            let size = pairs.max((self.pairs.size + self.pairs.size / 8).min(8 * device.max_texels));
+            let size =
+                pairs.max((self.pairs.size + self.pairs.size / 8).min(8 * device.max_texels));
             recorder.replace_if_smaller(&mut self.pairs, size)?;
         }
         recorder.replace_if_smaller(

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use motes::{
     Basis, Billboard, Effect, Expansion, Raster, ViewOptions,
-    effect::Blend,
+    effect::{Blend, limits},
     glam::{UVec2, Vec2, uvec2},
     headless::{Gpu, GpuOptions, Renderer, Settings},
 };
@@ -114,6 +114,17 @@ pub fn load(effect: &str) -> Result<Effect> {
         Err(_) if looks_like_a_path => Ok(Effect::load(path)?),
         Err(unknown) => Err(unknown.into()),
     }
+}
+
+/// The moment to show when none is named: the fullest, unless that is a long way off.
+pub fn fullest_time(effect: &Effect) -> f64 {
+    const LONGEST_WAIT: f64 = 60.0;
+    effect.settle_time().min(LONGEST_WAIT)
+}
+
+pub fn parse_time(text: &str) -> Result<f64, String> {
+    let time = text.trim().parse().ok().filter(|time| (0.0..=limits::TIME).contains(time));
+    time.ok_or(format!("give from 0 to {:e} seconds, such as 1.5", limits::TIME))
 }
 
 pub fn parse_count(text: &str) -> Result<u64, String> {

@@ -1,36 +1,158 @@
-//! `motes render`: a picture of an effect.
+//! `motes render`: a picture, an animation or a flipbook sheet of an effect.
 
-use std::path::PathBuf;
+mod film;
+mod product;
+mod writers;
 
-use anyhow::Result;
-use motes::headless::{Format, Renderer};
+use std::{
+    io::Write,
+    ops::Range,
+    path::{Path, PathBuf},
+};
 
-use crate::{output::Output, post, scene::SceneArgs};
+use anyhow::{Result, ensure};
+use clap::builder::ArgPredicate;
+use motes::{
+    Effect,
+    effect::{Background, Post, limits},
+    glam::{UVec2, Vec4},
+    headless::{Format, Renderer, Settings},
+};
+
+use self::{film::Film, product::Product};
+use crate::{
+    Misuse,
+    output::{Output, remark},
+    scene::{self, SceneArgs},
+};
+
+const DEFAULT_FPS: f64 = 30.0;
+const DEFAULT_FRAMES: Range<u32> = 0..60;
+/// Frames are numbered below this.
+const MAX_FRAMES: u32 = 1_000_000;
 
 #[derive(clap::Args)]
+#[command(mut_arg("resolution", |arg| arg.default_value_if("sheet", ArgPredicate::IsPresent, "256x256")))]
 pub struct Args {
     /// A built-in effect, or the path of an effect file
     effect: String,
-    /// A .png, .exr or .jpg file
+    /// A .png, .exr, .jpg, .gif or .apng file, or numbered files such as frame_####.png [default: EFFECT.png, unless it exists]
     #[arg(long, short, value_name = "FILE")]
-    out: PathBuf,
-    /// The moment to show [default: when the effect is at its fullest]
-    #[arg(long, value_name = "SECONDS")]
+    out: Option<PathBuf>,
+    /// The moment of a picture [default: when the effect is fullest], or of frame 0 [default: 0]
+    #[arg(long, value_name = "SECONDS", value_parser = scene::parse_time, allow_negative_numbers = true)]
     time: Option<f64>,
+    /// The rate at which time is fed in [default for animations: 30]
+    #[arg(long, value_name = "N", value_parser = parse_fps)]
+    fps: Option<f64>,
+    /// Animate: a number of frames, or a range such as 20-39 [default for animations: 60]
+    #[arg(long, value_name = "N|FIRST-LAST", value_parser = parse_frames)]
+    frames: Option<Range<u32>>,
+    /// Lay the frames out as a transparent flipbook, with cells of --resolution [default: 256x256]
+    #[arg(long, value_name = "COLUMNSxROWS", value_parser = parse_grid)]
+    sheet: Option<UVec2>,
+    /// Leave the background out
+    #[arg(long)]
+    transparent: bool,
+    /// Write the last frame's particle counts as JSON
+    #[arg(long, value_name = "FILE")]
+    stats: Option<PathBuf>,
     #[command(flatten)]
     scene: SceneArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let (format, output) = (Format::of(&self.out)?, Output::create(&self.out)?);
-        let effect = self.scene.load(&self.effect)?;
-        let settings = self.scene.settings(self.time.unwrap_or_else(|| effect.settle_time()));
-        let mut picture =
-            Renderer::new(&self.scene.device.open()?, &effect, &settings)?.picture()?;
-        if format != Format::Exr {
-            post::apply(&effect.post, &mut picture);
+        let default_name = || {
+            let mut name = Path::new(&self.effect).file_stem().unwrap_or_default().to_owned();
+            name.push(".png");
+            name.into()
+        };
+        let path = self.out.clone().unwrap_or_else(default_name);
+        let product = Product::of(&path, self.frames.is_some(), self.sheet)?;
+        let fps = self.fps.unwrap_or(DEFAULT_FPS);
+        let frames = self.frames.clone().unwrap_or(product.default_frames());
+        product.check(&self, &frames, fps)?;
+        ensure!(
+            self.stats.as_ref() != Some(&path),
+            Misuse("give --stats a file of its own".into())
+        );
+        let output = match (&product, &self.out) {
+            (Product::Sequence(pattern, _), _) => Output::create(&pattern.path(frames.start)),
+            (_, Some(_)) => Output::create(&path),
+            (_, None) => Output::create_new(&path),
+        }?;
+        let stats = self.stats.as_deref().map(Output::create).transpose()?;
+
+        let effect = self.effect_for(&product)?;
+        let is_still = matches!(product, Product::Still(_));
+        let start =
+            self.time.unwrap_or_else(|| if is_still { scene::fullest_time(&effect) } else { 0.0 });
+        let first = start + f64::from(frames.start) / fps;
+        let settings = Settings { frame_rate: self.fps, ..self.scene.settings(first) };
+        let renderer = Renderer::new(&self.scene.device.open()?, &effect, &settings)?;
+        let mut film = Film::new(renderer, effect.post, start, fps, frames);
+        writers::write(&mut film, &product, output)?;
+
+        stats.map(|stats| write_stats(&film.renderer, stats)).transpose()?;
+        let [width, height] = self.scene.resolution.into();
+        let count = film.frames.len();
+        let span = if is_still {
+            format!("at {first:.3} s")
+        } else {
+            format!("{count} frames at {fps} a second from {first:.3} s")
+        };
+        remark(format_args!("Wrote {}: {width}x{height}, {span}.", path.display()));
+        if film.is_empty {
+            remark("note: no particle was in view; try another --time, or check the [camera]");
         }
-        output.finish(|file| Ok(picture.write(file, format)?))
+        Ok(())
     }
+
+    /// The effect, without what the product leaves out.
+    fn effect_for(&self, product: &Product) -> Result<Effect> {
+        let mut effect = self.scene.load(&self.effect)?;
+        if self.transparent || self.sheet.is_some() {
+            effect.background = Background { color: Vec4::ZERO, ..Background::default() };
+        }
+        if product.format() == Some(Format::Exr) {
+            effect.post = Post::default();
+        }
+        Ok(effect)
+    }
+}
+
+fn write_stats(renderer: &Renderer, output: Output) -> Result<()> {
+    let (seen, stats) = (renderer.seen(), renderer.motes.stats());
+    let stats = serde_json::json!({
+        "alive": seen.alive,
+        "visible": seen.visible,
+        "spawned": stats.spawned,
+        "dropped": stats.dropped,
+        "raster": seen.raster.name(),
+    });
+    output.finish(|file| Ok(writeln!(file, "{stats:#}")?))
+}
+
+fn parse_fps(text: &str) -> Result<f64, &'static str> {
+    let fps = text.trim().parse().ok().filter(|fps| (0.01..=10_000.0).contains(fps));
+    fps.ok_or("give from 0.01 to 10000 frames a second")
+}
+
+fn parse_frames(text: &str) -> Result<Range<u32>, String> {
+    let number = |text: &str| text.trim().parse::<u32>().ok();
+    let frames = match text.split_once('-') {
+        Some((first, last)) => number(first).zip(number(last).and_then(|last| last.checked_add(1))),
+        None => number(text).map(|count| (0, count)),
+    };
+    let frames = frames.map(|(start, end)| start..end);
+    frames
+        .filter(|frames| !frames.is_empty() && frames.end <= MAX_FRAMES)
+        .ok_or(format!("give from 1 to {MAX_FRAMES} frames, or a range within those such as 20-39"))
+}
+
+fn parse_grid(text: &str) -> Result<UVec2, String> {
+    let most = limits::FLIPBOOK_CELLS;
+    let grid = scene::parse_resolution(text).ok().filter(|grid| grid.element_product() <= most);
+    grid.ok_or(format!("give columns and rows, such as 8x8, for at most {most} cells"))
 }

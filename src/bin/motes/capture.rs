@@ -1,0 +1,57 @@
+//! `motes capture`: one frame for RenderDoc, with no window.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use motes::headless::{Precision, Renderer, Settings};
+
+use crate::{
+    Misuse,
+    output::{self, Output},
+    renderdoc::{self, RenderDoc},
+    scene::{self, SceneArgs},
+};
+
+/// One step of the simulation.
+const FRAME_SECONDS: f64 = 1.0 / 60.0;
+
+#[derive(clap::Args)]
+#[command(mut_arg("raster", |raster| raster.default_value("quads")))]
+pub struct Args {
+    /// A built-in effect, or the path of an effect file
+    #[arg(default_value = "dust")]
+    effect: String,
+    /// The capture to write
+    #[arg(long, short, value_name = "FILE.rdc")]
+    out: PathBuf,
+    /// Capture the frame that follows this moment [default: when the effect is fullest]
+    #[arg(long, value_name = "SECONDS", value_parser = scene::parse_time, allow_negative_numbers = true)]
+    time: Option<f64>,
+    #[command(flatten)]
+    scene: SceneArgs,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let name = self.out.display();
+        ensure!(
+            self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rdc")),
+            Misuse(format!("cannot write {name}: end a capture's name with .rdc"))
+        );
+        renderdoc::relaunch()?;
+        let output = Output::create(&self.out)?;
+        let effect = self.scene.load(&self.effect)?;
+        let gpu = self.scene.device.open()?;
+        let mut render_doc = RenderDoc::attached()?;
+
+        let time = self.time.unwrap_or_else(|| scene::fullest_time(&effect));
+        let settings = Settings { precision: Precision::Half, ..self.scene.settings(time) };
+        let mut renderer = Renderer::new(&gpu, &effect, &settings)?;
+        // A first frame takes the uploads, so that the captured one is like any other.
+        renderer.frame(0.0)?;
+        render_doc.capture(output, || Ok(renderer.frame(FRAME_SECONDS).map(drop)?))?;
+        let alive = renderer.seen().alive;
+        output::remark(format_args!("Wrote {name}, of {alive} particles. Open it in qrenderdoc."));
+        Ok(())
+    }
+}

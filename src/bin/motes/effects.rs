@@ -1,0 +1,63 @@
+//! The commands about effect files, which need no GPU: `check`, `list`, `new` and `schema`.
+
+use std::{io::Write, path::PathBuf};
+
+use anyhow::{Result, ensure};
+use motes::Effect;
+
+use crate::{
+    output::{Output, remark, say},
+    scene,
+};
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Effect files
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<String>,
+}
+
+impl Check {
+    pub fn run(self) -> Result<()> {
+        let report = |file: &String| {
+            let effect = scene::load(file)?;
+            let (emitters, particles) = (effect.emitters.len(), effect.live_count());
+            say(format_args!("{file}: ok (emitters: {emitters}, live particles: {particles})"))
+        };
+        if let [file] = &self.files[..] {
+            return report(file);
+        }
+        let faults = self.files.iter().filter_map(|file| report(file).err());
+        let faults = faults.inspect(|fault| remark(format_args!("error: {fault:#}\n"))).count();
+        ensure!(faults == 0, "{faults} of {} files cannot be used", self.files.len());
+        Ok(())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct New {
+    /// The built-in effect to start from; see `motes list`
+    effect: String,
+    /// The file to write, which must not exist [default: EFFECT.toml]
+    #[arg(long, short, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl New {
+    pub fn run(self) -> Result<()> {
+        let source = Effect::builtin_source(&self.effect)?;
+        let path = self.out.unwrap_or_else(|| format!("{}.toml", self.effect).into());
+        Output::create_new(&path)?.finish(|file| Ok(file.write_all(source.as_bytes())?))?;
+        remark(format_args!("Wrote {}.", path.display()));
+        Ok(())
+    }
+}
+
+pub fn list() -> Result<()> {
+    let width = Effect::builtins().map(|(name, _)| name.len()).max().unwrap_or(0);
+    Effect::builtins().try_for_each(|(name, about)| say(format_args!("{name:width$}  {about}")))
+}
+
+pub fn schema() -> Result<()> {
+    say(serde_json::to_string_pretty(&Effect::schema())?)
+}

@@ -1,0 +1,82 @@
+//! Running under RenderDoc, and asking it for a capture.
+
+use std::{
+    env,
+    ffi::c_void,
+    fs::File,
+    io::{self, Seek, Write},
+    path::Path,
+    process::Command,
+    ptr,
+};
+
+use anyhow::{Context, Result, anyhow};
+
+use crate::output::Output;
+
+/// Has the Vulkan loader turn on RenderDoc's layer.
+const SWITCH: &str = "ENABLE_VULKAN_RENDERDOC_CAPTURE";
+
+/// Starts this command again with RenderDoc's layer on. It returns only in the new process.
+pub fn relaunch() -> Result<()> {
+    if env::var_os(SWITCH).is_some_and(|value| value == "1") {
+        return Ok(());
+    }
+    let mut command = Command::new(env::current_exe()?);
+    command.args(env::args_os().skip(1)).env(SWITCH, "1");
+    #[cfg(unix)]
+    let error = std::os::unix::process::CommandExt::exec(&mut command);
+    #[cfg(not(unix))]
+    let error = match command.status() {
+        Ok(status) => std::process::exit(status.code().unwrap_or(1)),
+        Err(error) => error,
+    };
+    Err(error).context("cannot start again under RenderDoc")
+}
+
+/// RenderDoc's in-application API.
+pub struct RenderDoc(renderdoc::RenderDoc<renderdoc::V141>);
+
+impl RenderDoc {
+    /// The RenderDoc that this process runs under. A layer is loaded with the Vulkan instance, so
+    /// open the device first.
+    pub fn attached() -> Result<Self> {
+        renderdoc::RenderDoc::new().map(Self).map_err(|_| {
+            anyhow!(
+                "RenderDoc's Vulkan layer was not found: on Debian, install the package \
+                 `renderdoc`; elsewhere, get RenderDoc from https://renderdoc.org, and on Linux \
+                 run `renderdoccmd vulkanlayer --register --user`"
+            )
+        })
+    }
+
+    /// Captures all that `frame` submits.
+    pub fn capture(&mut self, output: Output, frame: impl FnOnce() -> Result<()>) -> Result<()> {
+        let (api, any) = (&mut self.0, ptr::null::<c_void>());
+        output.finish_in(|folder| {
+            let folder = folder.to_str().context("RenderDoc needs a folder with a UTF-8 name")?;
+            api.set_capture_file_path_template(Path::new(folder).join("draft"));
+            let index = api.get_num_captures();
+            api.start_frame_capture(any, any);
+            if let Err(error) = frame() {
+                api.discard_frame_capture(any, any);
+                return Err(error);
+            }
+            api.end_frame_capture(any, any);
+            let (path, _) = api.get_capture(index).context(
+                "RenderDoc made no capture; check the disk's space, or use a lower --count",
+            )?;
+            check_whole(&path)?;
+            Ok(path)
+        })
+    }
+}
+
+/// RenderDoc does not report a failed write. But a file that ran out of room cannot grow.
+fn check_whole(capture: &Path) -> io::Result<()> {
+    let mut file = File::options().write(true).open(capture)?;
+    let length = file.seek(io::SeekFrom::End(0))?;
+    file.write_all(&vec![0; 1 << 20])?;
+    file.set_len(length)?;
+    file.sync_data()
+}
