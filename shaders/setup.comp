@@ -16,12 +16,12 @@ void store_sprite(uint index, Sprite sprite, Level level, float next_cell, float
     vec3 t = cross(sprite.centre.xyw, sprite.right.xyw);
     vec3 q = cross(sprite.right.xyw, sprite.up.xyw);
     float scale = uses(TILTED) ? 1.0 : 1.0 / q.z;
-    uint row = index * SPRITE_ROWS;
+    uint row = first_row(index);
     sprites[row] = floatBitsToUint(vec4(s * scale, sprite.pixels.x));
     sprites[row + 1] = floatBitsToUint(vec4(t * scale, sprite.pixels.y));
     sprites[row + 2] = floatBitsToUint(sprite.color);
     sprites[row + 3] = uvec4(level.first, floatBitsToUint(vec3(level.size, sprite.depth.x)));
-    if (uses(TILTED | FRAME_BLENDING | SOFT)) {
+    if (uses(LONG_SPRITES)) {
         sprites[row + 4] = uvec4(level.to_next, floatBitsToUint(vec3(next_cell, hardness, sprite.depth.y)));
     }
     if (uses(TILTED)) {

@@ -25,7 +25,7 @@ ivec2 offset_of(uint pixel) {
 }
 
 uvec4 sprite_row(uint sprite, uint row) {
-    return texelFetch(sprites, int(sprite * SPRITE_ROWS + row));
+    return texelFetch(sprites, int(first_row(sprite) + row));
 }
 
 // The first of the sorted entries whose tile is not before `tile`.
@@ -47,7 +47,7 @@ void draw(uint sprite, vec2 corner, vec2 depth_range) {
     vec4 t = uintBitsToFloat(sprite_row(sprite, 1));
     vec4 color = uintBitsToFloat(sprite_row(sprite, 2));
     uvec4 frame = sprite_row(sprite, 3);
-    uvec4 extra = uses(TILTED | FRAME_BLENDING | SOFT) ? sprite_row(sprite, 4) : uvec4(0);
+    uvec4 extra = uses(LONG_SPRITES) ? sprite_row(sprite, 4) : uvec4(0);
     vec4 q = uses(TILTED) ? uintBitsToFloat(sprite_row(sprite, 5)) : vec4(0.0);
     Level level = Level(int(frame.x), int(extra.x), uintBitsToFloat(frame.yz));
     float next_cell = uintBitsToFloat(extra.y);

@@ -186,7 +186,7 @@ impl World {
 
         // The cut-outs' draw reads the control block and the records, beside those written here.
         recorder.barrier(Hazard::DrawsStillReading);
-        let slice = view.scratch.reserve(recorder, records, sorted, tiled)?;
+        let slice = view.scratch.reserve(recorder, &view.blended, tiled)?;
         let slice =
             Slice { first_record: view.blended.first_record, raster: raster as u32, ..slice };
         view.route.slice = slice;

@@ -41,8 +41,8 @@ impl Tuning {
         Self {
             max_binding_bytes: u64::MAX,
             max_workgroups: u32::MAX,
-            slice_sprites: 1 << 18,
-            slice_entries: 5 << 19,
+            slice_sprites: 360_000,
+            slice_entries: 3 << 20,
             // lavapipe ends a shader's loops after 65,535 iterations in all.
             batch_entries: 60_000,
             pixels_per_scattered_particle: 64,
@@ -53,7 +53,7 @@ impl Tuning {
             run: 128,
             digit_bits: 9,
             sort_team: 1,
-            min_segment: 4096,
+            min_segment: 16384,
             max_segments: 2048,
             costs: [600.0, 8.0, 2e5, 60.0, 25.0, 30.0, 10.0, 350.0],
         }

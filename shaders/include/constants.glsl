@@ -94,7 +94,10 @@ const uint MAX_CHUNKS = 8;
 const uint CURVE_INTERVALS = 256;
 const uint CELL_BITS = 15;
 const uint CELL_ROWS = 3;
-const uint SPRITE_ROWS = 6;
+// A sprite that is set up for the tiles takes more rows with any of these features.
+const uint LONG_SPRITES = TILTED | FRAME_BLENDING | SOFT;
+const uint SHORT_SPRITE_ROWS = 4;
+const uint LONG_SPRITE_ROWS = 6;
 const uint LEVELS_PER_OCTAVE = 4;
 
 // Quads in the static index buffer, and in one mesh workgroup.

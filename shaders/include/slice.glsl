@@ -25,6 +25,10 @@ layout(push_constant) uniform Slice {
     float costs[8];
 } slice;
 
+uint first_row(uint sprite) {
+    return sprite * (uses(LONG_SPRITES) ? LONG_SPRITE_ROWS : SHORT_SPRITE_ROWS);
+}
+
 // Tiles are 2^shift pixels across. The finest level's are one thread's patch.
 uint shift_of(uint level) {
     return level + findMSB(PATCH);

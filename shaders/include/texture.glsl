@@ -9,7 +9,13 @@
 
 // A mask, which has one colour throughout, holds in each texel the alpha of four neighbouring
 // pixels, so one fetch filters it. Any other texture holds premultiplied colours.
-layout(binding = BIND_TEXELS) uniform samplerBuffer texels;
+layout(binding = BIND_TEXELS) uniform usamplerBuffer texels;
+
+// Four bfloat16s, which are finer than 8-bit sRGB and take one instruction each to unpack.
+vec4 texel_at(int index) {
+    uvec2 words = texelFetch(texels, index).xy;
+    return uintBitsToFloat(uvec4(words << 16, words & 0xffff0000u).xzyw);
+}
 
 // One frame of a texture, as one emitter uses it.
 struct Cell {
@@ -62,7 +68,7 @@ int first_texel(Level level) {
 }
 
 vec4 texel_color(Level level, int index) {
-    vec4 texel = texelFetch(texels, index);
+    vec4 texel = texel_at(index);
     return is_mask(level) ? texel.xxxx : texel;
 }
 
@@ -75,15 +81,15 @@ vec4 mean_color(Level level, float next_cell) {
 }
 
 vec4 bilinear(Level level, int index, vec2 weight) {
-    vec4 texel = texelFetch(texels, index);
+    vec4 texel = texel_at(index);
     if (is_mask(level)) {
         vec2 column = texel.xy + (texel.zw - texel.xy) * weight.y;
         return vec4(column.x + (column.y - column.x) * weight.x);
     }
     // At the last column or row, what lies beyond has a weight of exactly 0.
     int below = index + int(level.size.x);
-    vec4 top = mix(texel, texelFetch(texels, index + 1), weight.x);
-    return mix(top, mix(texelFetch(texels, below), texelFetch(texels, below + 1), weight.x), weight.y);
+    vec4 top = mix(texel, texel_at(index + 1), weight.x);
+    return mix(top, mix(texel_at(below), texel_at(below + 1), weight.x), weight.y);
 }
 
 // The colour at a point of the quad, whose coordinates run from -0.5 to 0.5, right and up.

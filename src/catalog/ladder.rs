@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use glam::{UVec2, Vec2, Vec3, Vec4, uvec2};
-use half::{f16, vec::HalfFloatVecExt};
+use half::{bf16, vec::HalfFloatVecExt};
 
 use crate::{effect::Image, layout::glsl::LEVELS_PER_OCTAVE};
 
@@ -86,9 +86,9 @@ impl Ladder {
         }
     }
 
-    /// Every level of every frame, as four half floats to a texel.
-    pub fn texels(&self, image: &Image, grid: Grid) -> Vec<f16> {
-        let mut texels = vec![f16::ZERO; 4 * self.texel_count as usize];
+    /// Every level of every frame, as four bfloat16s to a texel.
+    pub fn texels(&self, image: &Image, grid: Grid) -> Vec<bf16> {
+        let mut texels = vec![bf16::ZERO; 4 * self.texel_count as usize];
         for frame in 0..grid.frames {
             let mut made = vec![Plane::cut(image, grid, frame)];
             let full = made[0].size;
@@ -98,7 +98,7 @@ impl Ladder {
                 let fine_enough = |plane: &&Plane| plane.size.cmpge((2 * size).min(full)).all();
                 let plane = made.iter().rfind(fine_enough).unwrap_or(&made[0]).resample(size);
                 let count = plane.pixels.len();
-                let halves = Vec::<f16>::from_f32_slice(bytemuck::cast_slice(
+                let halves = Vec::<bf16>::from_f32_slice(bytemuck::cast_slice(
                     &plane.texels(self.tint.is_some()),
                 ));
                 texels[4 * (first + frame as usize * count)..][..4 * count]
@@ -243,7 +243,7 @@ mod tests {
                     let count = size.element_product() as usize;
                     let level = texels[4 * (first as usize + frame as usize * count)..][..4 * count].chunks(4);
                     let sum: Vec4 = level.map(|t| Vec4::from_array(std::array::from_fn(|i| t[i].to_f32()))).sum();
-                    prop_assert!((sum / count as f32).abs_diff_eq(expected, 4e-3), "{size}");
+                    prop_assert!((sum / count as f32).abs_diff_eq(expected, 4e-3 * expected.max_element()), "{size}");
                 }
             }
         }

@@ -26,24 +26,18 @@ pub struct Sheets {
     pub buffer: Buffer,
     sheets: Vec<Arc<Sheet>>,
     /// The texels that the next frame uploads, and where to.
-    pending: Vec<(u64, Vec<half::f16>)>,
+    pending: Vec<(u64, Vec<half::bf16>)>,
     space: RangeAllocator<u64>,
 }
 
 impl Sheets {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let limit = u64::from(device.limits.max_texel_buffer_elements)
-            .min(device.heap_bytes / 2 / TEXEL_BYTES);
+        let limit = device.max_texels.min(device.heap_bytes / 2 / TEXEL_BYTES);
         Ok(Self {
-            buffer: Buffer::on_device(
-                device,
-                "motes textures",
-                0,
-                vk::Format::R16G16B16A16_SFLOAT,
-            )?,
+            buffer: Buffer::on_device(device, "motes textures", 0, vk::Format::R32G32_UINT)?,
             sheets: Vec::new(),
             pending: Vec::new(),
-            space: RangeAllocator::new(0..limit.min(i32::MAX as u64)),
+            space: RangeAllocator::new(0..limit),
         })
     }
 

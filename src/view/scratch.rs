@@ -5,6 +5,7 @@ use std::sync::Arc;
 use ash::vk::{self, Format};
 use glam::{UVec2, Vec4Swizzles};
 
+use super::Batch;
 use crate::{
     Result,
     gpu::{Binding, Buffer, Device, Image, Pool, Recorder},
@@ -77,17 +78,22 @@ impl Scratch {
         Ok(())
     }
 
-    /// Lays out the scratch arrays for `records` blended records, and makes room for them.
+    /// Lays out the scratch arrays for the blended records, and makes room for them.
     pub fn reserve(
         &mut self,
         recorder: &mut Recorder,
-        records: u32,
-        sorted: bool,
+        blended: &Batch,
         tiled: bool,
     ) -> Result<Slice> {
         let device = recorder.device;
         let tuning = &device.tuning;
-        let sprite_bytes = 16 * u64::from(SPRITE_ROWS);
+        let (records, sorted) = (blended.records as u32, blended.has(OCCLUDING));
+        let sprite_bytes = 16
+            * u64::from(if blended.has(LONG_SPRITES) {
+                LONG_SPRITE_ROWS
+            } else {
+                SHORT_SPRITE_ROWS
+            });
         let batch_entries = tuning.batch_entries.max(1);
         let most_sprites = (tuning.slice_sprites.max(1))
             .min(batch_entries.saturating_mul(MAX_BATCHES - 1))
@@ -96,7 +102,7 @@ impl Scratch {
         let room = |each: u32| {
             if tiled { records.max(256).next_power_of_two().saturating_mul(each) } else { 0 }
         };
-        let capacity = room(4).min(most_sprites);
+        let capacity = room(8).min(most_sprites);
         let max_entries = room(256).min(tuning.slice_entries.min(1 << 23)).max(capacity);
 
         let keys = if sorted { records } else { 0 };
