@@ -3,18 +3,15 @@
 //
 // A record's index follows from its emitter and its order of birth, never from an atomic, so equal
 // depths keep their order and a frame repeats bit for bit. A culled quad leaves a blank.
+// But where scatter.comp has counted each thread's quads first, they are written with no gaps.
 
 #include "scratch.glsl"
-#include "sprite.glsl"
 #include "survey.glsl"
 #include "view.glsl"
 #define JOB ViewJob
 #include "jobs.glsl"
 
 layout(binding = BIND_RECORDS, std430) writeonly buffer RecordChunk { Element elements[]; } records[MAX_CHUNKS];
-
-// STAGE is 1 when scatter.comp has drawn the points and counted the particles.
-const bool AFTER_SCATTER = STAGE == 1;
 
 void store_record(uint index, Element element) {
 #define STORE_RECORD(chunk) STORE_TO(records, chunk)
@@ -27,8 +24,8 @@ uint sort_key(float z) {
     return bits ^ (uint(int(bits) >> 31) | 0x80000000u);
 }
 
-// The pixels that a quad can light, or more.
-ivec4 visible_box(Pose pose, Emitter emitter, View view, out Element record, out bool point) {
+// Returns the pixels that the quad can light, or more.
+ivec4 make_record(Pose pose, Emitter emitter, View view, out Element record, out bool point) {
     if (uses(VERTEX_BASIS)) {
         // Its basis is left to the vertex shader, so cull the sphere in which it turns.
         float radius = length(pose.size * (0.5 + abs(emitter.pivot)));
@@ -48,23 +45,22 @@ ivec4 visible_box(Pose pose, Emitter emitter, View view, out Element record, out
     record = pack_quad(quad);
     Sprite sprite = project(quad, load_cell(view, pose.paint.cell).point_size, view);
     point = sprite.point;
-    // Wider by a little, for the rounding of the record.
-    vec4 extent = whole_extent(sprite) * (point ? 1.0 : 1.002);
-    return pixel_box(sprite, uses(EXACT_CORNERS) ? extent * 1.5 : extent, view);
+    return visible_box(sprite, view);
 }
 
 void main() {
     uint first, end;
     ViewJob job = find_job(first, end);
-    if (AFTER_SCATTER && control.points.large == 0) {
-        end = 0;
-    }
     Emitter emitter = emitters[job.span.emitter];
     Air air = air_of(emitter, job.world_turn);
     View view = the_view;
     uint parts = part_count(job);
     uint first_blended = jobs[0].first_record;
     vec3 brightest = vec3(0.0);
+    bool compacted = !uses(OCCLUDING | CUTOUT) && control.compacted != 0;
+    bool scattered = compacted && control.scattered != 0;
+    uint next = compacted ? first_blended + load_count(thread_number()) : 0;
+    uint last = compacted ? first_blended + load_count(thread_number() + 1) : 0;
 
     for (uint i = first; i < end; i += gl_WorkGroupSize.x) {
         Appearance seen = appearance(job.span.slot + i, job, emitter, air, view);
@@ -72,21 +68,29 @@ void main() {
         for (uint part = 0; part < parts; part++) {
             Element record;
             bool point;
-            ivec4 box = visible_box(part_of(seen.pose, part, emitter), emitter, view, record, point);
-            bool drawn = seen.life == ALIVE && !is_empty(box) && !(AFTER_SCATTER && point);
+            ivec4 box = make_record(part_of(seen.pose, part, emitter), emitter, view, record, point);
+            bool drawn = seen.life == ALIVE && !is_empty(box) && !(scattered && point) && !(compacted && next == last);
             if (drawn) {
                 tally_quad(box, point);
                 brightest = max(brightest, seen.pose.paint.color.rgb);
                 visible = true;
             }
-            uint index = job.first_record + i * parts + part;
-            store_record(index, drawn ? record : BLANK);
+            uint index = compacted ? next : job.first_record + i * parts + part;
+            next += uint(compacted && drawn);
+            if (drawn || !compacted) {
+                store_record(index, drawn ? record : BLANK);
+            }
             if (uses(OCCLUDING) && !uses(CUTOUT)) {
                 uint key = drawn ? sort_key(dot(view_row(view, 2), seen.pose.centre)) : NO_KEY;
                 store_pair(index - first_blended, uvec2(key, index - first_blended));
             }
         }
         tally_particle(seen.life, visible);
+    }
+
+    // The two shaders may round a quad at the edge of the view, or of being a point, differently.
+    for (; next < last; next++) {
+        store_record(next, BLANK);
     }
 
     if (uses(CUTOUT)) {
@@ -97,7 +101,7 @@ void main() {
     if (uses(OCCLUDING)) {
         atomicMax(control.brightest, floatBitsToUint(max(brightest.r, max(brightest.g, brightest.b))));
     }
-    if (!AFTER_SCATTER) {
+    if (!compacted) {
         report_particles();
     }
 }

@@ -18,6 +18,7 @@ const uint ENTRY = 4;
 const uint PATCH_OF_SPRITE = 5;
 const uint LAYER_PIXEL = 6;
 const uint TRIANGLE = 7;
+const uint QUAD_EDGE = 8;
 
 void set_draw(uint draw, uint count, uint instances, uint vertex_offset) {
     control.draws[draw].words = uint[](count, instances, 0, vertex_offset, 0);
@@ -51,11 +52,14 @@ void plan_sort(uint count, uint kept) {
     set_dispatch(RUN_SORT_SCAN, groups * teams << DIGIT_BITS, SCAN_RUN * SCAN_RUN);
 }
 
+float pixels_in(ivec4 box) {
+    return float((box.z - box.x) * (box.w - box.y));
+}
+
 // A guess at the share of sorted sprites that are drawn before their pixels are hidden.
 float share_drawn() {
     const float LAYERS_TO_HIDE = 48.0;
-    ivec4 box = box_of(control.records);
-    float layers = float(control.records.area) * AREA_UNIT / float(max((box.z - box.x) * (box.w - box.y), 1));
+    float layers = float(control.records.area) * AREA_UNIT / max(pixels_in(box_of(control.records)), 1.0);
     return uses(OCCLUDING) ? clamp(LAYERS_TO_HIDE / (layers + 1.0), 0.25, 1.0) : 1.0;
 }
 
@@ -75,17 +79,38 @@ bool tiles_are_faster(Survey seen) {
         float entries = quads + (edges - 2.0 * quads) / t + max(area - edges + quads, 0.0) / (t * t);
         drawing = min(drawing, entries * entry_cost(level));
     }
-    ivec4 box = box_of(seen);
-    float layer = float((box.z - box.x) * (box.w - box.y));
-    float tiles = slice.costs[TILES_AT_ALL] + quads * slice.costs[SPRITE] + drawing + layer * slice.costs[LAYER_PIXEL];
-    float each = seen.large == 0 ? slice.costs[TRIANGLE] : slice.costs[QUAD];
-    return tiles < quads * each + area * slice.costs[QUAD_PIXEL];
+    float tiles = slice.costs[TILES_AT_ALL] + quads * slice.costs[SPRITE] + drawing
+        + pixels_in(box_of(seen)) * slice.costs[LAYER_PIXEL];
+    float large = float(seen.large);
+    float polygons = (quads - large) * slice.costs[TRIANGLE] + large * slice.costs[QUAD];
+    return tiles < polygons + edges * slice.costs[QUAD_EDGE] + area * slice.costs[QUAD_PIXEL];
 }
 
 // The records to draw: sorting leaves out the blanks.
 uint drawn_records() {
     uint quads = control.records.quads;
-    return uses(OCCLUDING) || quads == 0 ? quads : slice.records;
+    return uses(OCCLUDING) || quads == 0 ? quads : control.compacted != 0 ? control.points.large : slice.records;
+}
+
+void plan_particles(bool needed) {
+    control.dispatches[RUN_PARTICLES].groups = uvec3(slice.job_columns, slice.job_rows, uint(needed));
+}
+
+void plan_scatter() {
+    float points = float(control.sampled.quads);
+    bool scatters = points > 0.0 && points * slice.pixels_per_point >= pixels_in(box_of(control.sampled));
+    control.scattered = uint(scatters);
+    // Even with no points, its count pays where most of the records would be blank.
+    bool compacts = scatters || 2.0 * (points + float(control.sampled.large)) < float(slice.records);
+    control.compacted = uint(compacts);
+    plan_particles(compacts);
+}
+
+// One more count than there are threads, so that the scan gives the last thread its end.
+void plan_orient() {
+    uint threads = slice.job_columns * slice.job_rows * slice.group_size;
+    set_dispatch(RUN_SPRITE_SCAN, control.points.large > 0 ? threads + 1 : 0, SCAN_RUN * SCAN_RUN);
+    plan_particles(control.compacted == 0 || control.points.large > 0);
 }
 
 void plan_frame() {
@@ -147,6 +172,10 @@ void plan_entries() {
 void main() {
     if (STAGE == PLAN_CUTOUTS) {
         plan_quads(DRAW_CUTOUTS, control.cutouts.quads > 0 ? slice.records : 0);
+    } else if (STAGE == PLAN_SCATTER) {
+        plan_scatter();
+    } else if (STAGE == PLAN_ORIENT) {
+        plan_orient();
     } else if (STAGE == PLAN_FRAME) {
         plan_frame();
     } else if (STAGE == PLAN_SLICE) {

@@ -1,6 +1,8 @@
 #version 460
 // Adds each additive point straight to the four pixels around it, with no record and no triangle.
 // Larger quads are only counted, and left to orient.comp.
+//
+// The COUNTING stage draws nothing: each thread looks at its first particle, to stand for all its own.
 
 #ifdef INT64_ATOMICS
 #extension GL_EXT_shader_atomic_int64 : require
@@ -8,7 +10,7 @@
 #endif
 
 #include "light.glsl"
-#include "sprite.glsl"
+#include "scratch.glsl"
 #include "survey.glsl"
 #include "view.glsl"
 #define JOB ViewJob
@@ -74,6 +76,9 @@ void main() {
     Air air = air_of(emitter, job.world_turn);
     View view = the_view;
     uint parts = part_count(job);
+    bool scatters = STAGE == COUNTING || control.scattered != 0;
+    uint items = first < end ? ceil_div(end - first, gl_WorkGroupSize.x) : 0;
+    end = STAGE == COUNTING ? min(first + 1, end) : end;
 
     for (uint i = first; i < end; i += gl_WorkGroupSize.x) {
         Appearance seen = appearance(job.span.slot + i, job, emitter, air, view);
@@ -81,13 +86,17 @@ void main() {
         vec3 mean = mean_color(mean_level(cell), seen.pose.paint.next_cell).rgb;
         bool visible = false;
         for (uint part = 0; part < parts; part++) {
-            Sprite sprite = project(orient(part_of(seen.pose, part, emitter), emitter.pivot, view), cell.point_size, view);
-            ivec4 box = pixel_box(sprite, whole_extent(sprite), view);
+            Quad quad = orient(part_of(seen.pose, part, emitter), emitter.pivot, view);
+            Sprite sprite = project(quad, cell.point_size, view);
+            ivec4 box = visible_box(sprite, view);
             bool drawn = seen.life == ALIVE && !is_empty(box);
             visible = visible || drawn;
-            tally.large += uint(drawn && !sprite.point);
-            if (drawn && sprite.point) {
+            bool scattered = drawn && sprite.point && scatters;
+            tally.large += uint(drawn && !scattered);
+            if (scattered) {
                 tally_quad(box, true);
+            }
+            if (STAGE == WRITING && scattered) {
                 splat(
                     sprite.centre.xy / sprite.centre.w, box, sprite.color.rgb * mean, sprite.depth.x,
                     cell.hardness, random(seen.seed, DITHER_STREAM), view);
@@ -96,6 +105,13 @@ void main() {
         tally_particle(seen.life, visible);
     }
 
+    if (STAGE == COUNTING) {
+        tally.quads *= items * list.group_stride;
+        tally.large *= items * list.group_stride;
+        REPORT_QUADS(control.sampled)
+        return;
+    }
+    store_count(thread_number(), tally.large);
     REPORT_QUADS(control.points)
     report_particles();
     if (carried) {

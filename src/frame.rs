@@ -133,7 +133,7 @@ impl World {
         if !view.cutouts.jobs.is_empty() {
             recorder.pass("orient", Some(id), |recorder| {
                 let jobs = view.cutouts.jobs.upload(recorder, 1)?;
-                orient::record(recorder, &jobs, view.cutouts.variant, false)?;
+                orient::record(recorder, &jobs, view.cutouts.variant)?;
                 let planning = Variant {
                     modes: view.options.expansion as u32,
                     ..Variant::stage(PLAN_CUTOUTS)
@@ -186,7 +186,9 @@ impl World {
 
         // The cut-outs' draw reads the control block and the records, beside those written here.
         recorder.barrier(Hazard::DrawsStillReading);
-        let slice = view.scratch.reserve(recorder, &view.blended, tiled)?;
+        let jobs = (records > 0).then(|| view.blended.jobs.upload(recorder, 1)).transpose()?;
+        let grid = jobs.as_ref().map_or([0; 2], |jobs| jobs.grid(recorder.device));
+        let slice = view.scratch.reserve(recorder, &view.blended, tiled, grid)?;
         let slice =
             Slice { first_record: view.blended.first_record, raster: raster as u32, ..slice };
         view.route.slice = slice;
@@ -199,17 +201,20 @@ impl World {
         }
         view.set = self.bind_view(recorder, view, &optics, depth)?;
 
-        if records > 0 {
-            let jobs = view.blended.jobs.upload(recorder, 1)?;
+        if let Some(jobs) = jobs {
             let (id, control, shading) =
                 (Some(id), &view.scratch.control, view.blended.with(view.route.features));
             if scatters {
-                recorder
-                    .pass("scatter", id, |recorder| scatter::record(recorder, &jobs, shading))?;
-                recorder.barrier(Hazard::BetweenPasses);
+                recorder.pass("scatter", id, |recorder| {
+                    scatter::record(recorder, &jobs, shading, control, &slice)
+                })?;
             }
             recorder.pass("orient", id, |recorder| {
-                orient::record(recorder, &jobs, view.blended.variant, scatters)?;
+                if scatters {
+                    orient::record_rest(recorder, &jobs, view.blended.variant, control, &slice)?;
+                } else {
+                    orient::record(recorder, &jobs, view.blended.variant)?;
+                }
                 let features = shading.features & OCCLUDING
                     | if view.draws_triangles() { POINTS_ONLY } else { 0 };
                 let planning = Variant {

@@ -135,7 +135,7 @@ shared! {
 
     struct JobList {
         job_count: u32,
-        first_group: u32,
+        group_stride: u32,
         group_items: u32,
     }
 
@@ -162,6 +162,7 @@ shared! {
 
     struct Control {
         cutouts: [u32; 8],
+        sampled: [u32; 8],
         points: [u32; 8],
         records: [u32; 8],
         alive: u32,
@@ -169,6 +170,8 @@ shared! {
         unborn: u32,
         raster: u32,
         brightest: u32,
+        scattered: u32,
+        compacted: u32,
         carried: u32,
         sort_segments: u32,
         sort_kept: u32,
@@ -176,7 +179,7 @@ shared! {
         too_fine: u32,
         level_entries: [u32; glsl::TILE_LEVELS as usize],
         blank_sprites: u32,
-        spare: u32,
+        spare: [u32; 3],
         draws: [[u32; 5]; glsl::DRAWS as usize],
         dispatches: [Dispatch; glsl::DISPATCHES as usize],
     }
@@ -197,7 +200,10 @@ shared! {
         raster: u32,
         max_segments: u32,
         min_segment: u32,
-        costs: [f32; 8],
+        job_columns: u32,
+        job_rows: u32,
+        pixels_per_point: f32,
+        costs: [f32; 9],
     }
 
     struct Digit {

@@ -8,7 +8,7 @@
 pub struct Tuning {
     /// Caps the bytes in one buffer binding below the device's own limit.
     pub max_binding_bytes: u64,
-    /// Caps the workgroups in one dispatch over particles below the device's own limit.
+    /// Caps the workgroups in one row of a dispatch over particles below the device's own limit.
     pub max_workgroups: u32,
     /// The most sprites that the tile rasteriser takes at once.
     pub slice_sprites: u32,
@@ -16,7 +16,7 @@ pub struct Tuning {
     pub slice_entries: u32,
     /// The most sprites that one thread draws in one dispatch.
     pub batch_entries: u32,
-    /// Additive points are scattered once there is a particle for every so many pixels.
+    /// Additive points are scattered once there is one for every so many pixels of their extent.
     pub pixels_per_scattered_particle: u32,
     pub(crate) group_size: u32,
     /// A dispatch gives each thread more particles only when it has this many threads.
@@ -31,7 +31,7 @@ pub struct Tuning {
     pub(crate) min_segment: u32,
     pub(crate) max_segments: u32,
     /// In the order of the indices in `plan.comp`.
-    pub(crate) costs: [f32; 8],
+    pub(crate) costs: [f32; 9],
 }
 
 impl Tuning {
@@ -45,7 +45,7 @@ impl Tuning {
             slice_entries: 3 << 20,
             // lavapipe ends a shader's loops after 65,535 iterations in all.
             batch_entries: 60_000,
-            pixels_per_scattered_particle: 64,
+            pixels_per_scattered_particle: 50,
             group_size: 16,
             threads: 512,
             max_thread_items: 128,
@@ -55,7 +55,7 @@ impl Tuning {
             sort_team: 1,
             min_segment: 16384,
             max_segments: 2048,
-            costs: [600.0, 8.0, 2e5, 60.0, 25.0, 30.0, 10.0, 350.0],
+            costs: [1400.0, 12.5, 5e5, 200.0, 45.0, 32.0, 27.0, 600.0, 65.0],
         }
     }
 
@@ -75,7 +75,7 @@ impl Tuning {
             sort_team: 32,
             min_segment: 512,
             max_segments: 4096,
-            costs: [0.8, 0.01, 1e5, 0.3, 0.2, 0.02, 0.05, 0.4],
+            costs: [0.8, 0.01, 1e5, 0.3, 0.2, 0.02, 0.05, 0.4, 0.01],
             ..Self::cpu()
         }
     }

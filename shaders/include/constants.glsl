@@ -113,9 +113,11 @@ const uint EXPAND_MESH = 4;
 
 // STAGE in plan.comp.
 const uint PLAN_CUTOUTS = 0;
-const uint PLAN_FRAME = 1;
-const uint PLAN_SLICE = 2;
-const uint PLAN_ENTRIES = 3;
+const uint PLAN_SCATTER = 1;
+const uint PLAN_ORIENT = 2;
+const uint PLAN_FRAME = 3;
+const uint PLAN_SLICE = 4;
+const uint PLAN_ENTRIES = 5;
 
 // STAGE in the shaders that first count and then write.
 const uint COUNTING = 0;
@@ -146,9 +148,10 @@ const uint RUN_ENTRIES = 2;
 const uint RUN_SORT = 3;
 const uint RUN_SORT_SCAN = 4;
 const uint RUN_WIPE = 5;
-const uint RUN_TILES = 6; // plus the batch
+const uint RUN_PARTICLES = 6;
+const uint RUN_TILES = 7; // plus the batch
 const uint MAX_BATCHES = 8;
-const uint DISPATCHES = 14;
+const uint DISPATCHES = 15;
 
 // Tiles are 2^(TILE_LEVELS - 1) times the finest at most, which covers any viewport.
 const uint TILE_LEVELS = 13;

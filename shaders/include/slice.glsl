@@ -22,7 +22,10 @@ layout(push_constant) uniform Slice {
     uint raster;
     uint max_segments;
     uint min_segment;
-    float costs[8];
+    uint job_columns; // the workgroups of a dispatch over all the particles
+    uint job_rows;
+    float pixels_per_point; // the sparsest points that are worth scattering
+    float costs[9];
 } slice;
 
 uint first_row(uint sprite) {

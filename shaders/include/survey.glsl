@@ -4,6 +4,7 @@
 
 #include "appearance.glsl"
 #include "control.glsl"
+#include "sprite.glsl"
 
 struct Tally {
     ivec4 box;
@@ -16,6 +17,12 @@ struct Tally {
 };
 
 Tally tally = Tally(ivec4(0x7fffffff, 0x7fffffff, 0, 0), 0, 0, vec2(0.0), 0, 0, 0);
+
+// The pixels that a sprite can light, and a little more for the rounding of its record.
+ivec4 visible_box(Sprite sprite, View view) {
+    float room = uses(EXACT_CORNERS) ? 1.5 : sprite.point ? 1.0 : 1.002;
+    return pixel_box(sprite, whole_extent(sprite) * room, view);
+}
 
 void tally_particle(uint life, bool visible) {
     tally.alive += uint(life == ALIVE);

@@ -151,6 +151,7 @@ struct Dispatch {
 // What the GPU finds out about a view, and the work that it plans from that.
 struct Control {
     Survey cutouts;
+    Survey sampled; // the points, as estimated from a few
     Survey points;
     Survey records;
     uint alive;
@@ -158,6 +159,8 @@ struct Control {
     uint unborn;
     uint raster;
     uint brightest; // the bits of the greatest light in any record
+    uint scattered; // whether the points are scattered, and so have no records
+    uint compacted; // whether the other quads were counted first, and so have no gaps between them
     uint carried; // whether the carry buffer holds anything
     uint sort_segments;
     uint sort_kept;
@@ -165,7 +168,7 @@ struct Control {
     uint too_fine; // one bit for each level whose entries do not fit
     uint level_entries[TILE_LEVELS];
     uint blank_sprites;
-    uint spare; // aligns the dispatches
+    uint spare[3]; // aligns the dispatches
     Draw draws[DRAWS];
     Dispatch dispatches[DISPATCHES];
 };

@@ -3,10 +3,10 @@
 use ash::vk;
 use bytemuck::Pod;
 
-use super::{Binding, Recorder, Shader, Variant};
+use super::{Binding, Buffer, Device, Recorder, Shader, Variant};
 use crate::{
     Result,
-    layout::{JobList, Span},
+    layout::{Control, JobList, Span, glsl::RUN_PARTICLES},
 };
 
 /// Jobs of a type whose first field is a [`Span`].
@@ -66,25 +66,66 @@ impl<T: Pod> Jobs<T> {
         let set = recorder.set(1, &[&[(0, Binding::Range(range))]])?;
         Ok(Launch {
             set,
-            list: JobList { job_count: self.jobs.len() as u32, first_group: 0, group_items },
+            list: JobList { job_count: self.jobs.len() as u32, group_stride: 1, group_items },
             groups,
         })
     }
 }
 
 impl Launch {
-    /// Runs `shader` over every item, in as many dispatches as the device's limit takes.
-    pub fn run(&self, recorder: &mut Recorder, shader: Shader, variant: Variant) -> Result<()> {
-        let device = recorder.device;
+    /// The workgroups, in rows as long as the device allows. Those past the last find no items.
+    pub fn grid(&self, device: &Device) -> [u32; 2] {
         let limit =
             device.limits.max_compute_work_group_count[0].min(device.tuning.max_workgroups.max(1));
+        let rows = self.groups.div_ceil(limit);
+        [self.groups.div_ceil(rows), rows]
+    }
+
+    fn bind<'r, 'a>(
+        &self,
+        recorder: &'r mut Recorder<'a>,
+        shader: Shader,
+        variant: Variant,
+    ) -> Result<&'r Recorder<'a>> {
         let recorder = recorder.compute(shader, variant)?;
         recorder.bind_set(vk::PipelineBindPoint::COMPUTE, 1, self.set);
-        for first_group in (0..self.groups).step_by(limit as usize) {
-            recorder
-                .push(&JobList { first_group, ..self.list })
-                .dispatch((self.groups - first_group).min(limit));
-        }
+        Ok(recorder.push(&self.list))
+    }
+
+    /// Runs `shader` over every item.
+    pub fn run(&self, recorder: &mut Recorder, shader: Shader, variant: Variant) -> Result<()> {
+        let grid = self.grid(recorder.device);
+        self.bind(recorder, shader, variant)?.dispatch(grid);
+        Ok(())
+    }
+
+    /// The same, unless `plan.comp` has found that there is no need.
+    pub fn run_as_planned(
+        &self,
+        recorder: &mut Recorder,
+        shader: Shader,
+        variant: Variant,
+        control: &Buffer,
+    ) -> Result<()> {
+        self.bind(recorder, shader, variant)?
+            .dispatch_indirect(control, Control::dispatch_offset(RUN_PARTICLES));
+        Ok(())
+    }
+
+    /// Runs `shader` in a few evenly spaced workgroups.
+    pub fn run_sample(
+        &self,
+        recorder: &mut Recorder,
+        shader: Shader,
+        variant: Variant,
+    ) -> Result<()> {
+        const SAMPLED_GROUPS: u32 = 64;
+        // Odd, so that it does not keep landing on the same emitter of each instance.
+        let group_stride = (self.groups / SAMPLED_GROUPS) | 1;
+        let recorder = self.bind(recorder, shader, variant)?;
+        recorder
+            .push(&JobList { group_stride, ..self.list })
+            .dispatch([self.groups.div_ceil(group_stride), 1]);
         Ok(())
     }
 }

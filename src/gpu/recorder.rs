@@ -256,9 +256,9 @@ impl<'a> Recorder<'a> {
         self
     }
 
-    pub fn dispatch(&self, groups: u32) {
+    pub fn dispatch(&self, [columns, rows]: [u32; 2]) {
         // SAFETY: see `new`; callers bind a pipeline and its sets first.
-        unsafe { self.device.raw.cmd_dispatch(self.commands, groups, 1, 1) };
+        unsafe { self.device.raw.cmd_dispatch(self.commands, columns, rows, 1) };
     }
 
     pub fn dispatch_indirect(&self, arguments: &Buffer, offset: u64) {

@@ -18,7 +18,7 @@ use crate::{
 /// Has the GPU work out the arguments of later passes, and waits for them. See `plan.comp`.
 pub fn plan(recorder: &mut Recorder, variant: Variant, slice: &Slice) -> Result<()> {
     recorder.barrier(Hazard::BetweenPasses);
-    recorder.compute(Shader::Plan, variant)?.push(slice).dispatch(1);
+    recorder.compute(Shader::Plan, variant)?.push(slice).dispatch([1, 1]);
     recorder.barrier(Hazard::BetweenPasses);
     Ok(())
 }

@@ -1,16 +1,25 @@
 //! Orients and culls quads, and writes their draw records and sort keys.
 
+use super::{plan, scan};
 use crate::{
     Result,
-    gpu::{Launch, Recorder, Shader, Variant},
+    gpu::{Buffer, Launch, Recorder, Shader, Variant},
+    layout::{Slice, glsl::*},
 };
 
-/// After a scatter, it leaves out the points, and does nothing if there is nothing else.
-pub fn record(
+pub fn record(recorder: &mut Recorder, jobs: &Launch, variant: Variant) -> Result<()> {
+    jobs.run(recorder, Shader::Orient, variant)
+}
+
+/// The same for whatever a scatter has left, which may be all, a few large quads, or nothing.
+pub fn record_rest(
     recorder: &mut Recorder,
     jobs: &Launch,
     variant: Variant,
-    after_scatter: bool,
+    control: &Buffer,
+    slice: &Slice,
 ) -> Result<()> {
-    jobs.run(recorder, Shader::Orient, Variant { stage: after_scatter.into(), ..variant })
+    plan(recorder, Variant::stage(PLAN_ORIENT), slice)?;
+    scan(recorder, control, RUN_SPRITE_SCAN)?;
+    jobs.run_as_planned(recorder, Shader::Orient, variant, control)
 }

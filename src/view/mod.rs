@@ -84,12 +84,12 @@ impl View {
         if computes {
             self.blended.variant.features &= !VERTEX_BASIS;
         }
-        // Scattering pays for the pixels that it wipes and composites only when there are many points.
+        // The GPU decides whether to scatter, but a few particles are not worth the buffers.
         let each = u64::from(device.tuning.pixels_per_scattered_particle);
         let scatters = computes
             && !halves
             && !self.blended.has(OCCLUDING)
-            && self.blended.records * each >= u64::from(self.optics.pixels()).max(1)
+            && self.blended.records * each >= u64::from(self.optics.pixels() / 8).max(1)
             && Scratch::can_scatter(device, &self.optics.block);
         let features = if has_scene_depth { SCENE_DEPTH } else { 0 }
             | if halves { HALF_RESOLUTION } else { 0 };

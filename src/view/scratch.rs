@@ -84,6 +84,7 @@ impl Scratch {
         recorder: &mut Recorder,
         blended: &Batch,
         tiled: bool,
+        [job_columns, job_rows]: [u32; 2],
     ) -> Result<Slice> {
         let device = recorder.device;
         let tuning = &device.tuning;
@@ -109,6 +110,12 @@ impl Scratch {
         let segments = (keys.max(max_entries) / tuning.min_segment + tuning.group_size)
             .min(tuning.max_segments);
         let counts = capacity.max(if sorted || tiled { segments << tuning.digit_bits } else { 0 });
+        // A scatter leaves a count for each of its threads.
+        let counts = counts.max(if tiled && !sorted {
+            job_columns * job_rows * tuning.group_size + 1
+        } else {
+            0
+        });
         let sums = counts.div_ceil(SCAN_RUN * SCAN_RUN) * (SCAN_RUN + 1);
         let pairs = 8 * u64::from(2 * keys + capacity + 2 * max_entries);
         if pairs > self.pairs.size {
@@ -135,6 +142,9 @@ impl Scratch {
             batch_entries,
             max_segments: tuning.max_segments,
             min_segment: tuning.min_segment,
+            job_columns,
+            job_rows,
+            pixels_per_point: tuning.pixels_per_scattered_particle as f32,
             costs: tuning.costs,
             ..Slice::default()
         })
