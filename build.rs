@@ -49,7 +49,12 @@ fn read_sources() -> Result<Sources> {
             let name = entry?.file_name().to_string_lossy().into_owned();
             if [".comp", ".vert", ".mesh", ".frag", ".glsl"].iter().any(|end| name.ends_with(end)) {
                 let path = format!("{folder}/{name}");
-                sources.insert(path.clone(), fs::read_to_string(path)?);
+                let text = fs::read_to_string(&path)?;
+                // glslang garbles anything else in the source that it stores for debuggers.
+                if let Some(line) = text.lines().position(|line| !line.is_ascii()) {
+                    return Err(format!("{path}:{}: shaders must be plain ASCII", line + 1).into());
+                }
+                sources.insert(path, text);
             }
         }
     }

@@ -46,7 +46,7 @@ void main() {
     vec2 size = 2.0 * abs(on_image_plane(view.host_bounds.xy, view) - middle);
     vec2 here = on_image_plane(gl_FragCoord.xy, view);
     vec2 from_middle = (here - middle) * vec2(view.handedness, 1.0);
-    // An orthographic view has no angles of its own, so it borrows those of a 60° lens.
+    // An orthographic view has no angles of its own, so it borrows those of a 60 degrees lens.
     float height = mix(1.1547, size.y, view.perspective);
 
     if (STAGE == LAYER_FILTER) {

@@ -74,7 +74,7 @@ bool tiles_are_faster(Survey seen) {
     float area = float(seen.area) * AREA_UNIT;
     float drawing = 1e38;
     for (uint level = 0; level < TILE_LEVELS; level++) {
-        // A box of w × h pixels touches (1 + (w - 1) / t) (1 + (h - 1) / t) tiles on average.
+        // A box of w x h pixels touches (1 + (w - 1) / t) (1 + (h - 1) / t) tiles on average.
         float t = exp2(float(shift_of(level)));
         float entries = quads + (edges - 2.0 * quads) / t + max(area - edges + quads, 0.0) / (t * t);
         drawing = min(drawing, entries * entry_cost(level));

@@ -10,7 +10,7 @@ layout(local_size_x_id = 5) in;
 
 layout(binding = BIND_SPRITES, std430) writeonly buffer Sprites { uvec4 sprites[]; };
 
-// Inverts the sprite's projection: the point of the quad at pixel p is (s·p, t·p) / q·p.
+// Inverts the sprite's projection: the point of the quad at pixel p is (s*p, t*p) / q*p.
 void store_sprite(uint index, Sprite sprite, Level level, float next_cell, float hardness) {
     vec3 s = cross(sprite.up.xyw, sprite.centre.xyw);
     vec3 t = cross(sprite.centre.xyw, sprite.right.xyw);

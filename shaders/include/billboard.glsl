@@ -12,7 +12,7 @@ struct Basis {
 
 const vec3 WORLD_UP = vec3(0.0, 1.0, 0.0);
 
-// Within 0.05° of a pole a quad holds a fixed roll. This is the sine of that angle, squared.
+// Within 0.05 degrees of a pole a quad holds a fixed roll. This is the sine of that angle, squared.
 const float POLE = 7.6e-7;
 
 // The unit vector perpendicular to `v` nearest to +X, or to +Z where `v` is close to the X axis.
@@ -21,11 +21,11 @@ vec3 perpendicular(vec3 v) {
     return normalize(reference - v * dot(reference, v));
 }
 
-// The rotation through the smallest angle between unit vectors (Möller and Hughes, 1999).
+// The rotation through the smallest angle between unit vectors (Moeller and Hughes, 1999).
 // Opposite vectors give a half turn about `half_turn_axis`, which must be perpendicular to them.
 mat3 shortest_arc(vec3 from, vec3 to, vec3 half_turn_axis) {
     float k = dot(from, to);
-    // Equal to from × to, but nothing cancels when the two are nearly opposite.
+    // Equal to from x to, but nothing cancels when the two are nearly opposite.
     vec3 v = cross(from, from + to);
     float vv = dot(v, v);
     if (k < 0.0 && vv < 1e-12) {

@@ -85,7 +85,7 @@ void fly(inout Particle p, Air air, vec3 push, float steps) {
     float t = steps * STEP;
     // Going back through strong drag magnifies rounding by exp(-x), hence the floor.
     float x = max(drag * t, -4.0);
-    // (exp(-x) - 1 + x) / x², by its series where that difference would cancel.
+    // (exp(-x) - 1 + x) / x^2, by its series where that difference would cancel.
     float series = 0.5 + x * (-1.0 / 6.0 + x * (1.0 / 24.0 + x * (-1.0 / 120.0 + x / 720.0)));
     float phi = abs(x) < 0.25 ? series : (exp(-x) - 1.0 + x) / (x * x);
     vec3 acceleration = air.gravity + push + drag * (air.wind - p.velocity);

@@ -73,7 +73,7 @@ Paint record_paint(Element record) {
     return Paint(uintBitsToFloat(color << 15), frame >> 6, float(int(frame & 63)) / 63.0);
 }
 
-// Edges are half floats in units of 1/4 m, which suits lengths from 15 µm to 16 km.
+// Edges are half floats in units of 1/4 m, which suits lengths from 15 microns to 16 km.
 uint pack_edges(vec2 lengths) {
     return packHalf2x16(clamp(lengths * 4.0, -65504.0, 65504.0));
 }
