@@ -11,6 +11,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod bandwidth;
 mod canvas;
 mod devices;
 #[cfg(feature = "images")]

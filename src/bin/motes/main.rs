@@ -1,6 +1,8 @@
 //! The `motes` command: the library's first host. It uses only the public API.
 
+mod bench;
 mod capture;
+mod compare;
 mod devices;
 mod effects;
 mod output;
@@ -17,6 +19,10 @@ use clap::{CommandFactory, Parser};
 #[derive(Parser)]
 #[command(version)]
 enum Command {
+    /// Time an effect's frames, with no window
+    Bench(bench::Args),
+    /// Compare what billboard modes cost
+    Compare(compare::Args),
     /// Draw a picture or an animation of an effect
     Render(render::Args),
     /// Write a RenderDoc capture of one frame
@@ -38,6 +44,8 @@ enum Command {
 impl Command {
     fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Bench(args) => args.run(),
+            Self::Compare(args) => args.run(),
             Self::Render(args) => args.run(),
             Self::Capture(args) => args.run(),
             Self::Check(args) => args.run(),

@@ -1,0 +1,190 @@
+//! `motes bench`: times frames with no window. `compare` shares its measuring and its reports.
+
+mod baseline;
+pub mod export;
+pub mod report;
+pub mod samples;
+pub mod statistics;
+pub mod sweep;
+pub mod table;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::value_parser;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use motes::{
+    Effect, Raster, ViewOptions,
+    glam::UVec2,
+    headless::{Gpu, Picture},
+};
+
+use self::{
+    baseline::Baseline,
+    export::{ExportArgs, ImageFile},
+    report::{Case, Report},
+    samples::{Plan, STEP, Samples, VertexStage, profiled},
+    sweep::Sweep,
+    table::Style,
+};
+use crate::{
+    output,
+    scene::{self, DeviceArgs},
+};
+
+/// The flags that `bench` and `compare` share.
+#[derive(clap::Args, Debug)]
+pub struct TimingArgs {
+    /// Measured frames for each case [default: 15 on a CPU, 60 on a GPU]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
+    frames: Option<u32>,
+    /// Frames discarded before those
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u32).range(..=100_000))]
+    warmup: u32,
+    /// The size of the target, in pixels
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = scene::parse_resolution)]
+    resolution: UVec2,
+    /// The seed of the effect's random numbers
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    #[command(flatten)]
+    device: DeviceArgs,
+    #[command(flatten)]
+    pub exports: ExportArgs,
+}
+
+impl TimingArgs {
+    /// Opens the device, and starts a report on it.
+    pub fn open(&self) -> Result<(Gpu, Plan, Report)> {
+        let gpu = self.device.open()?;
+        let frames = self.frames.unwrap_or(if gpu.info().is_cpu() { 15 } else { 60 });
+        let plan =
+            Plan { resolution: self.resolution, seed: self.seed, warmup: self.warmup, frames };
+        let report = Report::new(&gpu, &plan, self.device.validate);
+        Ok((gpu, plan, report))
+    }
+}
+
+/// A bar on the terminal that counts `frames` frames, and goes when it is dropped.
+pub fn progress_bar(frames: u64) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} frames, {elapsed}")?;
+    Ok(ProgressBar::new(frames).with_style(style).with_finish(ProgressFinish::AndClear))
+}
+
+#[derive(clap::Args, Debug)]
+pub struct Args {
+    #[command(flatten)]
+    sweep: Sweep,
+    #[command(flatten)]
+    timing: TimingArgs,
+    /// Save the last timed frame of the last case, as .png or .exr
+    #[arg(long, value_name = "FILE")]
+    image: Option<PathBuf>,
+    /// Also measure the device's copy bandwidth, and show the simulation's share of it
+    #[arg(long)]
+    bandwidth: bool,
+    /// Fail if a case is slower than in this file from --json
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// The percentage by which a case may be slower than its baseline, beyond the noise
+    #[arg(long, value_name = "PERCENT", default_value_t = 10, requires = "baseline")]
+    tolerance: u32,
+}
+
+/// Cases take turns of this many frames: drift then touches all alike, yet caches are mostly warm.
+const TURN: u32 = 5;
+/// Each case that takes turns holds its own particles and target, so only so many can.
+const PARTICLES_AT_ONCE: u64 = 6_000_000;
+const CASES_AT_ONCE: u64 = 6;
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let subjects = self.sweep.subjects()?;
+        let baseline = self.baseline.as_deref().map(Baseline::load).transpose()?;
+        let exports = self.timing.exports.create()?;
+        let image = self.image.as_deref().map(ImageFile::create).transpose()?;
+        let (gpu, plan, mut report) = self.timing.open()?;
+
+        let views = self.sweep.views(gpu.info().features);
+        let cases = subjects.iter().flat_map(|subject| {
+            let (name, effect, overrides) = (&subject.name, &subject.effect, &subject.overrides);
+            views.iter().map(|view| Case::new(name, effect, overrides, view, &plan))
+        });
+        let cases: Vec<_> = cases.collect();
+        baseline.iter().try_for_each(|baseline| baseline.admit(&report, &cases))?;
+
+        let each = plan.warmup + plan.frames + profiled_frames(&plan);
+        let bar = progress_bar(cases.len() as u64 * u64::from(each))?;
+        let (mut results, mut last) = (Vec::new(), None);
+        for subject in &subjects {
+            let name = Style::Terminal.text(&subject.name);
+            let start = scene::fullest_time(&subject.effect);
+            if start < subject.effect.settle_time() {
+                bar.suspend(|| {
+                    output::remark(format!(
+                        "warning: {name} is timed at {start} s, before it is full"
+                    ))
+                });
+            }
+            bar.set_message(name.clone());
+            let at_once = PARTICLES_AT_ONCE / subject.effect.live_count().max(1);
+            for views in views.chunks(at_once.clamp(1, CASES_AT_ONCE) as usize) {
+                let (samples, picture) = measure(&gpu, &subject.effect, views, &plan, &bar)
+                    .with_context(|| format!("cannot run {name}"))?;
+                results.extend(samples);
+                last = picture;
+            }
+        }
+        drop(bar);
+        report.runs =
+            results.into_iter().zip(cases).map(|(samples, case)| samples.into_run(case)).collect();
+        report.device.copy_bytes_per_second =
+            self.bandwidth.then(|| gpu.copy_bandwidth()).transpose()?;
+
+        image.zip(last).map(|(image, picture)| image.save(&picture)).transpose()?;
+        exports.publish(&report, |style| report.page(style))?;
+        baseline
+            .map_or(Ok(()), |baseline| baseline.judge(&report, f64::from(self.tolerance) / 100.0))
+    }
+}
+
+fn profiled_frames(plan: &Plan) -> u32 {
+    plan.frames.div_ceil(2)
+}
+
+/// Times `effect` through each of `views`. Also returns the last one's last timed frame.
+fn measure(
+    gpu: &Gpu,
+    effect: &Effect,
+    views: &[ViewOptions],
+    plan: &Plan,
+    bar: &ProgressBar,
+) -> Result<(Vec<Samples>, Option<Picture>)> {
+    let counted = |frames: u32| (0..frames).inspect(|_| bar.inc(1));
+    let mut cases = Vec::new();
+    for &view in views {
+        let mut renderer = plan.renderer(gpu, effect, view)?;
+        counted(plan.warmup).try_for_each(|_| renderer.frame(STEP).map(drop))?;
+        cases.push((renderer, Samples::default()));
+    }
+    for done in (0..plan.frames).step_by(TURN as usize) {
+        for (renderer, samples) in &mut cases {
+            for _ in counted(TURN.min(plan.frames - done)) {
+                samples.add_frame(renderer.frame(STEP)?)?;
+            }
+        }
+    }
+
+    let mut picture = None;
+    for (renderer, samples) in &mut cases {
+        picture = Some(samples.add_picture(renderer)?);
+        let draws_quads = renderer.seen().raster == Raster::Quads;
+        let stage = draws_quads.then(|| VertexStage::new(renderer)).transpose()?;
+        for _ in counted(profiled_frames(plan)) {
+            let (_, passes) = profiled(renderer, |renderer| renderer.frame(STEP))?;
+            samples.add_passes(renderer, &passes);
+            stage.as_ref().map(|stage| stage.sample(renderer, samples)).transpose()?;
+        }
+    }
+    Ok((cases.into_iter().map(|(_, samples)| samples).collect(), picture))
+}

@@ -1,0 +1,207 @@
+//! Results for people to read, on a terminal or as Markdown.
+
+use super::report::{Report, Run};
+
+/// The order of a frame. Any other pass comes after these.
+const PASSES: [&str; 11] = [
+    "emit", "simulate", "spawn", "wipe", "opaque", "scatter", "orient", "sort", "bin", "tiles",
+    "draw",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Style {
+    Terminal,
+    Markdown,
+}
+
+impl Style {
+    /// Keeps a name from acting as markup, or as a terminal's control sequence.
+    pub fn text(self, text: &str) -> String {
+        let mut plain = String::new();
+        for c in text.chars() {
+            match c {
+                _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => {
+                    plain.push('\u{fffd}')
+                }
+                '<' if self == Self::Markdown => plain.push_str("&lt;"),
+                '&' if self == Self::Markdown => plain.push_str("&amp;"),
+                _ if self == Self::Markdown && r"\`*_[]|~$@:#".contains(c) => {
+                    plain.extend(['\\', c])
+                }
+                _ => plain.push(c),
+            }
+        }
+        plain
+    }
+
+    /// Lays out a heading and rows. The first column holds names, and the others figures.
+    pub fn table(self, heading: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+        let heading = heading.iter().map(|&title| title.to_owned()).collect();
+        let mut rows: Vec<Vec<String>> = std::iter::once(heading).chain(rows).collect();
+        rows.iter_mut().for_each(|row| row[0] = self.text(&row[0]));
+        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+        let widths: Vec<_> = (0..rows[0].len()).filter_map(width).collect();
+        if self == Self::Markdown {
+            let rule = |(column, &width): (usize, &usize)| {
+                format!("{:->width$}", if column == 0 { "--" } else { "-:" })
+            };
+            rows.insert(1, widths.iter().enumerate().map(rule).collect());
+        }
+        let line = |row: &Vec<String>| {
+            let padded = row.iter().zip(&widths).enumerate().map(|(column, (cell, &width))| {
+                if column == 0 { format!("{cell:<width$}") } else { format!("{cell:>width$}") }
+            });
+            let cells: Vec<_> = padded.collect();
+            match self {
+                Self::Terminal => format!("{}\n", cells.join("  ")),
+                Self::Markdown => format!("| {} |\n", cells.join(" | ")),
+            }
+        };
+        rows.iter().map(line).collect()
+    }
+}
+
+/// Three significant figures, or every whole digit.
+pub fn figure(value: impl Into<Option<f64>>) -> String {
+    match value.into() {
+        Some(value) if value > 0.0 => {
+            format!("{value:.*}", (2.0 - value.log10().floor()).clamp(0.0, 4.0) as usize)
+        }
+        Some(_) => "0".into(),
+        None => "-".into(),
+    }
+}
+
+impl Report {
+    /// Names each run by its effect, its rasteriser, and whatever else sets it apart from the
+    /// effect's other runs.
+    pub fn labels(&self) -> Vec<String> {
+        let label = |run: &Run| {
+            let siblings = self.runs.iter().filter(|other| other.case.effect == run.case.effect);
+            let siblings: Vec<_> = siblings.map(|other| other.case.fields()).collect();
+            let words =
+                run.case.fields().into_iter().enumerate().filter_map(|(i, (name, value))| {
+                    let varies = siblings.iter().any(|other| other[i].1 != value);
+                    match name {
+                        "effect" => Some(value),
+                        "raster" if value != run.drawn_by => {
+                            Some(format!("{value} ({})", run.drawn_by))
+                        }
+                        "raster" => Some(value),
+                        "half_resolution" => {
+                            run.case.half_resolution.then(|| "half resolution".into())
+                        }
+                        "expansion" | "basis" if run.drawn_by == "compute" => None,
+                        "count" | "size" | "basis" => varies.then(|| format!("{name} {value}")),
+                        _ => varies.then_some(value),
+                    }
+                });
+            words.collect::<Vec<_>>().join(", ")
+        };
+        self.runs.iter().map(label).collect()
+    }
+
+    /// The passes that any run has, in the order of a frame.
+    pub fn pass_names(&self) -> Vec<&str> {
+        let mut names: Vec<_> =
+            self.runs.iter().flat_map(|run| run.passes.keys()).map(String::as_str).collect();
+        let place = |name: &str| PASSES.iter().position(|&pass| pass == name).unwrap_or(usize::MAX);
+        names.sort_by_key(|&name| (place(name), name));
+        names.dedup();
+        names
+    }
+
+    /// What the figures were taken on, and whatever limits their worth.
+    pub fn preamble(&self, style: Style) -> String {
+        let device = &self.device;
+        let mut lines =
+            vec![format!("Device: {}", style.text(&format!("{}, {}", device.name, device.driver)))];
+        if device.kind == "cpu" {
+            lines.push("This device is a CPU: its times say little about a GPU's.".into());
+        }
+        if self.validation {
+            lines.push("The validation layer was on, which slows every frame.".into());
+        }
+        lines.extend(self.runs.first().map(|run| {
+            let ([width, height], frames, warmup) = (run.case.resolution, self.frames, self.warmup);
+            format!(
+                "{width}×{height} RGBA16F; medians of {frames} frames, after {warmup} discarded."
+            )
+        }));
+        let blank = self.runs.iter().zip(self.labels());
+        lines.extend(blank.filter(|(run, _)| run.visible == 0 || run.light() == 0.0).map(
+            |(_, label)| {
+                format!(
+                    "Nothing shows in {}, so its time says nothing of drawing.",
+                    style.text(&label)
+                )
+            },
+        ));
+        lines.join(if style == Style::Markdown { "\n\n" } else { "\n" }) + "\n"
+    }
+
+    /// A table with a row for each run.
+    fn by_run(
+        &self,
+        style: Style,
+        heading: &[&str],
+        cells: impl Fn(&Run) -> Vec<String>,
+    ) -> String {
+        let rows = self.runs.iter().zip(self.labels());
+        style.table(heading, rows.map(|(run, label)| [vec![label], cells(run)].concat()))
+    }
+
+    pub fn frame_table(&self, style: Style) -> String {
+        let heading = [
+            "case",
+            "particles",
+            "frame ms",
+            "spread",
+            "worst",
+            "ns/vertex",
+            "ns/particle",
+            "M particles/s",
+            "MiB",
+            "light",
+        ];
+        self.by_run(style, &heading, |run| {
+            vec![
+                run.particles.to_string(),
+                figure(run.frame_ms.median),
+                figure(run.frame_ms.spread),
+                figure(run.frame_ms.worst),
+                figure(run.ns_per_vertex),
+                figure(run.ns_per_particle),
+                figure(run.particles_per_second / 1e6),
+                figure(run.memory_bytes as f64 / f64::from(1 << 20)),
+                figure(run.light()),
+            ]
+        })
+    }
+
+    fn pass_table(&self, style: Style) -> String {
+        let names = self.pass_names();
+        self.by_run(style, &[&["ms in each pass"], &names[..]].concat(), |run| {
+            names.iter().map(|&name| figure(run.passes.get(name).map(|ms| ms.median))).collect()
+        })
+    }
+
+    fn bandwidth_table(&self, style: Style, copy: f64) -> String {
+        let heading = ["bandwidth", "simulate ms", "simulate GB/s", "copy GB/s", "share %"];
+        self.by_run(style, &heading, |run| {
+            let rate = run.simulated_bytes_per_second();
+            let ms = run.passes.get("simulate").map(|ms| ms.median);
+            let share = rate.map(|rate| 100.0 * rate / copy);
+            [ms, rate.map(|rate| rate / 1e9), Some(copy / 1e9), share].map(figure).into()
+        })
+    }
+
+    /// All that `bench` prints.
+    pub fn page(&self, style: Style) -> String {
+        let mut parts = vec![self.preamble(style), self.frame_table(style), self.pass_table(style)];
+        parts.extend(
+            self.device.copy_bytes_per_second.map(|copy| self.bandwidth_table(style, copy)),
+        );
+        parts.join("\n")
+    }
+}

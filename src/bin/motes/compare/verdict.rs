@@ -1,0 +1,81 @@
+//! What a comparison shows, in a table and in a line.
+
+use crate::bench::{
+    report::{Comparison, Metric, Report},
+    table::Style,
+};
+
+/// All that `compare` prints.
+pub fn page(report: &Report, style: Style) -> String {
+    // Each row ends with its frame, the one metric that is never missing.
+    let groups = report.ratios.split_inclusive(|ratio| ratio.metric == Metric::Frame);
+    let rows = groups.map(|group| {
+        let Comparison { a, b, basis, .. } = group[0];
+        let cells = [Metric::Vertex, Metric::Particle, Metric::Frame].map(|metric| {
+            let found = group.iter().find(|ratio| ratio.metric == metric);
+            found.map_or("-".into(), |found| found.ratio.to_string())
+        });
+        [&[format!("{b} over {a}, basis {basis}")], &cells[..]].concat()
+    });
+    let heading = ["ratio [95% interval]", "each vertex", "each particle", "the frame"];
+    let mut parts =
+        vec![report.preamble(style), report.frame_table(style), style.table(&heading, rows)];
+
+    let mut modes = Vec::new();
+    for Comparison { b, .. } in &report.ratios {
+        if !modes.contains(b) {
+            modes.push(b);
+            let ratios: Vec<_> = report.ratios.iter().filter(|ratio| ratio.b == *b).collect();
+            parts.push(verdict(&ratios) + "\n");
+        }
+    }
+    parts.join("\n")
+}
+
+/// One line on one pair of modes. Each cost is taken with the basis under which modes differ in
+/// it, and the frame with the default basis.
+fn verdict(ratios: &[&Comparison]) -> String {
+    let costs = [
+        (Metric::Vertex, "vertex", "for each vertex"),
+        (Metric::Particle, "compute", "for each particle"),
+        (Metric::Frame, "compute", "for the frame"),
+    ];
+    let clauses = costs.into_iter().filter_map(|(metric, basis, what)| {
+        let measured = ratios.iter().filter(|ratio| ratio.metric == metric);
+        let Comparison { basis, ratio, .. } = measured.min_by_key(|ratio| ratio.basis != basis)?;
+        let cost = if ratio.is_measurable() {
+            format!("{ratio} the cost")
+        } else {
+            "no measurable difference".into()
+        };
+        Some(format!("{cost} {what} (basis {basis})"))
+    });
+    format!("{} against {}: {}.", ratios[0].b, ratios[0].a, clauses.collect::<Vec<_>>().join("; "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bench::statistics::Ratio;
+
+    #[test]
+    fn the_verdict_leads_with_the_vertex_and_claims_only_what_was_measured() {
+        let ratios = [
+            ("compute", Metric::Vertex, [1.0, 0.99, 1.01]),
+            ("compute", Metric::Particle, [1.2, 0.9, 1.6]),
+            ("compute", Metric::Frame, [1.02, 1.01, 1.03]),
+            ("vertex", Metric::Vertex, [1.25, 1.2, 1.3]),
+            ("vertex", Metric::Frame, [1.1, 1.05, 1.15]),
+        ]
+        .map(|(basis, metric, [ratio, low, high])| {
+            let ratio = Ratio { ratio, low, high };
+            Comparison { a: "view-space", b: "spherical", basis, metric, ratio }
+        });
+        assert_eq!(
+            verdict(&ratios.each_ref()),
+            "spherical against view-space: 1.25× [1.20, 1.30] the cost for each vertex (basis \
+             vertex); no measurable difference for each particle (basis compute); no measurable \
+             difference for the frame (basis compute)."
+        );
+    }
+}
