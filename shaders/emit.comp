@@ -1,6 +1,5 @@
 #version 460
-// Gives birth to the particles that the CPU has scheduled. Each starts with a negative age, and
-// simulate.comp moves it only from the moment at which that reaches 0.
+// Gives birth to the particles that the CPU has scheduled.
 
 #include "birth.glsl"
 #define JOB EmitJob
@@ -14,10 +13,9 @@ void main() {
 
     for (uint i = first; i < end; i += gl_WorkGroupSize.x) {
         float time = job.first_time + job.interval * float(job.run_offset + i);
-        Particle p = newborn(emitter, job.seed, job.first_birth + i, job.turn, mix(job.from, job.to, time), motion);
-        // Whole ticks add up exactly, however the steps are later grouped.
-        float ticks = clamp(ceil(time * float(TICKS_PER_STEP) - 1e-3), 0.0, float(TICKS_PER_STEP));
-        p.age = -job.wait - ticks / float(TICKS_PER_STEP);
+        vec3 place = job.from + (job.to - job.from) * time;
+        Particle p = newborn(emitter, job.seed, job.first_birth + i, job.turn, place, motion, time);
+        p.age -= job.wait;
         store_particle(job.span.slot + i, p);
     }
 }

@@ -23,11 +23,14 @@ impl From<DVec3> for Transform {
 
 impl Transform {
     pub(crate) fn checked(self) -> Result<Self> {
+        /// Keeps the square of any distance within single precision.
+        const FARTHEST: f64 = 1e15;
         let rotation = self.rotation.normalize();
         require(
-            self.position.is_finite() && rotation.is_finite(),
-            "a transform must be finite, with a unit rotation",
+            self.position.abs().cmple(DVec3::splat(FARTHEST)).all(),
+            "a position must be finite, and within 10¹⁵ m of the origin",
         )?;
+        require(rotation.is_normalized(), "a rotation must be a unit quaternion")?;
         Ok(Self { rotation, ..self })
     }
 

@@ -125,7 +125,7 @@ impl Readback {
             stats.views.insert(view, ViewStats { alive, visible, raster });
             early = unborn;
         }
-        stats.spawned = (born + stats.born_to_sub_emitters).saturating_sub(early);
+        stats.spawned = born.saturating_add(stats.born_to_sub_emitters).saturating_sub(early);
         stats.dropped = dropped;
         true
     }

@@ -39,9 +39,11 @@ vec3 point_in_shape(Emitter emitter, uint seed, uint birth, out vec3 outward) {
     return point;
 }
 
-// The particle that a source at `place`, moving at `motion`, gives as its `birth`th.
-// `turn` takes the effect's axes to the slots'.
-Particle newborn(Emitter emitter, uint source_seed, uint birth, vec4 turn, vec3 place, vec3 motion) {
+// The particle that a source at `place`, moving at `motion`, gives as its `birth`th, `time` into the
+// coming step. `turn` takes the effect's axes to the slots'.
+//
+// Its age is negative, and simulate.comp moves it only from the moment at which that reaches 0.
+Particle newborn(Emitter emitter, uint source_seed, uint birth, vec4 turn, vec3 place, vec3 motion, float time) {
     uint seed = hash(hash(birth) ^ source_seed);
     vec3 outward;
     vec3 point = rotate(emitter.shape_turn, point_in_shape(emitter, seed, birth, outward));
@@ -52,9 +54,12 @@ Particle newborn(Emitter emitter, uint source_seed, uint birth, vec4 turn, vec3 
         + rotate(emitter.shape_turn, outward) * random_in(emitter.outward_speed, seed, 12);
     vec3 inherited = motion * random_in(emitter.inherit_velocity, seed, 13);
 
+    // Whole ticks add up exactly, however the steps are later grouped.
+    float ticks = clamp(ceil(time * float(TICKS_PER_STEP) - 1e-3), 1.0, float(TICKS_PER_STEP));
+
     return Particle(
-        place + rotate(turn, emitter.shape_offset + point), 0.0, rotate(turn, velocity) + inherited,
-        hash(seed) >> 9, 0, 0, false);
+        place + rotate(turn, emitter.shape_offset + point), -ticks / float(TICKS_PER_STEP),
+        rotate(turn, velocity) + inherited, hash(seed) >> 10, 0, 0, false);
 }
 
 #endif

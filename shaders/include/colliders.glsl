@@ -59,10 +59,14 @@ vec3 scene_position(View view, ivec2 pixel) {
 }
 
 // The step to whichever neighbouring pixel is nearer in depth, so as not to span a silhouette.
+// What is one pixel thin has a silhouette on both sides, and is taken to face the eye.
 vec3 scene_tangent(View view, ivec2 pixel, vec3 here, ivec2 along) {
     vec3 ahead = scene_position(view, pixel + along) - here;
     vec3 behind = here - scene_position(view, pixel - along);
-    return behind == vec3(0.0) || (ahead != vec3(0.0) && abs(ahead.z) < abs(behind.z)) ? ahead : behind;
+    vec3 nearer = behind == vec3(0.0) || (ahead != vec3(0.0) && abs(ahead.z) < abs(behind.z)) ? ahead : behind;
+    vec4 stride = view.from_pixels * vec4(along, 0.0, 0.0) / scene_point(view, pixel).w;
+    bool thin = ahead.z * behind.z < 0.0 && abs(nearer.z) > 16.0 * length(stride.xyz);
+    return thin ? stride.xyz : nearer;
 }
 
 // Treats the scene, at the pixel where the path ends, as a plane. All is in view space.
@@ -86,9 +90,11 @@ Hit hit_scene(View view, vec3 p, vec3 path, float thickness) {
     return hit;
 }
 
-// `to_view` takes the effect's space, in which all else is given, to view space.
-Hit first_hit(uvec2 colliders, vec3 p, vec3 path, View view, mat4x3 to_view) {
+// `to_view` takes the effect's space, in which all else is given, to view space. Each collider has
+// a bit: those in `ignored` are passed over, and `which` is that of the one hit.
+Hit first_hit(uvec2 colliders, uint ignored, vec3 p, vec3 path, View view, mat4x3 to_view, out uint which) {
     Hit first = MISS;
+    which = 0;
     for (uint i = 0; i < colliders.y; i++) {
         uvec4 words = table_words(colliders.x + 2 * i);
         vec3 centre = uintBitsToFloat(words.xyz);
@@ -107,7 +113,8 @@ Hit first_hit(uvec2 colliders, vec3 p, vec3 path, View view, mat4x3 to_view) {
             hit = hit_scene(view, to_view * vec4(p, 1.0), mat3(to_view) * path, own.x);
             hit = Hit(hit.time, (hit.point - to_view[3]) * mat3(to_view), hit.normal * mat3(to_view));
         }
-        if (hit.time < first.time) {
+        if (hit.time < first.time && (ignored >> i & 1) == 0) {
+            which = 1u << i;
             first = Hit(hit.time, hit.point + centre, hit.normal);
         }
     }

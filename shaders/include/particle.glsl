@@ -14,11 +14,15 @@ struct Particle {
     vec3 position; // from a nearby origin, which the jobs give
     float age; // in steps, which add up exactly; negative until it is born
     vec3 velocity;
-    uint seed; // 23 bits
+    uint seed; // 22 bits
     uint hits; // counted modulo REMEMBERED_HITS
-    uint hit_mark; // 0, or 1 to 63 for a collision between the end and the start of the last step
+    uint hit_mark; // what it met in the last step: a collision's time, and SLID
     bool killed;
 };
+
+// Within HIT_TIME, 0 is no collision, and 1 to 63 run from the end of the step back to its start.
+const uint HIT_TIME = 63;
+const uint SLID = 64;
 
 const Particle NO_PARTICLE = Particle(vec3(0.0), 1e30, vec3(0.0), 0, 0, 0, true);
 
@@ -33,30 +37,36 @@ Particle unpack_particle(Element state) {
     vec4 head = uintBitsToFloat(state.head);
     uint bits = state.tail.w;
     return Particle(
-        head.xyz, head.w, uintBitsToFloat(state.tail.xyz), bits >> 9, bits >> 7 & 3, bits >> 1 & 63,
+        head.xyz, head.w, uintBitsToFloat(state.tail.xyz), bits >> 10, bits >> 8 & 3, bits >> 1 & 127,
         (bits & 1) != 0);
 }
 
 void store_particle(uint index, Particle p) {
-    uint bits = p.seed << 9 | p.hits << 7 | p.hit_mark << 1 | uint(p.killed);
+    uint bits = p.seed << 10 | p.hits << 8 | p.hit_mark << 1 | uint(p.killed);
     Element element = Element(
         floatBitsToUint(vec4(p.position, p.age)), uvec4(floatBitsToUint(p.velocity), bits));
 #define STORE_STATE(chunk) STORE_TO(states, chunk)
     EACH_CHUNK(STORE_STATE)
 }
 
-uint mark_hit(float steps_ago) {
-    return 1 + uint(steps_ago * 62.0);
+bool has_hit(Particle p) {
+    return (p.hit_mark & HIT_TIME) != 0;
 }
 
-// Steps since a collision in the last step, rounded down; a whole step if there was none.
+// Notes a collision, to a 62nd of a step. Several in one step count as one, the last.
+void mark_hit(inout Particle p, float steps_ago) {
+    p.hits = (p.hits + uint(!has_hit(p))) % REMEMBERED_HITS;
+    p.hit_mark = 1 + uint(steps_ago * 62.0);
+}
+
+// Steps since a collision in the last step; a whole step if there was none.
 float since_hit(Particle p) {
-    return p.hit_mark == 0 ? 1.0 : float(int(p.hit_mark) - 1) / 62.0;
+    return has_hit(p) ? float(int(p.hit_mark & HIT_TIME) - 1) / 62.0 : 1.0;
 }
 
 // The age at which it dies, or died.
 float end_of(Particle p, Emitter emitter) {
-    float killed_at = p.hit_mark == 0 ? -1.0 : p.age - since_hit(p);
+    float killed_at = has_hit(p) ? p.age - since_hit(p) : -1.0;
     return p.killed ? killed_at : random_in(emitter.lifetime, p.seed, LIFETIME_STREAM);
 }
 
@@ -83,19 +93,24 @@ Air air_of(Emitter emitter, vec4 world_turn) {
 void fly(inout Particle p, Air air, vec3 push, float steps) {
     float drag = random_in(air.drag, p.seed, DRAG_STREAM);
     float t = steps * STEP;
-    // Going back through strong drag magnifies rounding by exp(-x), hence the floor.
-    float x = max(drag * t, -4.0);
+    // Going back through strong drag magnifies rounding by exp(-x), so it is felt for only so long.
+    float felt = max(t, -4.0 / max(drag, 1.0));
+    float x = drag * felt;
     // (exp(-x) - 1 + x) / x^2, by its series where that difference would cancel.
     float series = 0.5 + x * (-1.0 / 6.0 + x * (1.0 / 24.0 + x * (-1.0 / 120.0 + x / 720.0)));
     float phi = abs(x) < 0.25 ? series : (exp(-x) - 1.0 + x) / (x * x);
     vec3 acceleration = air.gravity + push + drag * (air.wind - p.velocity);
-    p.position += (p.velocity + acceleration * (phi * t)) * t;
-    p.velocity += acceleration * ((1.0 - x * phi) * t);
+    p.position += p.velocity * t + acceleration * (phi * felt * felt);
+    p.velocity += acceleration * ((1.0 - x * phi) * felt);
 }
 
-// Takes a particle back by less than a step, but never back through a surface that it hit.
+// Takes a particle back by less than a step, but never through a surface: one that bounced stops
+// where it did, and one that slid goes straight back. One that was killed has flown on regardless.
 void rewind(inout Particle p, Air air, float steps) {
-    fly(p, air, vec3(0.0), -min(steps, since_hit(p)));
+    if ((p.hit_mark & SLID) != 0) {
+        air = Air(vec3(0.0), vec3(0.0), vec2(0.0));
+    }
+    fly(p, air, vec3(0.0), -(p.killed ? steps : min(steps, since_hit(p))));
     p.age -= steps;
 }
 

@@ -52,7 +52,7 @@ impl<T: Pod> Jobs<T> {
     /// Uploads the jobs, which are not none. Each item takes up to `steps` steps.
     pub fn upload(&mut self, recorder: &mut Recorder, steps: u32) -> Result<Launch> {
         /// With all its forces and colliders, a thread then stays within lavapipe's limit on loops.
-        const MAX_THREAD_STEPS: u32 = 1024;
+        const MAX_THREAD_STEPS: u32 = 512;
         let tuning = &recorder.device.tuning;
         let most = tuning.max_thread_items.min(MAX_THREAD_STEPS / steps.max(1));
         let thread_items = (self.items / u64::from(tuning.threads)).clamp(1, most.into()) as u32;

@@ -1,4 +1,4 @@
-//! One round of the simulation: births, motion, and then each generation of sub-emitters.
+//! One round of the simulation: births and then motion, for each generation in turn.
 
 use bytemuck::Pod;
 
@@ -12,12 +12,11 @@ use crate::{
 pub fn record(recorder: &mut Recorder, round: &mut Round, variant: Variant) -> Result<()> {
     let plain = Variant { features: 0, ..variant };
     run(recorder, "emit", &mut round.emit, 1, Shader::Emit, plain)?;
-    run(recorder, "simulate", &mut round.fly, round.steps, Shader::Simulate, plain)?;
-    run(recorder, "simulate", &mut round.simulate, round.steps, Shader::Simulate, variant)?;
-    round
-        .spawn
-        .iter_mut()
-        .try_for_each(|jobs| run(recorder, "spawn", jobs, 1, Shader::Spawn, plain))
+    round.generations.iter_mut().try_for_each(|jobs| {
+        run(recorder, "spawn", &mut jobs.spawn, 1, Shader::Spawn, plain)?;
+        run(recorder, "simulate", &mut jobs.fly, round.steps, Shader::Simulate, plain)?;
+        run(recorder, "simulate", &mut jobs.simulate, round.steps, Shader::Simulate, variant)
+    })
 }
 
 fn run(

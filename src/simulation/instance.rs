@@ -23,8 +23,8 @@ pub struct Instance {
     pub tint: Vec4,
     pub stopped: bool,
     pub sources: Vec<Source>,
-    /// The bursts that the host has fired since the last update: family, place and count.
-    pub bursts: Vec<(usize, DVec3, u32)>,
+    /// The bursts that the host has fired since the last update, in order.
+    pub bursts: Vec<Fired>,
     pub feed: Option<Feed>,
     pub feed_slots: Range<u64>,
     /// How many of those the last update filled.
@@ -33,9 +33,20 @@ pub struct Instance {
     pub step: i64,
     /// The moment that frames show, in steps.
     pub now: f64,
-    /// The position and the moment at the last update, from which the host's motion is inferred.
-    pub earlier: (DVec3, f64),
+    /// An earlier position and its moment, from which the host's motion is inferred.
+    earlier: (DVec3, f64),
+    /// `now` and `step` at the end of the last update.
+    updated: (f64, i64),
     seed: u64,
+}
+
+/// A burst of the host's.
+pub struct Fired {
+    pub family: usize,
+    pub place: DVec3,
+    pub count: u32,
+    /// In steps.
+    pub moment: f64,
 }
 
 /// A family's state in one instance.
@@ -100,6 +111,7 @@ impl Instance {
             step: 0,
             now: 0.0,
             earlier: (spawn.transform.position, 0.0),
+            updated: (0.0, 0),
             seed: spawn.seed,
         };
         for family in &effect.lineage.families {
@@ -131,8 +143,10 @@ impl Instance {
     /// Sets the clock to `seconds`, with no particles.
     pub fn restart(&mut self, effect: &Loaded, seconds: f64) {
         self.now = seconds * STEPS_PER_SECOND;
-        self.earlier = (self.transform.position, self.now);
         self.step = if seconds > 0.0 { self.now as i64 } else { effect.lineage.start };
+        self.updated = (self.now, self.step);
+        self.forget_motion();
+        self.bursts.clear();
         for (source, family) in self.sources.iter_mut().zip(&effect.lineage.families) {
             source
                 .ring
@@ -146,12 +160,32 @@ impl Instance {
     }
 
     /// `now` to the nearest tick, so that the rate at which time is fed in cannot show.
-    fn moment(&self) -> f64 {
+    pub fn moment(&self) -> f64 {
         (self.now * f64::from(TICKS_PER_STEP)).round() / f64::from(TICKS_PER_STEP)
     }
 
+    /// The steps to take before the host's next burst, or else before the frame.
     pub fn steps_owed(&self) -> i64 {
-        self.moment().ceil() as i64 - self.step
+        self.bursts.first().map_or(self.moment(), |burst| burst.moment).ceil() as i64 - self.step
+    }
+
+    /// The host's bursts that fall within the steps taken so far.
+    pub fn bursts_due(&self) -> &[Fired] {
+        &self.bursts[..self.bursts.partition_point(|burst| burst.moment <= self.step as f64)]
+    }
+
+    /// Takes the instance to have been at rest where it is.
+    pub fn forget_motion(&mut self) {
+        self.earlier = (self.transform.position, self.now);
+    }
+
+    /// Ends an update. Between steps the host's motion builds up, so that at any frame rate it is
+    /// measured over about a step; a move in no time at all is a jump.
+    pub fn end_update(&mut self) {
+        let (now, step) = std::mem::replace(&mut self.updated, (self.now, self.step));
+        if step != self.step || now == self.now {
+            self.forget_motion();
+        }
     }
 
     /// The steps by which the simulation is ahead of the frame.
@@ -162,9 +196,13 @@ impl Instance {
     /// The transform at a moment of this update, taking the host's motion to be steady.
     fn transform_at(&self, steps: f64) -> Transform {
         let (position, then) = self.earlier;
-        let share =
-            if self.moment() > then { ((steps - then) / (self.now - then)).max(0.0) } else { 1.0 };
-        Transform { position: position.lerp(self.transform.position, share), ..self.transform }
+        if self.now - then < f64::from(TICKS_PER_STEP).recip() {
+            return self.transform;
+        }
+        // A step ends after its frame, so the share can pass 1.
+        let share = ((steps - then) / (self.now - then)).max(0.0);
+        let position = position + (self.transform.position - position) * share;
+        Transform { position, ..self.transform }
     }
 
     /// Where an ordinary emitter is in the world at the end of `step`.

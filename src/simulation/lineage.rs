@@ -3,7 +3,7 @@
 use super::{STEPS_PER_SECOND, lifetime_in_steps};
 use crate::{
     Effect, Emitter,
-    effect::{Collider, Trigger},
+    effect::{Blend, Collider, Trigger},
     layout::glsl::REMEMBERED_HITS,
 };
 
@@ -40,7 +40,7 @@ pub struct Lineage {
     pub places: Vec<(usize, usize)>,
     /// Whether its emitters must all finish one step before any takes the next.
     pub lockstep: bool,
-    /// The step before the first.
+    /// The step before the first. It leaves out any pre-warming that could not be seen.
     pub start: i64,
     /// The seconds of the past on which a frame depends, where those are bounded.
     pub history: Option<f64>,
@@ -72,13 +72,17 @@ impl Lineage {
         let feels_depth =
             emitters.iter().flat_map(|e| &e.colliders).any(|c| matches!(c, Collider::Depth { .. }));
         let prewarm = emitters.iter().map(|e| e.prewarm - e.delay).fold(0.0, f64::max);
-        let forgets = !has_children && emitters.iter().all(|e| e.capacity.is_none());
+        // Its particles then feel each other, and through each other the whole past.
+        let feels_itself = feels_depth && emitters.iter().any(|e| e.blend == Blend::Cutout);
+        let forgets =
+            !has_children && !feels_itself && emitters.iter().all(|e| e.capacity.is_none());
         let reach = families.iter().map(|family| family.reach).max().unwrap_or(0);
+        let prewarm = (prewarm * STEPS_PER_SECOND).ceil() as i64;
         Self {
             families,
             places,
             lockstep: has_children || feels_depth || emitters.iter().any(|e| e.motion.is_some()),
-            start: -(prewarm * STEPS_PER_SECOND).ceil() as i64 - 1,
+            start: -1 - if forgets { prewarm.min(reach) } else { prewarm },
             history: forgets.then_some((reach + 1) as f64 / STEPS_PER_SECOND),
         }
     }

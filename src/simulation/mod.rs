@@ -12,7 +12,7 @@ use std::sync::Arc;
 use glam::{DVec3, Quat};
 use slotmap::SlotMap;
 
-use self::slots::Slots;
+use self::{instance::Fired, slots::Slots};
 pub use self::{instance::Instance, lineage::Lineage, round::Round};
 use crate::{
     Billboard, EffectId, Emitter, Error, Feed, InstanceId, Result, Spawn,
@@ -78,12 +78,36 @@ impl Simulation {
     pub fn spawn(&mut self, id: EffectId, effect: &Loaded, spawn: &Spawn) -> Result<InstanceId> {
         self.budget_for(effect);
         let instance = Instance::new(id, effect, spawn, &mut self.slots)?;
-        self.round.born += instance.sources.iter().map(|source| source.ring.head).sum::<u64>();
+        let skipped = instance.sources.iter().map(|source| source.ring.head);
+        self.round.born = skipped.fold(self.round.born, u64::saturating_add);
         Ok(self.instances.insert(instance))
     }
 
     pub fn remove(&mut self, id: InstanceId) -> Result<()> {
         self.instances.remove(id).ok_or(Error::Stale("instance"))?.release(&mut self.slots);
+        Ok(())
+    }
+
+    /// Has an emitter give birth to `count` particles about `place`, at the moment last shown.
+    pub fn burst(
+        &mut self,
+        catalog: &Catalog,
+        id: InstanceId,
+        emitter: usize,
+        place: DVec3,
+        count: u32,
+    ) -> Result<()> {
+        let instance = self.instances.get_mut(id).ok_or(Error::Stale("instance"))?;
+        let effect = &catalog.effects[instance.effect];
+        let Some(&(family, 0)) = effect.lineage.places.get(emitter) else {
+            return Err(Error::Invalid(format!(
+                "the effect has no emitter {emitter}, or it is a sub-emitter"
+            )));
+        };
+        let admitted = effect.emitters[emitter].capacity.map_or(count, |most| most.min(count));
+        self.slots
+            .could_hold(effect.lineage.families[family].fan.saturating_mul(admitted.into()))?;
+        instance.bursts.push(Fired { family, place, count, moment: instance.moment() });
         Ok(())
     }
 
@@ -140,7 +164,7 @@ impl Simulation {
                 eye,
             ) {
                 Ok(true) => busy = true,
-                Ok(false) => instance.earlier = (instance.transform.position, instance.now),
+                Ok(false) => {}
                 Err(error) => {
                     (busy, *failure) = (true, Err(error));
                     instance
@@ -149,6 +173,9 @@ impl Simulation {
                         .for_each(|source| source.ring.restart(source.ring.head));
                 }
             }
+        }
+        if !busy {
+            self.instances.values_mut().for_each(Instance::end_update);
         }
         busy
     }

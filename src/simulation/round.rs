@@ -21,17 +21,22 @@ use crate::{
 #[derive(Default)]
 pub struct Round {
     pub emit: Jobs<EmitJob>,
-    /// Emitters with no forces or colliders are kept apart, so that they never pay for any.
-    pub fly: Jobs<StepJob>,
-    pub simulate: Jobs<StepJob>,
-    /// One list for each generation of sub-emitters.
-    pub spawn: [Jobs<SpawnJob>; SUB_EMITTER_DEPTH],
+    /// The ordinary emitters, and then each generation of sub-emitters.
+    pub generations: [Generation; SUB_EMITTER_DEPTH + 1],
     /// The most steps that any job takes.
     pub steps: u32,
     /// Births at ordinary emitters, and those refused for a stated capacity, in all rounds so far.
     pub born: u64,
     pub dropped: u64,
     births: Vec<Births>,
+}
+
+#[derive(Default)]
+pub struct Generation {
+    pub spawn: Jobs<SpawnJob>,
+    /// Emitters with no forces or colliders are kept apart, so that they never pay for any.
+    pub fly: Jobs<StepJob>,
+    pub simulate: Jobs<StepJob>,
 }
 
 /// A run with its place in the ring, and its source's path through its step.
@@ -64,14 +69,19 @@ impl Round {
 
     pub fn clear(&mut self) {
         self.emit.clear();
-        self.fly.clear();
-        self.simulate.clear();
-        self.spawn.iter_mut().for_each(Jobs::clear);
+        for generation in &mut self.generations {
+            generation.spawn.clear();
+            generation.fly.clear();
+            generation.simulate.clear();
+        }
         self.steps = 0;
     }
 
     /// Adds the jobs of an instance's next round, and returns whether it had any left to take.
-    /// The host's bursts come first, in a round of no steps. `eye` is that of the lent depth.
+    /// `eye` is that of the lent depth.
+    ///
+    /// The host fires a burst within a step that has been taken, since the simulation runs ahead of
+    /// the frame. It gets a round of no steps, in which its particles alone catch up.
     pub fn plan(
         &mut self,
         recorder: &mut Recorder,
@@ -81,17 +91,18 @@ impl Round {
         eye: DVec3,
     ) -> Result<bool> {
         let most = if effect.lineage.lockstep { 1 } else { Self::MAX_STEPS };
-        let steps =
-            if instance.bursts.is_empty() { instance.steps_owed().clamp(0, most) } else { 0 };
+        let steps = instance.steps_owed().clamp(0, most);
         if steps == 0 && instance.bursts.is_empty() {
             return Ok(false);
         }
         instance.step += steps;
-        self.steps = self.steps.max(steps as u32);
+        self.steps = self.steps.max(steps.max(1) as u32);
         let planned = (0..instance.sources.len()).try_for_each(|family| {
             self.plan_family(recorder, slots, Turn { instance, effect, family }, steps, eye)
         });
-        instance.bursts.clear();
+        if steps == 0 {
+            instance.bursts.drain(..instance.bursts_due().len());
+        }
         planned.map(|()| true)
     }
 
@@ -115,17 +126,22 @@ impl Round {
         source.ring.expire(family, step);
         let window = source.ring.window(step, family.reach);
         if let Err(error) = source.ring.fit(recorder, slots, family, window.clone(), fresh) {
-            source.ring.restart(source.ring.head);
+            source.ring.restart(fresh);
             return Err(error);
         }
+        self.born = self.born.saturating_add(source.ring.head - fresh);
         let follows = root.space == Space::World && steps > 0;
         let shift = if follows { source.follow(emitter_place) } else { Vec3::ZERO };
 
         let source = &instance.sources[index];
         let ring = &source.ring;
-        let frame = instance.simulated_frame(root, source);
-        let fresh_slots = |piece: Piece, member: &Member| {
-            (fresh.saturating_sub(piece.first_birth) * member.fan) as u32
+        let frame = if steps > 0 {
+            instance.simulated_frame(root, source)
+        } else {
+            instance.shown_frame(root, source)
+        };
+        let moving = |member: &Member| {
+            ring.pieces(if steps > 0 { ring.window(step, member.reach) } else { fresh..ring.head })
         };
 
         for Births { run, first, wait, path } in self.births.drain(..) {
@@ -149,40 +165,38 @@ impl Round {
         }
 
         for member in &family.members {
+            let generation = &mut self.generations[member.generation];
             let jobs = if effect.motion_features[member.emitter] == 0 {
-                &mut self.fly
+                &mut generation.fly
             } else {
-                &mut self.simulate
+                &mut generation.simulate
             };
-            for piece in ring.pieces(ring.window(step, member.reach)).filter(|_| steps > 0) {
+            for piece in moving(member) {
                 jobs.push(StepJob {
                     span: span(effect, ring, member, piece),
                     effect_turn: frame.effect_turn,
                     world_turn: frame.world_turn,
                     effect_origin: frame.effect_origin,
-                    steps: steps as u32,
+                    steps: steps.max(1) as u32,
                     from_eye: (frame.origin - eye).as_vec3(),
-                    clock: (step - steps) as u32,
+                    clock: (step - steps.max(1)) as u32,
                     shift,
-                    first_fresh: fresh_slots(piece, member),
+                    first_fresh: 0,
                 });
             }
             let Some(parent) = member.parent.map(|parent| &family.members[parent]) else {
                 continue;
             };
-            // Without a step nothing happens to a parent, but the newborn's broods need emptying.
-            let parents =
-                if steps > 0 { ring.window(step, parent.reach) } else { fresh..ring.head };
-            for piece in ring.pieces(parents) {
+            for piece in moving(parent) {
                 let parents = span(effect, ring, parent, piece);
-                self.spawn[member.generation - 1].push(SpawnJob {
+                generation.spawn.push(SpawnJob {
                     span: span(effect, ring, member, piece),
                     effect_turn: frame.effect_turn,
                     world_turn: frame.world_turn,
                     parent_slot: parents.slot,
                     parent_emitter: parents.emitter,
                     brood: member.brood as u32,
-                    first_fresh: fresh_slots(piece, member),
+                    first_fresh: (fresh.saturating_sub(piece.first_birth) * member.fan) as u32,
                     seed: instance.seed_of(member.emitter, 0),
                     padding: [0; 3],
                 });
@@ -199,9 +213,11 @@ impl Round {
         let start = instance.step - steps;
 
         self.births.clear();
-        for &(_, place, count) in instance.bursts.iter().filter(|burst| burst.0 == *index) {
-            let run = Run { count: count.into(), first_time: 0.0, interval: 0.0 };
-            self.births.push(Births { run, first: 0, wait: 0, path: [place; 2] });
+        let fired = if steps == 0 { instance.bursts_due() } else { &[] };
+        for burst in fired.iter().filter(|burst| burst.family == *index) {
+            let first_time = burst.moment - (instance.step - 1) as f64;
+            let run = Run { count: burst.count.into(), first_time, interval: 0.0 };
+            self.births.push(Births { run, first: 0, wait: 0, path: [burst.place; 2] });
         }
         for wait in (0..steps).filter(|_| !instance.stopped && instance.feed.is_none()) {
             let step = start + wait + 1;
@@ -226,11 +242,10 @@ impl Round {
                     .run
                     .count
                     .min(u64::from(capacity).saturating_sub(taken.end - taken.start));
-                self.dropped += births.run.count - admitted;
+                self.dropped = self.dropped.saturating_add(births.run.count - admitted);
                 births.run.count = admitted;
             }
             births.first = ring.head;
-            self.born += births.run.count;
             if births.run.count > 0 {
                 ring.expire(family, step);
                 ring.add(family, step, births.run.count);

@@ -89,7 +89,8 @@ impl Schedule<'_> {
         let bursts = self
             .bursts()
             .map(|burst| self.firings_by(&burst, self.clock(step)) * f64::from(burst.count));
-        (self.rate_births(step, Throttle::OPEN) + bursts.sum::<f64>()) as u64
+        // The bound leaves a counter that starts from here all the room that it can ever need.
+        ((self.rate_births(step, Throttle::OPEN) + bursts.sum::<f64>()) as u64).min(1 << 63)
     }
 
     /// Calls `each` with the births of `step`.

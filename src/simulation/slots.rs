@@ -41,6 +41,12 @@ impl Slots {
         self.usable = (memory / each).min(device.max_records(sorted) / quads);
     }
 
+    /// Fails if `wanted` slots would not fit even with no others.
+    pub fn could_hold(&self, wanted: u64) -> Result<()> {
+        let usable = self.usable;
+        if wanted <= usable { Ok(()) } else { Err(Error::TooManyParticles { wanted, usable }) }
+    }
+
     pub fn claim(&mut self, count: u64) -> Result<Range<u64>> {
         if count == 0 {
             return Ok(0..0);

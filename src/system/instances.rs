@@ -59,8 +59,7 @@ impl Motes {
         transform: impl Into<Transform>,
     ) -> Result<()> {
         self.move_to(instance, transform)?;
-        let (instance, _) = self.instance(instance)?;
-        instance.earlier.0 = instance.transform.position;
+        self.instance(instance)?.0.forget_motion();
         Ok(())
     }
 
@@ -73,15 +72,8 @@ impl Motes {
         position: DVec3,
         count: u32,
     ) -> Result<()> {
-        require(position.is_finite(), "a burst's position must be finite")?;
-        let (instance, effect) = self.instance(instance)?;
-        let Some(&(family, 0)) = effect.lineage.places.get(emitter) else {
-            return Err(Error::Invalid(format!(
-                "the effect has no emitter {emitter}, or it is a sub-emitter"
-            )));
-        };
-        instance.bursts.push((family, position, count));
-        Ok(())
+        let position = Transform::from(position).checked()?.position;
+        self.world.simulation.burst(&self.world.catalog, instance, emitter, position, count)
     }
 
     /// Multiplies the `rate` of each of an instance's ordinary emitters by `scale`.

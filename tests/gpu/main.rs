@@ -1,3 +1,4 @@
 //! The real shaders on a real driver, under the validation layer, against independent references.
 
+mod motion;
 mod support;
