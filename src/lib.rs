@@ -18,6 +18,7 @@ mod stats;
 mod system;
 mod tuning;
 mod view;
+mod world;
 
 pub use billboard::{Billboard, shortest_arc};
 pub use camera::Camera;

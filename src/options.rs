@@ -87,18 +87,3 @@ named!(Expansion, "expansion", {
     Trimmed => "trimmed",
     Mesh => "mesh",
 });
-
-impl ViewOptions {
-    /// The rasteriser that these options leave. `can_compute` is false where the target's depth
-    /// must be tested but cannot be sampled.
-    pub(crate) fn effective_raster(&self, can_compute: bool) -> Raster {
-        match self.raster {
-            _ if !can_compute || self.exact_corners || self.shading != Shading::Normal => {
-                Raster::Quads
-            }
-            Raster::Auto if self.basis == Basis::Vertex => Raster::Quads,
-            Raster::Auto if self.half_resolution => Raster::Compute,
-            raster => raster,
-        }
-    }
-}

@@ -7,13 +7,18 @@ use crate::{
     view::View,
 };
 
-/// `source` is `FROM_POINTS` or `FROM_TILES`. The draw is empty if that drew nothing.
-pub fn record(recorder: &mut Recorder, view: &View, source: u32) -> Result<()> {
+/// Each draw is empty if its rasteriser drew nothing.
+pub fn record(recorder: &mut Recorder, view: &View) -> Result<()> {
     let shaders = [Shader::CompositeVertex, Shader::CompositeFragment];
     let program = Program { shaders, blending: Blending::Over, depth: DepthUse::Ignore };
-    let variant = Variant { features: view.route.features, ..Variant::stage(source) };
-    let arguments = Control::draw_offset(DRAW_COMPOSITE + source);
-    view.bind(recorder, program, variant)?;
-    recorder.draw_indirect(&view.scratch.control, arguments);
+    for source in view.route.scatters.then_some(FROM_POINTS).into_iter().chain([FROM_TILES]) {
+        view.bind(
+            recorder,
+            program,
+            Variant { features: view.route.features, ..Variant::stage(source) },
+        )?;
+        recorder
+            .draw_indirect(&view.scratch.control, Control::draw_offset(DRAW_COMPOSITE + source));
+    }
     Ok(())
 }

@@ -1,26 +1,11 @@
 //! The indirect draws, whose vertex or mesh shader expands the records.
 
-use std::sync::Arc;
-
-use ash::vk;
-
 use crate::{
     Expansion, Result,
-    gpu::{Blending, Buffer, DepthUse, Device, Program, Recorder, Shader, Variant},
+    gpu::{Blending, Buffer, DepthUse, Program, Recorder, Shader, Variant},
     layout::{Control, Records, glsl::*},
     view::{Batch, View},
 };
-
-/// The index buffer that every indexed draw shares.
-pub fn index_buffer(device: &Arc<Device>, recorder: &mut Recorder) -> Result<Buffer> {
-    let corners = |quad: u32| [0, 1, 2, 2, 1, 3].map(|corner| (4 * quad + corner) as u16);
-    let indices: Vec<_> = (0..QUADS_PER_INSTANCE).flat_map(corners).collect();
-    let bytes = bytemuck::cast_slice(&indices);
-    let buffer =
-        Buffer::on_device(device, "motes quad indices", bytes.len() as u64, vk::Format::UNDEFINED)?;
-    recorder.write(&buffer, 0, bytes)?;
-    Ok(buffer)
-}
 
 pub fn draw_cutouts(recorder: &mut Recorder, view: &View, indices: &Buffer) -> Result<()> {
     let solid = !view.cutouts.has(OVERDRAW | OUTLINE);

@@ -4,12 +4,23 @@ use bytemuck::Pod;
 
 use crate::{
     Result,
+    catalog::Catalog,
     gpu::{Hazard, Jobs, Recorder, Shader, Variant},
-    simulation::Round,
+    layout::glsl::SCENE_DEPTH,
+    simulation::Simulation,
 };
 
-/// `variant` holds the forces and colliders that any emitter has.
-pub fn record(recorder: &mut Recorder, round: &mut Round, variant: Variant) -> Result<()> {
+/// Runs the round that the simulation has just planned.
+pub fn record(
+    recorder: &mut Recorder,
+    catalog: &Catalog,
+    simulation: &mut Simulation,
+    has_scene: bool,
+) -> Result<()> {
+    let needs = catalog.effects.values().flat_map(|effect| &effect.motion_features);
+    let features = needs.fold(0, |all, one| all | one) & if has_scene { !0 } else { !SCENE_DEPTH };
+    let variant = Variant { features, chunks: simulation.chunks(), ..Variant::default() };
+    let round = &mut simulation.round;
     let plain = Variant { features: 0, ..variant };
     run(recorder, "emit", &mut round.emit, 1, Shader::Emit, plain)?;
     round.generations.iter_mut().try_for_each(|jobs| {

@@ -4,17 +4,22 @@ use super::scan;
 use crate::{
     Result,
     gpu::{Buffer, Hazard, Recorder, Shader, Variant},
-    layout::{Control, Digit, glsl::*},
+    layout::{Control, Digit, Slice, glsl::*},
 };
+
+pub fn by_depth(recorder: &mut Recorder, control: &Buffer, slice: &Slice) -> Result<()> {
+    record(recorder, control, [0, slice.records], 32)
+}
+
+/// A slice has at most two digits' worth of tiles.
+pub fn by_tile(recorder: &mut Recorder, control: &Buffer, slice: &Slice) -> Result<()> {
+    let bits = 2 * recorder.device.tuning.digit_bits;
+    record(recorder, control, [slice.entries, slice.entries + slice.max_entries], bits)
+}
 
 /// Sorts by the lowest `bits` of the keys. Each digit moves the pairs from one of `sides` to the
 /// other, starting from the first.
-pub fn record(
-    recorder: &mut Recorder,
-    control: &Buffer,
-    mut sides: [u32; 2],
-    bits: u32,
-) -> Result<()> {
+fn record(recorder: &mut Recorder, control: &Buffer, mut sides: [u32; 2], bits: u32) -> Result<()> {
     for shift in (0..bits).step_by(recorder.device.tuning.digit_bits as usize) {
         let digit = Digit { from: sides[0], to: sides[1], shift };
         let run = |recorder: &mut Recorder, stage| {

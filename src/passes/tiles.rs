@@ -3,17 +3,14 @@
 use super::{plan, scan};
 use crate::{
     Result,
-    gpu::{Buffer, Hazard, Recorder, Shader, Variant},
+    gpu::{Hazard, Recorder, Shader, Variant},
     layout::{Control, Slice, glsl::*},
+    view::View,
 };
 
 /// Sets up the slice's sprites, and lists the tiles that each touches.
-pub fn bin(
-    recorder: &mut Recorder,
-    control: &Buffer,
-    slice: &Slice,
-    variant: Variant,
-) -> Result<()> {
+pub fn bin(recorder: &mut Recorder, view: &View, slice: &Slice) -> Result<()> {
+    let (control, variant) = (&view.scratch.control, view.shading());
     let plan_stage =
         |stage| Variant { features: variant.features & OCCLUDING, ..Variant::stage(stage) };
     let run = |recorder: &mut Recorder, shader, variant, dispatch| {
@@ -34,12 +31,8 @@ pub fn bin(
 }
 
 /// Draws the sorted entries into the layer. A batch runs only if the one before it left work.
-pub fn draw(
-    recorder: &mut Recorder,
-    control: &Buffer,
-    slice: &Slice,
-    variant: Variant,
-) -> Result<()> {
+pub fn draw(recorder: &mut Recorder, view: &View, slice: &Slice) -> Result<()> {
+    let (control, variant) = (&view.scratch.control, view.shading());
     let tiles = recorder.compute(Shader::Tiles, variant)?;
     let longest_list = slice.capacity.min(slice.records - slice.start);
     for batch in 0..longest_list.div_ceil(slice.batch_entries) {

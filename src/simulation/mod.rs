@@ -12,8 +12,9 @@ use std::sync::Arc;
 use glam::{DVec3, Quat};
 use slotmap::SlotMap;
 
+use self::round::Round;
 use self::{instance::Fired, slots::Slots};
-pub use self::{instance::Instance, lineage::Lineage, round::Round};
+pub use self::{instance::Instance, lineage::Lineage};
 use crate::{
     Billboard, EffectId, Emitter, Error, Feed, InstanceId, Result, Spawn,
     catalog::{Catalog, Loaded},

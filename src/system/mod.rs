@@ -11,11 +11,11 @@ use crate::{
     Effect, Error, Host, Result, Stats, Target, Tuning, ViewOptions,
     catalog::Catalog,
     error::require,
-    frame::World,
     gpu::{Device, Frame, Pipelines},
     simulation::Simulation,
     stats::Readback,
     view::{Progress, Scratch, View},
+    world::World,
 };
 
 slotmap::new_key_type! {

@@ -6,10 +6,10 @@ use super::{Motes, ViewId};
 use crate::{
     Camera, Error, Result, SceneDepth,
     error::require,
-    frame::World,
     gpu::Recorder,
     stats::Readback,
     view::{Progress, View},
+    world::World,
 };
 
 impl Motes {

@@ -8,7 +8,7 @@ use glam::{UVec2, Vec4Swizzles};
 use super::Batch;
 use crate::{
     Result,
-    gpu::{Binding, Buffer, Device, Image, Pool, Recorder},
+    gpu::{Binding, Buffer, Device, Hazard, Image, Pool, Recorder},
     layout::{self, Control, Slice, glsl::*},
 };
 
@@ -72,6 +72,7 @@ impl Scratch {
         for (buffer, bytes) in [(&mut self.light, 8), (&mut self.carry, Self::CARRY_BYTES)] {
             if recorder.replace_if_smaller(buffer, pixels * bytes)? {
                 recorder.zero(buffer);
+                recorder.barrier(Hazard::BetweenPasses);
             }
         }
         self.lit_stride = Some(block.stride);
@@ -131,6 +132,7 @@ impl Scratch {
 
         Ok(Slice {
             records,
+            first_record: blended.first_record,
             capacity,
             max_entries,
             // Each digit moves the keys to the other side.
