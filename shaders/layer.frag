@@ -1,6 +1,7 @@
 #version 460
 // The full-screen billboards: a background image, or a foreground filter.
 
+#include "billboard.glsl"
 #include "texture.glsl"
 #include "target.glsl"
 
@@ -29,6 +30,13 @@ vec4 sample_wrapped(Level level, vec2 uv) {
 vec2 bearing(vec3 direction, View view) {
     float across = atan(direction.x, 1e-20 - direction.z * view.handedness);
     return vec2(across, atan(direction.y, length(direction.xz)));
+}
+
+// The camera's own bearing. Looking straight up or down, it faces where it would if it levelled out.
+vec2 heading(View view) {
+    vec3 forward = -view_row(view, 2);
+    vec3 level = off_pole(vec3(forward.x, 0.0, forward.z), view_row(view, 1) * -forward.y);
+    return vec2(bearing(level, view).x, bearing(forward, view).y);
 }
 
 // Where a pixel's ray crosses the plane z = -1, or for an orthographic camera any such plane.
@@ -61,7 +69,7 @@ void main() {
         vec2 tile = vec2(shape.x / shape.y, 1.0);
         // A whole number of images to a full turn, so that nothing jumps as the camera comes round.
         vec2 per_radian = vec2(max(round(TAU / (height * tile.x)), 1.0) / TAU, 1.0 / height);
-        vec2 place = from_middle / (size.y * tile) + bearing(-view.inverse_view[2].xyz, view) * per_radian;
+        vec2 place = from_middle / (size.y * tile) + heading(view) * per_radian;
         result = layer.color * sample_wrapped(choose_level(cell, tile * pixels.y), 0.5 + vec2(place.x, -place.y));
     }
     write_color(result);

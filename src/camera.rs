@@ -96,8 +96,12 @@ impl Optics {
             least.min_element() >= 0.0
                 && greatest.max_element() <= 16384.0
                 && size.x >= 0.0
-                && size.is_finite(),
+                && (start + size).is_finite(),
             "the viewport must lie within 16384 × 16384 pixels",
+        )?;
+        require(
+            (max_depth - min_depth).is_normal(),
+            "the viewport's `min_depth` and `max_depth` must differ: they are usually 0 and 1",
         )?;
         let to_pixels = |depth_start: f32, depth_size: f32| {
             let scale =

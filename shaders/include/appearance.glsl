@@ -21,26 +21,38 @@ float flipbook_frame(Emitter emitter, Particle p, float share) {
     float frames = float(int(emitter.cells.y));
     float start = (emitter.flags & RANDOM_START) != 0 ? floor(random(p.seed, FRAME_STREAM) * frames) : 0.0;
     float played = emitter.frame_rate < 0.0 ? min(share, 0.99999) * frames : p.age * STEP * emitter.frame_rate;
-    return min(mod(start + played, frames), frames - 0.001);
+    // Rounding must not hold back a frame that is due exactly now.
+    return min(mod(start + played * 1.000001, frames), frames - 0.001);
 }
 
-float impostor_frame(Emitter emitter, Particle p, vec3 upright, vec3 eye) {
+float impostor_frame(Emitter emitter, Particle p, vec3 upright, vec3 eye, float handedness) {
     float columns = float(int(emitter.columns));
     float rows = float(int(emitter.cells.y)) / columns;
     vec3 side = perpendicular(upright);
-    float turns = atan(dot(eye, side), dot(eye, cross(side, upright)) + 1e-20) / TAU;
+    vec2 level = vec2(dot(eye, side) * handedness, dot(eye, cross(side, upright)));
+    float turns = dot(level, level) > POLE ? atan(level.x, level.y) / TAU : 0.0;
     turns += (emitter.flags & RANDOM_START) != 0 ? random(p.seed, FRAME_STREAM) : 0.0;
     float column = mod(turns * columns + ((emitter.flags & BLEND_FRAMES) != 0 ? 0.0 : 0.5), columns);
     float rise = asin(clamp(dot(eye, upright), 0.0, 1.0)) / (0.25 * TAU);
     return round(rise * (rows - 1.0)) * columns + min(column, columns - 0.001);
 }
 
-// Quads parallel to the screen meet the near plane all at once; the others turn about the eye.
+// From the eye to a cylinder about the axis, which holds all of a tilted quad that the eye can
+// pass through. One that turns toward the eye can only be passed by, but for the line it turns on.
+float distance_to_quad(Pose pose, vec2 pivot) {
+    vec2 reach = pose.size * (0.5 + abs(pivot));
+    vec2 cylinder = is_mode(pose.mode, FIXED) ? vec2(length(reach), 0.0)
+        : reach * vec2(is_mode(pose.mode, CROSS), !is_mode(pose.mode, SPHERICAL));
+    vec2 from_middle = vec2(length(cross(pose.centre, pose.axis)), abs(dot(pose.centre, pose.axis)));
+    return length(max(from_middle - cylinder, 0.0));
+}
+
+// Quads parallel to the screen meet the near plane all at once, so they fade by their depth.
 float near_fade(Emitter emitter, Pose pose, View view) {
     float range = emitter.near_fade < 0.0 ? min(0.5 * max(pose.size.x, pose.size.y), 1.0) : emitter.near_fade;
     float depth = -dot(view_row(view, 2), pose.centre);
     bool tilted = uses(TILTED) && pose.mode >= SPHERICAL && view.perspective > 0.0;
-    float beyond = (tilted ? length(pose.centre) : depth) - view.near;
+    float beyond = (tilted ? distance_to_quad(pose, emitter.pivot) : depth) - view.near;
     return uses(CUTOUT) || range == 0.0 ? 1.0 : smoothstep(0.0, 1.0, beyond / range);
 }
 
@@ -85,7 +97,7 @@ Appearance appearance(uint slot, ViewJob job, Emitter emitter, Air air, View vie
         frame = flipbook_frame(emitter, p, share);
     }
     if (uses(IMPOSTORS) && (emitter.flags & IMPOSTOR) != 0) {
-        frame = impostor_frame(emitter, p, job.upright, toward_eye(view, pose.centre));
+        frame = impostor_frame(emitter, p, job.upright, toward_eye(view, pose.centre), view.handedness);
     }
     // A slot that holds no particle may give any frame at all.
     uint cell = emitter.cells.x + min(uint(int(frame)), emitter.cells.y - 1);

@@ -75,8 +75,10 @@ vec3 toward_eye(View view, vec3 centre) {
 // comes to rest facing the viewer, without a snap.
 vec3 velocity_axis(View view, vec3 centre, vec3 velocity) {
     vec3 eye = toward_eye(view, centre);
-    vec3 axis = velocity - eye * dot(velocity, eye) * (1.0 - smoothstep(0.0, 0.01, length(velocity)));
-    return dot(axis, axis) > 1e-18 ? normalize(axis) : facing(eye).up;
+    float speed = length(velocity);
+    vec3 heading = velocity / max(speed, 1e-18);
+    vec3 at_rest = off_pole(heading - eye * dot(heading, eye), facing(eye).up);
+    return normalize(mix(at_rest, heading, smoothstep(0.0, 0.01, speed)));
 }
 
 // Whether `mode` is `wanted`. In a pipeline built for one mode, this is a constant.
