@@ -1,0 +1,16 @@
+//! What reaches the pixels, on every rasteriser, against the reference and against closed forms.
+
+mod compare;
+mod props;
+mod stage;
+
+mod cameras;
+mod crowds;
+mod degenerate;
+mod layers;
+mod looks;
+mod modes;
+mod order;
+mod rasterisers;
+mod sheets;
+mod views;

@@ -1,0 +1,119 @@
+//! A plain renderer in double precision: the oracle for both rasterisers.
+//!
+//! It shares nothing with the library but the description of an effect, and follows
+//! `docs/billboards.md`. It casts a ray through each pixel at each quad, from back to front. It
+//! knows bursts at known places with steady velocities, and takes every range at its `min`.
+
+mod eye;
+mod modes;
+mod particle;
+mod sprite;
+mod texture;
+
+use motes::{
+    Effect,
+    effect::Blend,
+    glam::{DVec2, DVec4, UVec2},
+};
+
+pub use self::eye::Eye;
+use self::{particle::Particle, sprite::Sprite, texture::Sheet};
+
+/// How far from a hard edge, in pixels, the rounding of a draw record can change a pixel's side.
+const HARD_EDGE: f64 = 0.08;
+
+/// Premultiplied pixels, row by row from the top left.
+#[derive(Clone)]
+pub struct Expected {
+    pub size: UVec2,
+    pub pixels: Vec<DVec4>,
+    /// The pixels that rounding may rightly put on either side of a hard edge or a change of level.
+    pub undecided: Vec<bool>,
+}
+
+/// What `eye` sees of `effect` at `time`.
+pub fn picture(effect: &Effect, eye: &Eye, time: f64, exact_corners: bool) -> Expected {
+    let count = eye.size.element_product() as usize;
+    let clear = effect.background.color.as_dvec4();
+    let mut canvas = Canvas {
+        eye,
+        scene: vec![f64::INFINITY; count],
+        picture: Expected {
+            size: eye.size,
+            pixels: vec![clear.with_w(1.0) * clear.w; count],
+            undecided: vec![false; count],
+        },
+    };
+    let sheets: Vec<_> = effect.emitters.iter().map(Sheet::of).collect();
+    let mut particles: Vec<_> = (effect.emitters.iter().zip(&sheets))
+        .flat_map(|(emitter, sheet)| Particle::all(emitter, time).map(move |p| (p, sheet)))
+        .collect();
+    // Stable, so that at equal depths the later emitter and the later birth are on top.
+    particles.sort_by(|(a, _), (b, _)| eye.depth(b.centre).total_cmp(&eye.depth(a.centre)));
+    particles.sort_by_key(|(particle, _)| particle.emitter.blend != Blend::Cutout);
+    for (particle, sheet) in &particles {
+        let exact = exact_corners || particle.emitter.blend == Blend::Cutout;
+        for quad in modes::quads(particle, eye) {
+            let sprite = Sprite::new(&quad, eye, (!exact).then_some(sheet.point_size));
+            canvas.draw(&sprite, particle, sheet);
+        }
+    }
+    canvas.picture
+}
+
+struct Canvas<'a> {
+    eye: &'a Eye,
+    /// The depth of the nearest cut-out.
+    scene: Vec<f64>,
+    picture: Expected,
+}
+
+impl Canvas<'_> {
+    fn draw(&mut self, sprite: &Sprite, particle: &Particle, sheet: &Sheet) {
+        let (emitter, eye) = (particle.emitter, self.eye);
+        let (color, frames) = (particle.color(eye) * sprite.dimming, particle.frames(eye));
+        let between_levels =
+            sprite.across.is_some_and(|across| sheet.is_between_levels(across, 0.002));
+        for pixel in sprite.pixels(eye) {
+            let Some(hit) = sprite.hit(eye, pixel.as_dvec2() + 0.5) else { continue };
+            let index = (pixel.y * eye.size.x + pixel.x) as usize;
+            let inside = (0.5 - hit.point.abs()) * hit.across;
+            let mut undecided = between_levels && inside.min_element() > -0.5;
+            let coverage = if sprite.across.is_none() {
+                // The GPU measures such a quad over blocks of 2 × 2 pixels.
+                undecided = inside.min_element() > -HARD_EDGE
+                    && (inside.min_element() < HARD_EDGE
+                        || sheet.is_between_levels(hit.across, 0.2));
+                f64::from(inside.min_element() >= 0.0)
+            } else {
+                (inside + 0.5).clamp(DVec2::ZERO, DVec2::ONE).element_product()
+            };
+            self.picture.undecided[index] |= undecided;
+            if coverage == 0.0 {
+                continue;
+            }
+
+            let texel = |(frame, share)| sheet.sample(frame, hit.across, hit.point) * share;
+            let mut light = frames.map(texel).iter().sum::<DVec4>() * color * coverage;
+            let gap = self.scene[index] - hit.depth;
+            let is_close = |distance: f64| distance.abs() < 1e-3 * hit.depth;
+            undecided |= is_close(hit.depth - eye.near) || (emitter.soft == 0.0 && is_close(gap));
+            if emitter.blend == Blend::Cutout {
+                let excess = light.w - f64::from(emitter.cutoff);
+                undecided |= excess.abs() < 0.02;
+                light = if excess >= 0.0 { light / light.w } else { DVec4::ZERO };
+            } else if emitter.soft > 0.0 {
+                light *= (gap / f64::from(emitter.soft)).clamp(0.0, 1.0);
+            }
+            self.picture.undecided[index] |= undecided;
+
+            if gap >= 0.0 && hit.depth >= eye.near {
+                let behind = &mut self.picture.pixels[index];
+                *behind = light + *behind * (1.0 - light.w);
+                if emitter.blend == Blend::Cutout && light.w > 0.0 {
+                    self.scene[index] = hit.depth;
+                }
+            }
+        }
+    }
+}
