@@ -21,7 +21,7 @@ pub struct Canvas {
     pub target: Target,
     color: Image,
     depth: Option<Image>,
-    /// Counts vertices. Null where the device cannot.
+    /// Counts vertices. Null where that is unwanted, or the device cannot.
     statistics: vk::QueryPool,
     rendering: ash::khr::dynamic_rendering::Device,
     device: Arc<Device>,
@@ -50,7 +50,13 @@ fn check_formats(gpu: &Gpu, target: &Target) -> Result<()> {
 }
 
 impl Canvas {
-    pub fn new(gpu: &Gpu, device: &Arc<Device>, size: UVec2, target: Target) -> Result<Self> {
+    pub fn new(
+        gpu: &Gpu,
+        device: &Arc<Device>,
+        size: UVec2,
+        target: Target,
+        count_vertices: bool,
+    ) -> Result<Self> {
         use vk::ImageUsageFlags as Usage;
         check_formats(gpu, &target)?;
         let depth = || {
@@ -76,7 +82,7 @@ impl Canvas {
             rendering: ash::khr::dynamic_rendering::Device::new(gpu.host(1).instance, gpu.device()),
             device: device.clone(),
         };
-        if gpu.counts_vertices() {
+        if count_vertices && gpu.counts_vertices() {
             let info = vk::QueryPoolCreateInfo::default()
                 .query_type(vk::QueryType::PIPELINE_STATISTICS)
                 .pipeline_statistics(vk::QueryPipelineStatisticFlags::VERTEX_SHADER_INVOCATIONS)

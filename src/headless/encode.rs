@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, BufWriter, Seek, Write},
+    io::{self, BufWriter, Cursor, Write},
     path::Path,
 };
 
@@ -55,7 +55,7 @@ impl Picture {
     }
 
     /// Encodes the picture into `writer`, and flushes it.
-    pub fn write(&self, mut writer: impl Write + Seek, format: Format) -> io::Result<()> {
+    pub fn write(&self, mut writer: impl Write, format: Format) -> io::Result<()> {
         let [width, height] = self.size.into();
         let written = match format {
             Format::Png => {
@@ -68,8 +68,11 @@ impl Picture {
                 }
             }
             Format::Exr => {
-                let bytes = bytemuck::cast_slice(&self.pixels);
-                OpenExrEncoder::new(&mut writer).write_image(bytes, width, height, Color::Rgba32F)
+                // This encoder seeks, and would pass a failed write off as a fault in the format.
+                let (bytes, mut file) = (bytemuck::cast_slice(&self.pixels), Vec::new());
+                let encoder = OpenExrEncoder::new(Cursor::new(&mut file));
+                let encoded = encoder.write_image(bytes, width, height, Color::Rgba32F);
+                encoded.and_then(|()| Ok(writer.write_all(&file)?))
             }
             Format::Jpeg => {
                 let bytes = without_alpha(&self.to_srgb8_over_black());

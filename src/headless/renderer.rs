@@ -49,6 +49,9 @@ pub struct Settings {
     pub options: ViewOptions,
     /// Whether a greater depth is nearer, as it is for [`Camera::from_lens`].
     pub reversed_depth: bool,
+    /// Whether to count [`FrameTime::vertices`]. Leave it off under RenderDoc: a replay that stops at
+    /// a draw leaves the query open, which corrupts lavapipe's memory.
+    pub count_vertices: bool,
     /// In place of the tuning for the device's type.
     pub tuning: Option<Tuning>,
 }
@@ -63,6 +66,7 @@ impl Default for Settings {
             frame_rate: None,
             options: ViewOptions::default(),
             reversed_depth: true,
+            count_vertices: true,
             tuning: None,
         }
     }
@@ -149,7 +153,7 @@ impl Renderer {
             feels_depth,
             has_depth: false,
             has_picture: false,
-            canvas: Canvas::new(gpu, &device, size, target)?,
+            canvas: Canvas::new(gpu, &device, size, target, settings.count_vertices)?,
             submitter: Submitter::new(gpu, &device)?,
         };
         let options =

@@ -34,11 +34,13 @@ impl Replay {
         assert_eq!(folder.names(), ["a.rdc"]);
         // Debian's module is for Debian's own Python.
         let mut python = Command::new("/usr/bin/python3");
-        python.args(["-c", include_str!("replay.py")]).arg(folder.path("a.rdc"));
+        python
+            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/replay.py"))
+            .arg(folder.path("a.rdc"));
         let replay: Self = serde_json::from_str(&expect(0, &mut python).0).unwrap();
 
         // RenderDoc calls what has no name `Buffer 12`, `2D Image 34` and so on.
-        let is_named = |name: &str| !name.starts_with(|c: char| !c.is_lowercase());
+        let is_named = |name: &str| name.starts_with(char::is_lowercase);
         assert!(replay.resources.len() > 4, "{:?}", replay.resources);
         assert!(replay.resources.iter().all(|name| is_named(name)), "{:?}", replay.resources);
         for Action { label, call, pipeline, source } in &replay.actions {
@@ -64,16 +66,16 @@ impl Replay {
 #[test]
 fn a_capture_replays_with_its_labels_names_and_source() {
     let replay = Replay::of("");
-    assert!(replay.has("simulate", "Dispatch", "simulate.comp"));
-    assert!(replay.has("sort", "Dispatch", "sort.comp"));
-    assert!(replay.has("draw", "Indirect", "quad.vert"));
+    assert!(replay.has("/simulate", "Dispatch", "simulate.comp"));
+    assert!(replay.has("/sort", "Dispatch", "sort.comp"));
+    assert!(replay.has("/draw/quads", "Indirect", "quad.vert"));
 }
 
 #[test]
 fn a_capture_of_the_compute_rasteriser_replays() {
     let replay = Replay::of("--raster compute");
-    assert!(replay.has("tiles", "Dispatch", "tiles.comp"));
-    assert!(replay.has("draw", "Draw", "composite.vert"));
+    assert!(replay.has("/tiles", "Dispatch", "tiles.comp"));
+    assert!(replay.has("/draw/composite", "Draw", "composite.vert"));
 }
 
 #[test]

@@ -10,14 +10,14 @@ import renderdoc as rd
 
 
 def work(actions: list[Any], label: str) -> Iterator[tuple[str, Any]]:
-    """Yields each dispatch and draw, with the label of the innermost region around it."""
+    """Yields each dispatch and draw, with the labels of the regions around it as a path."""
     for action in actions:
         if action.flags & (rd.ActionFlags.Dispatch | rd.ActionFlags.Drawcall):
             yield label, action
         # RenderDoc also makes a region of each indirect call that has several draws.
         is_label = action.flags & rd.ActionFlags.PushMarker
         is_label = is_label and not action.flags & rd.ActionFlags.MultiAction
-        yield from work(action.children, action.customName if is_label else label)
+        yield from work(action.children, f"{label}/{action.customName}" if is_label else label)
 
 
 def describe(replay: Any, names: dict[Any, str], label: str, action: Any) -> dict[str, str]:

@@ -1,5 +1,7 @@
 //! The `motes` command: the library's first host. It uses only the public API.
 
+#![warn(clippy::print_stdout, clippy::print_stderr, reason = "they panic on a closed pipe")]
+
 mod bench;
 mod capture;
 mod compare;

@@ -100,7 +100,7 @@ impl SceneArgs {
         let Self { raster, basis, expansion, half_resolution, resolution: size, seed, .. } = *self;
         let options =
             ViewOptions { raster, basis, expansion, half_resolution, ..Default::default() };
-        Settings { size, seed, time, options, ..Settings::default() }
+        Settings { size, seed, time, options, count_vertices: false, ..Settings::default() }
     }
 }
 

@@ -95,7 +95,7 @@ impl Args {
         writers::write(&mut film, &product, output)?;
 
         stats.map(|stats| write_stats(&film.renderer, stats)).transpose()?;
-        let [width, height] = self.scene.resolution.into();
+        let [width, height] = (self.scene.resolution * self.sheet.unwrap_or(UVec2::ONE)).into();
         let count = film.frames.len();
         let span = if is_still {
             format!("at {first:.3} s")
