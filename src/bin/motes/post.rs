@@ -100,3 +100,42 @@ fn row(picture: &Picture, y: isize) -> &[Vec4] {
 fn clamped(line: &[Vec4], x: isize) -> Vec4 {
     line[(x.max(0) as usize).min(line.len() - 1)]
 }
+
+#[cfg(test)]
+mod tests {
+    use motes::glam::uvec2;
+
+    use super::*;
+
+    fn bloomed(size: UVec2, pixel: impl Fn(u32, u32) -> Vec4) -> Picture {
+        let pixels = (0..size.element_product()).map(|i| pixel(i % size.x, i / size.x)).collect();
+        let mut picture = Picture { size, pixels };
+        apply(&Post { bloom: 0.5, ..Post::default() }, &mut picture);
+        picture
+    }
+
+    #[test]
+    fn an_even_colour_stays_as_it_is_at_any_size() {
+        let color = Vec4::new(0.1, 2.0, 0.0, 0.5);
+        let edges = [1, 2, 15, 16, 33, 67];
+        for size in edges.iter().flat_map(|&x| edges.map(|y| uvec2(x, y))) {
+            let picture = bloomed(size, |_, _| color);
+            assert!(picture.pixels.iter().all(|pixel| pixel.abs_diff_eq(color, 1e-6)), "{size}");
+        }
+    }
+
+    #[test]
+    fn a_glow_is_centred_on_its_spark_and_alike_at_twice_the_resolution() {
+        let spreads = [128, 256].map(|edge| {
+            let spark = uvec2(edge / 2 + 3, edge / 2 - 6);
+            let lit = |x, y| Vec4::splat(f32::from(uvec2(x, y) == spark));
+            let picture = bloomed(UVec2::splat(edge), lit);
+            let offset = |i: u32| uvec2(i % edge, i / edge).as_vec2() - spark.as_vec2();
+            let light = || (0..).zip(&picture.pixels).map(|(i, pixel)| (offset(i), pixel.x));
+            let centre: motes::glam::Vec2 = light().map(|(at, light)| at * light).sum();
+            assert!(centre.length() < 1e-2, "{centre}");
+            light().map(|(at, light)| at.length() * light).sum::<f32>() / edge as f32
+        });
+        assert!((spreads[0] / spreads[1] - 1.0).abs() < 0.05, "{spreads:?}");
+    }
+}

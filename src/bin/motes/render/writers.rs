@@ -63,12 +63,20 @@ fn apng(film: &mut Film, file: impl Write) -> Result<()> {
     // A delay is a ratio of two 16-bit numbers.
     let scale = (f64::from(u16::MAX) / film.fps).min(1000.0).floor();
     encoder.set_frame_delay(scale as u16, (scale * film.fps).round() as u16)?;
-    let mut writer = encoder.write_header()?;
+    let mut writer = encoder.write_header().map_err(png_cause)?;
     film.develop(
         |_, picture| Ok(picture.to_srgb8()),
-        |texels| Ok(writer.write_image_data(texels.as_flattened())?),
+        |texels| writer.write_image_data(texels.as_flattened()).map_err(png_cause),
     )?;
-    Ok(writer.finish()?)
+    writer.finish().map_err(png_cause)
+}
+
+/// This error does not give a failed write as its source, and the remedy depends on that.
+fn png_cause(error: png::EncodingError) -> anyhow::Error {
+    match error {
+        png::EncodingError::IoError(error) => error.into(),
+        other => other.into(),
+    }
 }
 
 fn gif(film: &mut Film, file: impl Write) -> Result<()> {
