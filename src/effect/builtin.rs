@@ -51,7 +51,10 @@ impl Effect {
 
 #[cfg(test)]
 mod tests {
+    use glam::uvec2;
+
     use super::*;
+    use crate::effect::Texture;
 
     #[test]
     fn every_builtin_is_described_and_needs_no_file() {
@@ -63,8 +66,28 @@ mod tests {
     }
 
     #[test]
-    fn the_benchmark_scenes_are_full_from_the_start() {
-        let million = ["dust", "embers", "haze", "churn"].map(|name| (name, 1_000_000));
+    fn every_file_in_the_effects_folder_is_built_in() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("effects");
+        for file in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
+            let name = file.file_stem().unwrap().to_str().unwrap();
+            assert_eq!(Effect::load(&file).unwrap(), Effect::builtin(name).unwrap());
+        }
+    }
+
+    #[test]
+    fn every_flipbook_has_the_grid_of_its_texture() {
+        for name in NAMES {
+            for emitter in Effect::builtin(name).unwrap().emitters {
+                let Texture::Generated(texture) = emitter.texture else { continue };
+                let grid = uvec2(emitter.flipbook.columns, emitter.flipbook.rows);
+                assert_eq!(grid, texture.grid(), "{name}: {texture:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn the_benchmark_scenes_and_the_galaxy_are_full_from_the_start() {
+        let million = ["dust", "embers", "haze", "churn", "galaxy"].map(|name| (name, 1_000_000));
         for (name, count) in million.into_iter().chain([("fog", 20_000), ("swarm", 100_000)]) {
             let effect = Effect::builtin(name).unwrap();
             assert_eq!((effect.live_count(), effect.settle_time()), (count, 0.0), "{name}");

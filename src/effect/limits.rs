@@ -19,7 +19,7 @@ pub const COLLIDERS: usize = 16;
 /// Entries in an emitter's `bursts`.
 pub const BURSTS: usize = 256;
 /// Positions in a `points` shape.
-pub const POINTS: usize = 1_000_000;
+pub const POINTS: usize = 100_000;
 /// Keys in a curve.
 pub const CURVE_KEYS: usize = 1024;
 /// Cells in a flipbook.
@@ -28,8 +28,8 @@ pub const FLIPBOOK_CELLS: u32 = 4096;
 pub const TEXTURE_EDGE: u32 = 8192;
 /// Pixels in all of an effect's texture files: four of the largest.
 pub const TEXTURE_PIXELS: u64 = 4 * (TEXTURE_EDGE as u64).pow(2);
-/// Bytes in an effect file.
-pub const FILE_BYTES: usize = 16 << 20;
+/// Bytes in an effect file: room for the most `points`, yet quick to parse and so to refuse.
+pub const FILE_BYTES: usize = 4 << 20;
 /// Seconds of `prewarm`.
 pub const PREWARM: f64 = 600.0;
 /// Seconds in any other span of time.

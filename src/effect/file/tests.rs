@@ -155,7 +155,7 @@ fn unusable_files_are_named_with_the_cause() {
     assert!(refusal().contains("effect.toml"));
     for (bytes, cause) in [
         (b"\xff\xfe#\0".to_vec(), "UTF-8"),
-        (vec![b'#'; limits::FILE_BYTES + 1], "16 MiB"),
+        (vec![b'#'; limits::FILE_BYTES + 1], "4 MiB"),
         (b"\ninstances = 0".to_vec(), "effect.toml:2:13"),
     ] {
         std::fs::write(&path, bytes).unwrap();

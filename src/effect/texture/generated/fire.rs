@@ -18,10 +18,10 @@ pub fn flame(cell: Cell) -> Image {
         let q = vec3(p.x * 1.3, height * 2.6 - rise, 0.5);
         let x = p.x + 1.1 * height * tiling(q + Vec3::Z, 4, 3);
         let width = 1.5 * height.sqrt() * (1.0 - height) + 0.12;
-        let tears = tiling(vec3(x * 2.6, q.y * 2.0, 2.5), 4, 4);
-        let fuel = 1.0 - (x / width).powi(2) - 0.75 * height + (0.7 + 1.5 * height) * tears;
+        let tears = tiling(vec3(x * 3.2, q.y, 2.5), 4, 5);
+        let fuel = 1.0 - (x / width).powi(2) - 0.75 * height + (0.8 + 1.5 * height) * tears;
         let frame = ease(0.98, 0.8, p.abs().max_element()) * ease(0.02, 0.3, height);
-        let light = incandescence(0.5 + 0.45 * fuel) / 3.0;
-        light.extend(ease(0.0, 0.22, fuel) * frame)
+        let light = incandescence(0.48 + 0.5 * fuel) / 3.0;
+        light.extend(ease(0.0, 0.14, fuel) * frame)
     })
 }

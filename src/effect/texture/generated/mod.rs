@@ -66,8 +66,8 @@ generated! {
     Pine: "pine", [192, 384], [1, 1], models::pine;
     /// A birch in autumn, half as wide as high.
     Birch: "birch", [192, 384], [1, 1], models::birch;
-    /// An impostor sheet: one oak from 8 sides and 4 heights.
-    Oak: "oak", [144, 144], [8, 4], models::oak;
+    /// An impostor sheet: one oak from 8 sides and 3 heights.
+    Oak: "oak", [192, 192], [8, 3], models::oak;
     /// A tuft of grass.
     Grass: "grass", [128, 128], [1, 1], models::grass;
     /// Turf, which tiles.

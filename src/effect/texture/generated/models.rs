@@ -22,7 +22,7 @@ fn bark(p: Vec3) -> Vec3 {
 
 /// Scatters leaves of about one colour through an ellipsoid.
 fn foliage(tree: &mut Model, dice: &mut Dice, centre: Vec3, spread: Vec3, leaf: f32, color: Vec3) {
-    let count = 0.3 * spread.x * spread.y / (leaf * leaf) * TAU;
+    let count = 0.24 * spread.x * spread.y / (leaf * leaf) * TAU;
     for _ in 0..count as u32 {
         let (place, radius) = (centre + dice.ball() * spread, leaf * dice.range(0.7, 1.2));
         tree.dab(place, radius, color * dice.range(0.75, 1.25));
@@ -34,7 +34,7 @@ pub fn pine(cell: Cell) -> Image {
     tree.rod((FOOT, 0.03), (Vec3::Y * 0.97, 0.004), bark);
     for bough in 0..170 {
         // Boughs grow in whorls of ten.
-        let height = ((bough / 10) as f32 + dice.range(0.0, 0.5)) / 17.0;
+        let height = ((bough / 10) as f32 + dice.range(0.0, 0.85)) / 17.0;
         let root = Vec3::Y * (-0.58).lerp(0.97, height);
         let (out, reach) = (dice.bearing(), 0.43.lerp(0.02, height) * dice.range(0.65, 1.0));
         let green = vec3(0.03, 0.085, 0.035).lerp(vec3(0.07, 0.13, 0.035), dice.unit());
@@ -59,7 +59,7 @@ pub fn birch(cell: Cell) -> Image {
         let reach = 0.36 * (1.0 - (1.5 * height - 0.52).powi(2)).sqrt() * dice.range(0.55, 1.0);
         let tip = root + (dice.bearing() + Vec3::Y * 0.8) * reach;
         tree.rod((root, 0.006), (tip, 0.003), bark);
-        let gold = vec3(0.22, 0.25, 0.025).lerp(vec3(0.5, 0.3, 0.02), dice.unit());
+        let gold = vec3(0.16, 0.19, 0.025).lerp(vec3(0.42, 0.25, 0.02), dice.unit());
         for along in [0.6, 1.0] {
             let centre = root.lerp(tip, along) + dice.ball() * 0.03;
             foliage(&mut tree, &mut dice, centre, vec3(0.09, 0.12, 0.09), 0.0075, gold);
@@ -81,8 +81,8 @@ pub fn oak(cell: Cell) -> Image {
             tree.rod((fork, 0.035), (elbow, 0.012), bark);
             for _ in 0..5 {
                 let tip = (elbow * 1.1 + dice.ball() * 0.3).clamp_length_max(0.78);
-                let green = vec3(0.06, 0.14, 0.02).lerp(vec3(0.15, 0.2, 0.025), dice.unit());
-                foliage(&mut tree, &mut dice, tip, vec3(0.18, 0.11, 0.18), 0.016, green);
+                let green = vec3(0.05, 0.11, 0.02).lerp(vec3(0.13, 0.17, 0.025), dice.unit());
+                foliage(&mut tree, &mut dice, tip, vec3(0.18, 0.11, 0.18), 0.0105, green);
             }
         }
         tree.in_daylight()

@@ -82,7 +82,7 @@ pub fn skyline(cell: Cell) -> Image {
                     pixels[(height - 1 - y) * width + left + x] = light.extend(1.0);
                 }
             }
-            left += span + dice.range(0.0, 8.0) as usize;
+            left += span;
         }
     }
     Image::from_fn(cell.size.x, cell.size.y, |x, y| pixels[y as usize * width + x as usize])

@@ -105,7 +105,7 @@ pub fn fireball(cell: Cell) -> Image {
         // The crests cool first, and the creases between them glow on.
         let heat = (0.7 - 1.4 * t - 1.9 * sight.relief) * (1.15 - 0.5 * sight.sun);
         fire::incandescence(heat)
-            + vec3(0.004, 0.004, 0.005).lerp(vec3(0.05, 0.044, 0.04), sight.sun)
+            + vec3(0.004, 0.004, 0.005).lerp(vec3(0.05, 0.04, 0.042), sight.sun)
     })
 }
 
