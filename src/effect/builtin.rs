@@ -70,7 +70,7 @@ mod tests {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("effects");
         for file in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
             let name = file.file_stem().unwrap().to_str().unwrap();
-            assert_eq!(Effect::load(&file).unwrap(), Effect::builtin(name).unwrap());
+            assert!(Effect::load(&file).unwrap() == Effect::builtin(name).unwrap(), "{name}");
         }
     }
 

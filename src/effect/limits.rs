@@ -29,7 +29,7 @@ pub const TEXTURE_EDGE: u32 = 8192;
 /// Pixels in all of an effect's texture files: four of the largest.
 pub const TEXTURE_PIXELS: u64 = 4 * (TEXTURE_EDGE as u64).pow(2);
 /// Bytes in an effect file: room for the most `points`, yet quick to parse and so to refuse.
-pub const FILE_BYTES: usize = 4 << 20;
+pub const FILE_BYTES: usize = 3 << 20;
 /// Seconds of `prewarm`.
 pub const PREWARM: f64 = 600.0;
 /// Seconds in any other span of time.

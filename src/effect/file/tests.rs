@@ -155,7 +155,7 @@ fn unusable_files_are_named_with_the_cause() {
     assert!(refusal().contains("effect.toml"));
     for (bytes, cause) in [
         (b"\xff\xfe#\0".to_vec(), "UTF-8"),
-        (vec![b'#'; limits::FILE_BYTES + 1], "4 MiB"),
+        (vec![b'#'; limits::FILE_BYTES + 1], "3 MiB"),
         (b"\ninstances = 0".to_vec(), "effect.toml:2:13"),
     ] {
         std::fs::write(&path, bytes).unwrap();
@@ -171,6 +171,8 @@ fn the_manuals_examples_have_particles() {
 #[cfg(feature = "schema")]
 #[test]
 fn the_manual_has_every_key_and_name_in_the_schema() {
+    use crate::effect::Generated;
+
     let schema = Effect::schema();
     let mut pending = vec![schema.as_value()];
     let mut words = Vec::new();
@@ -186,6 +188,8 @@ fn the_manual_has_every_key_and_name_in_the_schema() {
     for word in ["version", "loop", "curl_noise", "thickness", "at", "view-space", "point"] {
         assert!(words.contains(&word.into()), "the schema lacks {word}");
     }
+    // The gallery's page lists the generated textures, and has its own test.
+    words.retain(|word| Generated::ALL.iter().all(|texture| texture.name() != word));
     words.retain(|word| !MANUAL.contains(&format!("`{word}`")));
     words.retain(|word| !MANUAL.contains(&format!(" {word} = ")));
     assert_eq!(words, [""; 0]);

@@ -17,7 +17,7 @@ use super::{
 const FOOT: Vec3 = Vec3::NEG_Y;
 
 fn bark(p: Vec3) -> Vec3 {
-    vec3(0.13, 0.085, 0.05) * (1.0 + fractal(p * 30.0, 2))
+    vec3(0.075, 0.055, 0.036) * (1.0 + 0.4 * fractal(p * 30.0, 2))
 }
 
 /// Scatters leaves of about one colour through an ellipsoid.
@@ -124,7 +124,7 @@ pub fn logs(cell: Cell) -> Image {
             let place = foot.lerp(head + Vec3::Y * 0.55, dice.unit()) + skin;
             let crack = ease(0.1, 0.0, fractal(place * 7.0, 2).abs());
             let heat = crack * ease(1.2, 0.2, place.length()) * 0.75;
-            hearth.dab(place, 0.022, fire::incandescence(heat) + bark(place) * 0.15);
+            hearth.dab(place, 0.022, fire::incandescence(heat) + bark(place) * 0.25);
         }
     }
     for stone in 0..15 {

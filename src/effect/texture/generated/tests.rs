@@ -144,7 +144,9 @@ fn what_wraps_has_no_seam() {
     for (texture, line) in lines {
         let image = texture.image();
         let gap = |a, b| difference(&line(&image, a), &line(&image, b));
-        assert!(gap(image.width() - 1, 0) < 1.5 * gap(0, 1), "{texture:?}");
+        let last = image.width() - 1;
+        let usual = (0..last).map(|i| gap(i, i + 1)).sum::<f32>() / last as f32;
+        assert!(gap(last, 0) < 1.5 * usual, "{texture:?}");
     }
 }
 
