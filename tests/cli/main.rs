@@ -8,3 +8,5 @@ mod compare;
 mod output;
 mod render;
 mod support;
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+mod view;

@@ -12,6 +12,8 @@ mod post;
 mod render;
 mod renderdoc;
 mod scene;
+#[cfg(feature = "viewer")]
+mod view;
 
 use std::process::ExitCode;
 
@@ -27,6 +29,9 @@ enum Command {
     Compare(compare::Args),
     /// Draw a picture or an animation of an effect
     Render(render::Args),
+    /// Open a window for authoring and profiling an effect
+    #[cfg(feature = "viewer")]
+    View(view::Args),
     /// Write a RenderDoc capture of one frame
     Capture(capture::Args),
     /// Validate effect files, with no GPU
@@ -49,6 +54,8 @@ impl Command {
             Self::Bench(args) => args.run(),
             Self::Compare(args) => args.run(),
             Self::Render(args) => args.run(),
+            #[cfg(feature = "viewer")]
+            Self::View(args) => args.run(),
             Self::Capture(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::List => effects::list(),

@@ -1,0 +1,178 @@
+//! A thread that loads effects and builds their pipelines, while the window shows the last good one.
+
+use std::{
+    path::Path,
+    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    thread::{self, JoinHandle},
+    time::Duration,
+};
+
+use anyhow::Result;
+use ash::vk;
+use motes::{Effect, glam::UVec2, headless::GpuOptions};
+
+use super::{
+    explain,
+    show::{Look, Show},
+    vulkan::Vulkan,
+    watch::Watch,
+};
+use crate::scene::{self, Overrides};
+
+/// What the user has asked to see.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Order {
+    /// A built-in name or a path.
+    pub source: String,
+    pub count: Option<u64>,
+    pub look: Look,
+}
+
+pub enum News {
+    /// The thread has set to work, which ends with `Loaded` or `Rehearsed`.
+    Busy,
+    Failed(String),
+    /// With its source.
+    Loaded(String, Box<Show>),
+    /// The last good effect can take on this look.
+    Rehearsed(Look),
+}
+
+/// What stays the same from one order to the next.
+pub struct Workshop {
+    pub vulkan: Vulkan,
+    /// A software driver compiles shaders on its only queue, which would hold up the window. A second
+    /// device, opened with these options, leaves them in the driver's cache on disk instead.
+    pub understudy: Option<GpuOptions>,
+    pub window_format: vk::Format,
+    pub overrides: Overrides,
+    pub seed: u64,
+}
+
+pub struct Loader {
+    orders: Option<Sender<(Order, UVec2)>>,
+    news: Receiver<News>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Loader {
+    pub fn new(workshop: Workshop) -> Self {
+        let ((orders, inbox), (outbox, news)) = (mpsc::channel(), mpsc::channel());
+        let mut worker =
+            Worker { workshop, outbox, watch: Watch::default(), playing: None, unreadable: None };
+        let thread = thread::spawn(move || _ = worker.serve(&inbox));
+        Self { orders: Some(orders), news, thread: Some(thread) }
+    }
+
+    /// `size` is that of the picture, on which the choice of pipelines depends.
+    pub fn order(&self, order: Order, size: UVec2) {
+        _ = self.orders.as_ref().map(|orders| orders.send((order, size.max(UVec2::ONE))));
+    }
+
+    /// A window with nothing to draw `waits` a little, and leaves the processor to the loader.
+    pub fn news(&self, waits: bool) -> Option<News> {
+        self.news.recv_timeout(if waits { Worker::POLL } else { Duration::ZERO }).ok()
+    }
+}
+
+impl Drop for Loader {
+    fn drop(&mut self) {
+        self.orders = None;
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}
+
+struct Worker {
+    workshop: Workshop,
+    outbox: Sender<News>,
+    watch: Watch,
+    /// The last good effect, with its source.
+    playing: Option<(String, Effect)>,
+    /// Why the source cannot be read, if it cannot.
+    unreadable: Option<String>,
+}
+
+impl Worker {
+    const POLL: Duration = Duration::from_millis(60);
+    /// A broken file may lack a texture that nothing watches, so it is read again this often.
+    const POLLS_BETWEEN_RETRIES: u64 = 8;
+
+    /// Runs until the window hangs up.
+    fn serve(&mut self, inbox: &Receiver<(Order, UVec2)>) -> Option<()> {
+        let (mut order, mut size) = inbox.recv().ok()?;
+        self.work(&order, size, true)?;
+        for poll in 0_u64.. {
+            match inbox.recv_timeout(Self::POLL) {
+                Ok(first) => {
+                    let last = order;
+                    (order, size) = inbox.try_iter().last().unwrap_or(first);
+                    let is_new = (&order.source, order.count) != (&last.source, last.count);
+                    self.work(&order, size, is_new)?;
+                }
+                Err(RecvTimeoutError::Timeout) => {
+                    let retries =
+                        self.unreadable.is_some() && poll % Self::POLLS_BETWEEN_RETRIES == 0;
+                    let complaint = || scene::load(&order.source).err().map(explain);
+                    if self.watch.was_saved() || retries && complaint() != self.unreadable {
+                        self.work(&order, size, true)?;
+                    }
+                }
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        None
+    }
+
+    fn work(&mut self, order: &Order, size: UVec2, loads: bool) -> Option<()> {
+        self.outbox.send(News::Busy).ok()?;
+        if loads {
+            match self.load(order, size) {
+                Ok(show) => {
+                    return self.outbox.send(News::Loaded(order.source.clone(), show.into())).ok();
+                }
+                Err(error) => self.outbox.send(News::Failed(explain(error))).ok()?,
+            }
+        }
+        // Should there be no room for a rehearsal, the show on stage builds its pipelines itself.
+        let playing = self.playing.as_ref().filter(|_| !loads);
+        let look = playing.and_then(|(_, effect)| self.rehearse(effect, order.look, size).ok());
+        self.outbox.send(News::Rehearsed(look.unwrap_or(order.look))).ok()
+    }
+
+    fn load(&mut self, order: &Order, size: UVec2) -> Result<Show> {
+        self.watch = Watch::default();
+        self.watch.add(Path::new(&order.source));
+        self.unreadable = None;
+        let mut effect = scene::load(&order.source)
+            .map_err(|error| anyhow::anyhow!(self.unreadable.insert(explain(error)).clone()))?;
+        effect.texture_files().into_iter().for_each(|file| self.watch.add(file));
+        Overrides { count: order.count, ..self.workshop.overrides }.apply(&mut effect)?;
+        // A reload needs few new pipelines, if any, and should be prompt.
+        let is_another = self.playing.as_ref().is_some_and(|(source, _)| *source != order.source);
+        let look = match self.workshop.understudy {
+            Some(_) if is_another => self.rehearse(&effect, order.look, size)?,
+            _ => order.look,
+        };
+        let show = self.stage(&self.workshop.vulkan, effect, look, size)?;
+        self.playing = Some((order.source.clone(), show.effect.clone()));
+        Ok(show)
+    }
+
+    /// Stages a show only for the pipelines that it leaves in a cache. Returns the look it settled on.
+    fn rehearse(&self, effect: &Effect, look: Look, size: UVec2) -> Result<Look> {
+        let understudy = self.workshop.understudy.as_ref().map(Vulkan::new).transpose()?;
+        let vulkan = understudy.as_ref().unwrap_or(&self.workshop.vulkan);
+        Ok(self.stage(vulkan, effect.clone(), look, size)?.look)
+    }
+
+    fn stage(&self, vulkan: &Vulkan, effect: Effect, look: Look, size: UVec2) -> Result<Show> {
+        let Workshop { window_format, seed, .. } = &self.workshop;
+        let mut show = Show::new(vulkan, *window_format, effect, look, *seed)?;
+        show.warm_up(size)?;
+        if show.has_outgrown_eight_bits() {
+            show.dress(Look { chose_quads: true, ..look })?;
+            show.warm_up(size)?;
+        }
+        Ok(show)
+    }
+}

@@ -1,0 +1,153 @@
+//! `motes view`: a window for authoring and profiling effects.
+
+mod clock;
+mod controls;
+mod gui;
+mod loader;
+mod orbit;
+mod panel;
+mod profile;
+mod show;
+mod snapshot;
+mod viewer;
+mod vulkan;
+mod watch;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, ensure};
+use ash::vk;
+use winit::{
+    application::ApplicationHandler,
+    event::WindowEvent,
+    event_loop::{ActiveEventLoop, EventLoop},
+    window::WindowId,
+};
+
+use self::viewer::Viewer;
+use crate::{
+    renderdoc,
+    scene::{self, SceneArgs},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A built-in name, or the path of a file to reload whenever it is saved
+    #[arg(default_value = "dust")]
+    effect: String,
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// Present each frame as soon as it is drawn
+    #[arg(long)]
+    no_vsync: bool,
+    /// Start under RenderDoc, so that the C key takes a capture
+    #[arg(long)]
+    renderdoc: bool,
+    /// Where screenshots and captures go
+    #[arg(long, value_name = "FOLDER", default_value = ".")]
+    save_to: PathBuf,
+    /// Time this many frames of one step each, as `motes bench` does, print the medians and exit
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    frames: Option<u32>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        // A file that is there but broken can be mended while the window shows what is wrong.
+        if !Path::new(&self.effect).is_file() {
+            scene::load(&self.effect)?;
+        }
+        let folder = &self.save_to;
+        ensure!(folder.is_dir(), "cannot save to {}: create the folder first", folder.display());
+        if self.renderdoc {
+            renderdoc::relaunch()?;
+        }
+
+        let events = EventLoop::new().map_err(|_| {
+            anyhow!(
+                "cannot open a window, since no display answers: set DISPLAY or WAYLAND_DISPLAY, \
+                 or draw to a file with `motes render {} --out picture.png`",
+                self.effect
+            )
+        })?;
+        let mut app = App { args: self, viewer: None, outcome: Ok(()) };
+        events.run_app(&mut app)?;
+        app.outcome
+    }
+}
+
+/// An error as the window and the terminal show it.
+fn explain(error: anyhow::Error) -> String {
+    format!("{error:#}")
+}
+
+struct App {
+    args: Args,
+    viewer: Option<Viewer>,
+    outcome: Result<()>,
+}
+
+impl App {
+    fn fail(&mut self, events: &ActiveEventLoop, error: anyhow::Error) {
+        events.exit();
+        self.outcome = match error.downcast_ref() {
+            // The window was destroyed in the middle of a frame.
+            Some(&vk::Result::ERROR_SURFACE_LOST_KHR) => Ok(()),
+            _ if is_device_lost(&error) => Err(anyhow!(
+                "the Vulkan device was lost: start the viewer again, and if a frame took seconds, \
+                 use a lower --count or --resolution"
+            )),
+            _ => Err(error),
+        };
+    }
+}
+
+/// Whether Vulkan, the library or the panel's renderer says so.
+fn is_device_lost(error: &anyhow::Error) -> bool {
+    error.chain().any(|cause| {
+        matches!(cause.downcast_ref(), Some(&vk::Result::ERROR_DEVICE_LOST))
+            || matches!(cause.downcast_ref(), Some(motes::Error::DeviceLost))
+    })
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.viewer.is_none() {
+            match Viewer::new(events, &self.args) {
+                Ok(viewer) => self.viewer = Some(viewer),
+                Err(error) => self.fail(events, error),
+            }
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(viewer) = self.viewer.as_mut().filter(|_| !events.exiting()) else { return };
+        match viewer.handle(&event) {
+            Ok(flow) if flow.is_break() => events.exit(),
+            Ok(_) => {}
+            Err(error) => self.fail(events, error),
+        }
+    }
+
+    /// The swapchain must go while the connection to the display is still open.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some(closed) = self.viewer.take().map(Viewer::close).filter(|_| self.outcome.is_ok())
+        {
+            self.outcome = closed;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lost_device_is_known_whoever_reports_it() {
+        let lost = vk::Result::ERROR_DEVICE_LOST;
+        assert!(is_device_lost(&lost.into()));
+        assert!(is_device_lost(&motes::Error::from(lost).into()));
+        assert!(is_device_lost(&egui_ash_renderer::RendererError::from(lost).into()));
+        assert!(!is_device_lost(&vk::Result::ERROR_OUT_OF_DEVICE_MEMORY.into()));
+    }
+}

@@ -1,0 +1,343 @@
+//! The window, and what it does in each frame.
+
+use std::{ops::ControlFlow, path::PathBuf, sync::Arc, time::Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use motes::{
+    ViewOptions,
+    glam::{UVec2, uvec2},
+    headless::GpuOptions,
+};
+use winit::{
+    dpi::PhysicalSize, event::WindowEvent, event_loop::ActiveEventLoop,
+    raw_window_handle::HasDisplayHandle, window::Window,
+};
+
+use super::{
+    Args,
+    clock::STEP,
+    controls::{Controls, Errand},
+    explain,
+    gui::{Drawing, Gui},
+    loader::{Loader, News, Order, Workshop},
+    panel::{self, Status},
+    profile::{Profile, Sample},
+    show::{Look, Show},
+    snapshot,
+    vulkan::{Acquired, Attachment, Frames, Readback, Swapchain, Use, Vulkan},
+};
+use crate::{
+    output::{self, Output},
+    renderdoc::RenderDoc,
+    scene::Overrides,
+};
+
+pub struct Viewer {
+    /// First, since dropping it waits for the frames that use the rest.
+    frames: Frames,
+    loader: Loader,
+    show: Option<Show>,
+    gui: Gui,
+    swapchain: Swapchain,
+    vulkan: Vulkan,
+    window: Arc<Window>,
+    size: UVec2,
+    is_hidden: bool,
+
+    controls: Controls,
+    /// The last that the loader was sent.
+    ordered: Option<Order>,
+    status: Status,
+    profile: Profile,
+    last_frame: Instant,
+    /// Whether this is a run of `--frames`.
+    is_timed: bool,
+    renderdoc: Option<RenderDoc>,
+    save_to: PathBuf,
+}
+
+fn milliseconds(since: Instant) -> f64 {
+    since.elapsed().as_secs_f64() * 1e3
+}
+
+impl Viewer {
+    pub fn new(events: &ActiveEventLoop, args: &Args) -> Result<Self> {
+        let scene = &args.scene;
+        let extensions =
+            ash_window::enumerate_required_extensions(events.display_handle()?.into())?;
+        let vulkan = Vulkan::new(&GpuOptions {
+            // SAFETY: these are the addresses of static C strings.
+            instance_extensions: (extensions.iter())
+                .map(|&name| unsafe { std::ffi::CStr::from_ptr(name) })
+                .collect(),
+            device_extensions: vec![ash::khr::swapchain::NAME],
+            ..scene.device.options()
+        })?;
+        let renderdoc =
+            if args.renderdoc { Some(RenderDoc::attached()?) } else { RenderDoc::attached().ok() };
+        let size = PhysicalSize::new(scene.resolution.x, scene.resolution.y);
+        let attributes = Window::default_attributes().with_title("Motes").with_inner_size(size);
+        let window = Arc::new(events.create_window(attributes).context("cannot open a window")?);
+        window.request_redraw();
+        let swapchain = Swapchain::new(&vulkan, &window)?;
+
+        // The views take the billboard mode, so that it can change while the effect runs.
+        let Overrides { count, billboard, .. } = scene.overrides;
+        let options = ViewOptions { billboard, ..scene.settings(0.0).options };
+        let look = Look { options, split: None, scenery: None, chose_quads: false };
+        let order = Order { source: args.effect.clone(), count, look };
+        Ok(Self {
+            frames: Frames::new(&vulkan)?,
+            loader: Loader::new(Workshop {
+                vulkan: vulkan.clone(),
+                // RenderDoc would not know which of two devices to capture.
+                understudy: (vulkan.gpu.info().is_cpu() && renderdoc.is_none())
+                    .then(|| GpuOptions { validate: false, ..scene.device.options() }),
+                window_format: swapchain.format,
+                overrides: Overrides { billboard: None, ..scene.overrides },
+                seed: scene.seed,
+            }),
+            show: None,
+            gui: Gui::new(&vulkan, &window, swapchain.format)?,
+            swapchain,
+            size: <[u32; 2]>::from(window.inner_size()).into(),
+            window,
+            is_hidden: false,
+            controls: Controls::new(order, !args.no_vsync),
+            ordered: None,
+            status: Status::new(&vulkan.gpu.info().name),
+            vulkan,
+            profile: Profile::new(args.frames.map_or(Profile::GRAPHED, |frames| frames as usize)),
+            last_frame: Instant::now(),
+            is_timed: args.frames.is_some(),
+            renderdoc,
+            save_to: args.save_to.clone(),
+        })
+    }
+
+    /// Frees everything, and fails if the validation layer had anything to say about that.
+    pub fn close(self) -> Result<()> {
+        let gpu = self.vulkan.gpu.clone();
+        drop(self);
+        Ok(gpu.check_validation()?)
+    }
+
+    pub fn handle(&mut self, event: &WindowEvent) -> Result<ControlFlow<()>> {
+        match *event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => {
+                return Ok(ControlFlow::Break(()));
+            }
+            WindowEvent::Resized(size) => self.size = uvec2(size.width, size.height),
+            WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
+            _ => {}
+        }
+        self.gui.handle(&self.window, event);
+        // With nothing to show, the viewer sleeps until an event changes that.
+        if !self.is_hidden && self.size.min_element() > 0 {
+            if *event == WindowEvent::RedrawRequested {
+                self.frame()?;
+            }
+            self.window.request_redraw();
+        }
+        if self.is_timed && self.profile.is_full() {
+            self.report()?;
+            return Ok(ControlFlow::Break(()));
+        }
+        let quits = self.controls.errands.contains(&Errand::Quit);
+        Ok(if quits { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        let interval = milliseconds(std::mem::replace(&mut self.last_frame, Instant::now()));
+        self.tick(if self.is_timed { STEP } else { interval / 1e3 });
+        let Self { gui, controls, status, profile, show, .. } = self;
+        gui.offer_keys(|key| controls.press(key));
+        let drawing = gui.run(&self.window, |ui| {
+            panel::lay_out(ui, controls, status, show.as_ref().map(|show| (show, &*profile)))
+        })?;
+        self.status.stage = drawing.stage;
+        self.place_order(drawing.stage);
+        let laying_out = milliseconds(self.last_frame);
+
+        let acquired = self.frames.make_room()?;
+        let Some(image) = self.swapchain.acquire(self.size, self.controls.vsync, acquired)? else {
+            return Ok(());
+        };
+        if self.take(Errand::Capture) {
+            return self.capture(image, &drawing);
+        }
+        let start = Instant::now();
+        let copy = self.draw(image, &drawing)?;
+        if self.is_timed {
+            self.frames.finish()?;
+        }
+        let drawing = laying_out + milliseconds(start);
+        self.present(image)?;
+
+        if let Some(copy) = copy {
+            self.frames.finish()?;
+            let path = self.free_path("png");
+            let saved =
+                snapshot::save(&path, copy.pixels()?, image.image.size, self.swapchain.format);
+            self.announce(saved.map(|()| path));
+        }
+        // Just after a change, the latest finished frame is still of the views that have gone.
+        let is_current = |show: &&Show| show.motes.stats().view(show.views[0]).is_some();
+        if let Some(show) = self.show.as_ref().filter(is_current) {
+            self.profile.push(Sample {
+                passes: show.motes.stats().passes.clone(),
+                interval,
+                drawing,
+            });
+        }
+        self.vulkan.gpu.check_validation()?;
+        self.hear_news()
+    }
+
+    fn tick(&mut self, seconds: f64) {
+        let (Some(show), clock) = (&self.show, &mut self.controls.clock) else { return };
+        // A one-shot effect plays over and over.
+        if !clock.is_paused && show.playback.time > 1.0 && show.playback.is_over(&show.motes) {
+            clock.restart();
+        } else {
+            clock.tick(seconds, show.playback.time);
+        }
+    }
+
+    /// Submits a frame, and returns its copy if a screenshot is wanted.
+    fn draw(&mut self, image: Acquired, drawing: &Drawing) -> Result<Option<Readback>> {
+        let window = image.image;
+        let mut is_copied = self.take(Errand::Screenshot);
+        if is_copied && !self.swapchain.is_readable {
+            self.status.tell("this display's images cannot be read: use its own screenshot tool");
+            is_copied = false;
+        }
+        let copy = is_copied.then(|| Readback::new(&self.vulkan, window)).transpose()?;
+        let stage = Attachment { size: drawing.stage.min(window.size), ..window };
+        let show = self.show.as_mut().filter(|_| stage.size.min_element() > 0);
+        let drawn = if show.is_some() { stage.size } else { UVec2::ZERO };
+        let Controls { orbit, clock, shows_panel, .. } = &self.controls;
+
+        self.frames.submit(Some(image.drawn), |commands| {
+            // The display may still be reading the image.
+            commands.barrier(window, Use::ACQUIRED, Use::DRAWN);
+            if let Some(show) = show {
+                show.motes.set_profiling(*shows_panel);
+                show.record(commands, stage, &orbit.lens(), clock.goal(), clock.stride())?;
+                // The labels are blended over the picture.
+                commands.barrier(window, Use::DRAWN, Use::DRAWN);
+            }
+            self.gui.record(commands, window, drawn, drawing)?;
+            // The copy and the display read what has been drawn.
+            if let Some(copy) = &copy {
+                commands.barrier(window, Use::DRAWN, Use::COPIED);
+                copy.record(commands);
+            }
+            commands.barrier(
+                window,
+                if is_copied { Use::COPIED } else { Use::DRAWN },
+                Use::PRESENTED,
+            );
+            Ok(())
+        })?;
+        Ok(copy)
+    }
+
+    fn present(&mut self, image: Acquired) -> Result<()> {
+        if self.controls.vsync {
+            self.window.pre_present_notify();
+        }
+        self.swapchain.present(image)
+    }
+
+    /// Draws and presents a frame under RenderDoc's eye. Only the frame's own failure ends the viewer.
+    fn capture(&mut self, image: Acquired, drawing: &Drawing) -> Result<()> {
+        let (mut renderdoc, path) = (self.renderdoc.take(), self.free_path("rdc"));
+        let mut shown = None;
+        let show = |viewer: &mut Self| {
+            let copy = viewer.draw(image, drawing)?;
+            viewer.frames.finish()?;
+            drop(copy);
+            viewer.present(image)
+        };
+        let remedy = "a capture needs RenderDoc: start the viewer with --renderdoc";
+        let captured = renderdoc.as_mut().context(remedy).and_then(|renderdoc| {
+            renderdoc.capture(Output::create(&path)?, || {
+                ensure!(shown.insert(show(self)).is_ok(), "the frame failed");
+                Ok(())
+            })
+        });
+        shown.unwrap_or_else(|| show(self))?;
+        self.renderdoc = renderdoc;
+        self.announce(captured.map(|()| path));
+        Ok(())
+    }
+
+    fn take(&mut self, errand: Errand) -> bool {
+        let errands = &mut self.controls.errands;
+        errands.iter().position(|&other| other == errand).map(|i| errands.remove(i)).is_some()
+    }
+
+    fn free_path(&self, extension: &str) -> PathBuf {
+        snapshot::free_path(&self.save_to, &self.controls.order.source, extension)
+    }
+
+    fn announce(&mut self, saved: Result<PathBuf>) {
+        self.status.tell(&saved.map_or_else(explain, |path| format!("saved {}", path.display())));
+    }
+
+    /// Sends the loader whatever the controls have changed.
+    fn place_order(&mut self, stage: UVec2) {
+        let order = &mut self.controls.order;
+        if self.status.source == order.source {
+            order.look.chose_quads |= self.show.as_ref().is_some_and(Show::has_outgrown_eight_bits);
+        }
+        if self.ordered.as_ref() != Some(order) {
+            self.loader.order(self.ordered.insert(order.clone()).clone(), stage);
+        }
+    }
+
+    fn hear_news(&mut self) -> Result<()> {
+        while let Some(news) = self.loader.news(self.show.is_none()) {
+            self.status.is_busy = matches!(news, News::Busy);
+            match news {
+                News::Busy => {}
+                News::Failed(error) if self.is_timed => bail!(error),
+                News::Failed(error) => {
+                    output::remark(format_args!("error: {error}"));
+                    self.status.error = Some(error);
+                }
+                News::Loaded(source, show) => {
+                    output::remark(format_args!("loaded {source}"));
+                    self.controls.welcome(&show.effect, source != self.status.source);
+                    self.window.set_title(&format!("{source} - Motes"));
+                    (self.status.source, self.status.error) = (source, None);
+                    self.frames.finish()?;
+                    self.show = Some(*show);
+                    self.profile.samples.clear();
+                }
+                News::Rehearsed(look) => {
+                    if let Some(show) = self.show.as_mut().filter(|show| show.look != look) {
+                        self.frames.finish()?;
+                        show.dress(look)?;
+                        self.profile.samples.clear();
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Prints what `--frames` measured.
+    fn report(&self) -> Result<()> {
+        let (profile, Status { source, stage, device, .. }) = (&self.profile, &self.status);
+        let (count, UVec2 { x, y }) = (profile.capacity, stage);
+        output::say(format_args!("{source} at {x}x{y} on {device}, medians of {count} frames"))?;
+        let line = |name: &str, ms: f64| output::say(format_args!("{name:<22}{ms:>9.2} ms"));
+        for name in profile.names() {
+            line(&format!("  {name}"), profile.median(|it| it.sum(|pass| pass.name == name)))?;
+        }
+        line("frame, with the panel", profile.median(|sample| sample.drawing))?;
+        line("and with presenting", profile.median(|sample| sample.interval))
+    }
+}
