@@ -104,8 +104,7 @@ shared! {
         from_eye: Vec3,
         clock: u32,
         shift: Vec3,
-        first_fresh: u32,
-    }
+    } + 1 words
 
     struct SpawnJob {
         span: Span,

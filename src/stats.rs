@@ -15,7 +15,8 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Stats {
-    /// All births so far.
+    /// All births so far. The simulation runs up to a step ahead of the frame, and that step's births
+    /// count early if the frame prepared no view, or if their instance has been removed.
     pub spawned: u64,
     /// All births so far that an emitter's stated `capacity` refused.
     pub dropped: u64,

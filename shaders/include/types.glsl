@@ -78,7 +78,6 @@ struct StepJob {
     vec3 from_eye; // the slots' origin, from the eye of the view that lends its depth
     uint clock;
     vec3 shift; // how far the slots' origin has just moved
-    uint first_fresh; // slots from here on were filled after that
 };
 
 // A sub-emitter's slots: `brood` of them for each of the parent's.

@@ -113,20 +113,7 @@ impl Ring {
         }
         let generous = Self::new(slots, family, needed + needed / 2);
         let larger = generous.or_else(|_| Self::new(slots, family, needed))?;
-        let copies = self.pieces(window.start..fresh).flat_map(|old| {
-            let rest = move |new: Piece| Piece {
-                position: old.position + new.first_birth - old.first_birth,
-                ..new
-            };
-            larger
-                .pieces(old.first_birth..old.first_birth + old.births)
-                .map(move |new| (rest(new), new))
-        });
-        let copies =
-            copies.flat_map(|pieces| family.members.iter().map(move |member| (member, pieces)));
-        let copies = copies.map(|(member, (old, new))| {
-            (self.slot(member, old), larger.slot(member, new), new.births * member.fan)
-        });
+        let copies = self.moves(&larger, family, window.start..fresh);
         if let Err(error) = slots.copy(recorder, copies) {
             slots.release(larger.slots);
             return Err(error);
@@ -134,5 +121,107 @@ impl Ring {
         slots.release(std::mem::replace(&mut self.slots, larger.slots));
         self.capacity = larger.capacity;
         Ok(())
+    }
+
+    /// The runs of slots that take `births` to another ring, each as from, to and count.
+    fn moves(
+        &self,
+        other: &Self,
+        family: &Family,
+        births: Range<u64>,
+    ) -> impl Iterator<Item = (u64, u64, u64)> {
+        let pairs = self.pieces(births).flat_map(|old| {
+            let rest = move |new: Piece| Piece {
+                position: old.position + new.first_birth - old.first_birth,
+                ..new
+            };
+            other
+                .pieces(old.first_birth..old.first_birth + old.births)
+                .map(move |new| (rest(new), new))
+        });
+        pairs.flat_map(move |(old, new)| {
+            family.members.iter().map(move |member| {
+                (self.slot(member, old), other.slot(member, new), new.births * member.fan)
+            })
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::{Effect, effect::seeded, simulation::Lineage};
+
+    fn family(lifetime: f32) -> Family {
+        let toml = format!(
+            "[[emitter]]\nname = 'a'\nlifetime = {lifetime}
+             [[emitter]]\nspawn_on = {{ death = 'a' }}\nburst = 3\nlifetime = 0.05"
+        );
+        Lineage::of(&Effect::from_toml(&toml, ".").unwrap()).families.remove(0)
+    }
+
+    fn ring(family: &Family, start: u64, capacity: u64) -> Ring {
+        let slots = start..start + capacity * family.fan;
+        Ring { head: 0, slots, capacity, history: VecDeque::new() }
+    }
+
+    /// Every slot of `births`, by member and then by birth.
+    fn slots_of(ring: &Ring, family: &Family, births: Range<u64>) -> Vec<u64> {
+        let of_member = |member| {
+            ring.pieces(births.clone()).flat_map(move |piece| {
+                let first = ring.slot(member, piece);
+                first..first + piece.births * member.fan
+            })
+        };
+        family.members.iter().flat_map(of_member).collect()
+    }
+
+    proptest! {
+        #![proptest_config(seeded(64))]
+
+        #[test]
+        fn a_window_holds_all_recent_births_and_none_past_their_hold(
+            lifetime in 0.001..20.0_f32,
+            first_step in -100..100_i64,
+            events in prop::collection::vec((0..12_i64, 1..9_u64), 1..600),
+        ) {
+            let family = family(lifetime);
+            let (mut ring, mut step, mut born_at) = (ring(&family, 0, 1), first_step, Vec::new());
+            for (wait, births) in events {
+                step += wait;
+                ring.expire(&family, step);
+                ring.add(&family, step, births);
+                born_at.extend((0..births).map(|_| step));
+                let older = |steps| born_at.partition_point(|&at| step - at >= steps) as u64;
+                let window = ring.window(step, family.reach);
+                prop_assert_eq!(window.end, born_at.len() as u64);
+                let allowed = older(Ring::steps_held(&family))..=older(family.reach);
+                prop_assert!(allowed.contains(&window.start));
+                prop_assert!(ring.history.len() as i64 <= Ring::GROUPS + 2);
+            }
+        }
+
+        #[test]
+        fn births_have_slots_of_their_own_and_keep_their_order_in_a_larger_ring(
+            first in 0..1_u64 << 40,
+            (count, spare, growth) in (0..50_u64, 1..20_u64, 1..50_u64),
+        ) {
+            let (family, births) = (family(1.0), first..first + count);
+            let old = ring(&family, 7, count + spare);
+            let new = ring(&family, 1000, count + spare + growth);
+            let [from, to] = [&old, &new].map(|ring| slots_of(ring, &family, births.clone()));
+            let distinct = std::collections::HashSet::<_>::from_iter(&from);
+            prop_assert_eq!(distinct.len() as u64, count * family.fan);
+            prop_assert!(from.iter().all(|slot| old.slots.contains(slot)));
+
+            let moves = old.moves(&new, &family, births);
+            let mut moved = Vec::from_iter(moves.flat_map(|(a, b, n)| (a..a + n).zip(b..)));
+            let mut expected = Vec::from_iter(from.into_iter().zip(to));
+            moved.sort_unstable();
+            expected.sort_unstable();
+            prop_assert_eq!(moved, expected);
+        }
     }
 }

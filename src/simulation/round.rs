@@ -181,7 +181,7 @@ impl Round {
                     from_eye: (frame.origin - eye).as_vec3(),
                     clock: (step - steps.max(1)) as u32,
                     shift,
-                    first_fresh: 0,
+                    padding: [0],
                 });
             }
             let Some(parent) = member.parent.map(|parent| &family.members[parent]) else {

@@ -3,6 +3,10 @@
 mod births;
 mod collisions;
 mod forces;
+mod generated;
+mod size;
 mod spreads;
 mod stage;
+mod steering;
 mod sub_emitters;
+mod time;
