@@ -44,6 +44,11 @@ impl Frame {
         self.garbage.push(Box::new(resource));
     }
 
+    /// All that has been retired, for another frame to keep.
+    pub fn take_garbage(&mut self) -> impl Send + use<> {
+        std::mem::take(&mut self.garbage)
+    }
+
     /// Puts `bytes` where this frame's shaders can read them.
     pub fn upload(&mut self, bytes: &[u8]) -> Result<vk::DescriptorBufferInfo> {
         let range = bytes.len() as u64;

@@ -38,6 +38,8 @@ pub struct Motes {
     /// One for each frame in flight, and the index of the one being recorded.
     frames: Vec<(Frame, Readback)>,
     current: usize,
+    /// Whether the last update began a frame, which has not been abandoned.
+    in_frame: bool,
     pipelines: Pipelines,
     stats: Stats,
     profiling: bool,
@@ -80,6 +82,7 @@ impl Motes {
             views: SlotMap::default(),
             frames: (0..host.frames_in_flight).map(frame).collect::<Result<_>>()?,
             current: 0,
+            in_frame: false,
             pipelines: Pipelines::new(&device, host.pipeline_cache)?,
             stats: Stats::default(),
             profiling: false,
@@ -173,10 +176,18 @@ impl Motes {
     /// Says that the frame being recorded will never be submitted. Since its uploads and steps are
     /// lost, every instance starts again from time 0 in the next.
     pub fn abandon_frame(&mut self) -> Result<()> {
+        if !std::mem::take(&mut self.in_frame) {
+            return Ok(());
+        }
         let (frame, readback) = &mut self.frames[self.current];
         frame.timer.forget();
         readback.forget();
         self.in_pass = false;
+        // It gives its turn back, and what it retired to the frame before, which may still use that.
+        let garbage = frame.take_garbage();
+        self.current = (self.current + self.frames.len() - 1) % self.frames.len();
+        let (frame, _) = &mut self.frames[self.current];
+        frame.retire(garbage);
         frame.retire(self.world.fixtures.take());
         for view in self.views.values_mut() {
             view.progress = Progress::NotBegun;

@@ -41,6 +41,7 @@ impl Motes {
         seconds: f64,
         scene: Option<(ViewId, SceneDepth)>,
     ) -> Result<()> {
+        self.in_frame = false;
         require(
             seconds >= 0.0 && seconds.is_finite(),
             "a time step must be a finite number of seconds, not below 0",
@@ -49,6 +50,7 @@ impl Motes {
             Ok::<_, Error>((self.views.get(view).ok_or(Error::Stale("view"))?.optics, depth))
         };
         let scene = scene.map(optics).transpose()?.filter(|(optics, _)| optics.pixels() > 0);
+        self.in_frame = true;
         self.next_frame()?;
         let (frame, readback) = &mut self.frames[self.current];
         // SAFETY: the caller vouches for the command buffer.
@@ -165,6 +167,7 @@ impl Motes {
         name: &'static str,
         view: Option<ViewId>,
     ) -> Result<()> {
+        require(self.in_frame, "`begin_pass` comes after `update`")?;
         require(
             !std::mem::replace(&mut self.in_pass, true),
             "`begin_pass` cannot come inside another pass",
@@ -209,7 +212,7 @@ impl Motes {
     ) -> Result<()> {
         let view = self.views.get_mut(view).ok_or(Error::Stale("view"))?;
         let (frame, readback) = &mut self.frames[self.current];
-        require(readback.is_pending() && is_ready(view.progress), order)?;
+        require(self.in_frame && readback.is_pending() && is_ready(view.progress), order)?;
         // SAFETY: the caller's promise is the same.
         let mut recorder = unsafe {
             Recorder::new(&self.device, &mut self.pipelines, frame, commands, self.profiling)
