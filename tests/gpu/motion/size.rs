@@ -59,7 +59,7 @@ fn counts_past_a_binding_and_a_dispatch_are_all_updated_and_drawn() {
 }
 
 #[test]
-#[ignore = "takes minutes and 2 GB"]
+#[ignore = "takes minutes and 3 GB"]
 fn millions_are_all_updated_and_drawn() {
     let mut stage = Stage::new(8.0, 512);
     for count in [4_194_241, 10_000_000] {

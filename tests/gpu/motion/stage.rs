@@ -5,7 +5,7 @@
 
 use motes::{
     Camera, Effect, InstanceId, Motes, Raster, Spawn, ViewOptions,
-    effect::{Blend, Lens, Texture},
+    effect::{Blend, EffectError, Lens, Texture},
     glam::{DVec2, DVec3, UVec2, Vec2, dvec2},
     headless::{Picture, Renderer, Settings},
 };
@@ -16,8 +16,12 @@ pub const STEP: f64 = 1.0 / 60.0;
 pub const RASTERS: [Raster; 3] = [Raster::Quads, Raster::Compute, Raster::Auto];
 
 /// An effect from the keys of its emitters. `;` ends a line, and `|` starts another emitter.
+pub fn parse(keys: &str) -> Result<Effect, EffectError> {
+    Effect::from_toml(&format!("|{keys}").replace('|', "\n[[emitter]]\n").replace(';', "\n"), ".")
+}
+
 pub fn effect(keys: &str) -> Effect {
-    support::effect(&format!("|{keys}").replace('|', "\n[[emitter]]\n").replace(';', "\n"))
+    parse(keys).unwrap()
 }
 
 /// Seeded numbers, by SplitMix64.
