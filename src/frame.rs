@@ -1,7 +1,7 @@
 //! A frame, from top to bottom: the order of the passes, and the barriers between them.
 //!
 //! ```text
-//! update        upload → (emit → simulate → spawn) for each round
+//! update        upload → (emit → (spawn → simulate) for each generation) for each round
 //! begin_view    wipe → orient the cut-outs
 //! draw_opaque   cut-outs → background
 //! prepare       scatter → orient → sort → (bin → tiles) for each slice

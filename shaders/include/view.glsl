@@ -10,6 +10,11 @@
 layout(binding = BIND_VIEW, std140) uniform ViewBlock { View the_view; };
 layout(binding = BIND_DEPTH) uniform texture2D depth_buffer;
 
+// A direction's turn to the right of -Z, and up from level, in radians.
+vec2 bearing(vec3 direction) {
+    return vec2(atan(direction.x, 1e-20 - direction.z), atan(direction.y, length(direction.xz)));
+}
+
 // The view-space point of the scene at one of the host's pixels, in homogeneous coordinates.
 vec4 scene_point(View view, ivec2 pixel) {
     pixel = clamp(pixel, ivec2(view.host_bounds.xy), ivec2(view.host_bounds.zw) - 1);
