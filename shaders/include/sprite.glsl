@@ -62,7 +62,8 @@ Sprite project(Quad quad, float point_size, View view) {
         sprite.color = quad.paint.color * area;
         sprite.pixels = vec2(1.0);
     }
-    if (area == 0.0) {
+    // Seen edge on, it would light in full any pixel whose centre happened to lie on its line.
+    if (area <= (uses(TILTED) ? 2e-3 * edges.x * edges.y : 0.0)) {
         sprite.color = vec4(0.0);
     }
     return sprite;
