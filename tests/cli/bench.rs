@@ -68,7 +68,8 @@ fn each_rasteriser_is_reported_with_its_picture() {
 #[test]
 fn a_sweep_runs_every_combination() {
     let folder = squares();
-    folder.ok(&bench("--raster quads --count 0,50 --size 2,4 --json r.json"));
+    let printed = folder.ok(&bench("--raster quads --count 0,50 --size 2,4 --json r.json"));
+    assert_eq!(printed.matches("Nothing shows in e, count 0").count(), 2);
     let runs = &folder.json("r.json")["runs"];
     assert_eq!(column(runs, "particles"), json!([0, 0, 50, 50]));
     assert_eq!(column(runs, "size"), json!([2.0, 4.0, 2.0, 4.0]));

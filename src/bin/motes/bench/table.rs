@@ -128,15 +128,16 @@ impl Report {
                 "{width}×{height} RGBA16F; medians of {frames} frames, after {warmup} discarded."
             )
         }));
-        let blank = self.runs.iter().zip(self.labels());
-        lines.extend(blank.filter(|(run, _)| run.visible == 0 || run.light() == 0.0).map(
-            |(_, label)| {
-                format!(
-                    "Nothing shows in {}, so its time says nothing of drawing.",
-                    style.text(&label)
-                )
-            },
-        ));
+        for (run, label) in self.runs.iter().zip(self.labels()) {
+            let (label, alive, count) = (style.text(&label), run.particles, run.case.count);
+            if run.visible == 0 || run.light() == 0.0 {
+                lines.push(format!(
+                    "Nothing shows in {label}, so its time says nothing of drawing."
+                ));
+            } else if alive < count / 2 {
+                lines.push(format!("Only {alive} of {count} particles were alive in {label}."));
+            }
+        }
         lines.join(if style == Style::Markdown { "\n\n" } else { "\n" }) + "\n"
     }
 
