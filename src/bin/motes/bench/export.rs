@@ -49,7 +49,8 @@ impl ExportArgs {
 impl Exports {
     /// Writes the files, and prints the page.
     pub fn publish(self, report: &Report, page: impl Fn(Style) -> String) -> Result<()> {
-        let writers: [&dyn Fn(&mut dyn Write) -> Result<()>; 4] = [
+        type Writer<'a> = &'a dyn Fn(&mut dyn Write) -> Result<()>;
+        let writers: [Writer; 4] = [
             &|file| Ok(writeln!(file, "{}", serde_json::to_string_pretty(report)?)?),
             &|file| csv(report, file),
             &|file| Ok(file.write_all(page(Style::Markdown).as_bytes())?),
