@@ -1,0 +1,11 @@
+//! Motes inside a renderer that is not its own: the contract of `docs/embedding.md`.
+
+mod allocations;
+mod cards;
+mod examples;
+mod inputs;
+mod lifetimes;
+mod mute;
+mod rig;
+mod surface;
+mod targets;
