@@ -1,4 +1,22 @@
-//! A GPU particle system for Vulkan.
+//! A GPU particle system for Vulkan that records into your command buffer.
+//!
+//! Compute shaders emit, simulate, cull and sort the particles, and an indirect draw or a compute
+//! rasteriser draws them. The CPU does nothing for each particle, and reads nothing back to draw.
+//!
+//! | To | Start at |
+//! |---|---|
+//! | add particles to a renderer | the guide below, then [`Motes`], [`Host`] and [`Target`] |
+//! | describe an effect, in TOML or in Rust | [`Effect`] and [`Emitter`] |
+//! | draw a picture with no renderer of your own | [`headless`] |
+//!
+//! | Cargo feature | Default | Adds |
+//! |---|---|---|
+//! | `images` | yes | Textures from PNG, JPEG, TGA, HDR and EXR files, and saving pictures |
+//! | `schema` | yes | A JSON Schema for effect files |
+//! | `cli`, `viewer` | yes | The `motes` command, and its window. A library user turns these off |
+//! | `compile-shaders` | no | Compiles the GLSL with shaderc, in place of the SPIR-V in the crate |
+//!
+#![doc = include_str!("../docs/embedding.md")]
 
 mod billboard;
 mod camera;
