@@ -269,13 +269,11 @@ mod tests {
         while let Some(first) = rest.first() {
             let instruction = rest.split_off(..(first >> 16) as usize).unwrap();
             match (first & 0xffff, &instruction[1..]) {
-                (NAME, [id, name @ ..]) => drop(names.insert(id, text(name))),
+                (NAME, [id, name @ ..]) => _ = names.insert(id, text(name)),
                 (MEMBER_NAME, [id, index, name @ ..]) => {
-                    drop(members.insert((id, index), text(name)))
+                    _ = members.insert((id, index), text(name))
                 }
-                (DECORATE, [id, ARRAY_STRIDE, stride]) => {
-                    drop(strides.insert(id, *stride as usize))
-                }
+                (DECORATE, [id, ARRAY_STRIDE, stride]) => _ = strides.insert(id, *stride as usize),
                 (MEMBER_DECORATE, [id, index, OFFSET, offset]) => {
                     found.push((
                         format!("{}.{}", names[id], members[&(id, index)]),
