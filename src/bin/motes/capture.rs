@@ -38,8 +38,8 @@ impl Args {
             self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rdc")),
             Misuse(format!("cannot write {name}: end a capture's name with .rdc"))
         );
-        renderdoc::relaunch()?;
         let output = Output::create(&self.out)?;
+        renderdoc::relaunch()?;
         let effect = self.scene.load(&self.effect)?;
         let gpu = self.scene.device.open()?;
         let mut render_doc = RenderDoc::attached()?;

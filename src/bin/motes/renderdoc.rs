@@ -5,12 +5,14 @@ use std::{
     ffi::c_void,
     fs::File,
     io::{self, Seek, Write},
+    mem::ManuallyDrop,
     path::Path,
     process::Command,
     ptr,
 };
 
 use anyhow::{Context, Result, anyhow};
+use motes::{ash, headless::Gpu};
 
 use crate::output::Output;
 
@@ -20,8 +22,10 @@ const SWITCH: &str = "ENABLE_VULKAN_RENDERDOC_CAPTURE";
 /// Starts this command again with RenderDoc's layer on. It returns only in the new process.
 pub fn relaunch() -> Result<()> {
     if env::var_os(SWITCH).is_some_and(|value| value == "1") {
-        return Ok(());
+        return pin_layer();
     }
+    // The lack of a driver is best reported without the layer.
+    Gpu::devices()?;
     let mut command = Command::new(env::current_exe()?);
     command.args(env::args_os().skip(1)).env(SWITCH, "1");
     #[cfg(unix)]
@@ -34,12 +38,26 @@ pub fn relaunch() -> Result<()> {
     Err(error).context("cannot start again under RenderDoc")
 }
 
+/// Keeps the layer in memory for good. Otherwise the loader loads and unloads it to list the
+/// instance extensions, and the thread that it has started by then runs on into unmapped code.
+fn pin_layer() -> Result<()> {
+    // SAFETY: the system's Vulkan loader is safe to load, and the instance is never used.
+    unsafe {
+        let entry = ManuallyDrop::new(ash::Entry::load()?);
+        let instance = entry.create_instance(&Default::default(), None)?;
+        // The API's handle on the library is never closed.
+        let pinned = RenderDoc::attached().map(drop);
+        instance.destroy_instance(None);
+        pinned
+    }
+}
+
 /// RenderDoc's in-application API.
 pub struct RenderDoc(renderdoc::RenderDoc<renderdoc::V141>);
 
 impl RenderDoc {
-    /// The RenderDoc that this process runs under. A layer is loaded with the Vulkan instance, so
-    /// open the device first.
+    /// The RenderDoc that this process runs under. Unless it was [relaunched](relaunch), open the
+    /// device first: that is what loads the layer.
     pub fn attached() -> Result<Self> {
         renderdoc::RenderDoc::new().map(Self).map_err(|_| {
             anyhow!(

@@ -96,11 +96,10 @@ impl Args {
 
         stats.map(|stats| write_stats(&film.renderer, stats)).transpose()?;
         let [width, height] = (self.scene.resolution * self.sheet.unwrap_or(UVec2::ONE)).into();
-        let count = film.frames.len();
         let span = if is_still {
             format!("at {first:.3} s")
         } else {
-            format!("{count} frames at {fps} a second from {first:.3} s")
+            format!("frames {} to {} at {fps} a second", film.frames.start, film.frames.end - 1)
         };
         remark(format_args!("Wrote {}: {width}x{height}, {span}.", path.display()));
         if film.is_empty {
