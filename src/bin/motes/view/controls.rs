@@ -135,7 +135,8 @@ impl Controls {
         if is_another || effect.camera != *self.orbit.home() {
             self.orbit = Orbit::new(&effect.camera);
         }
-        if is_another || !self.clock.is_paused {
+        self.clock.is_paused &= !is_another;
+        if !self.clock.is_paused {
             self.clock.restart();
         }
         self.live_count = effect.live_count();

@@ -93,21 +93,21 @@ pub fn lay_out(
         controls.shows_panel && room.x >= 1.5 * PANEL_WIDTH && room.y >= 3.0 * TIMELINE_HEIGHT;
     if has_panel {
         let frame = Frame::NONE.inner_margin(Margin::symmetric(14, 8));
-        Panel::right("panel").exact_size(PANEL_WIDTH).resizable(false).frame(frame).show(
-            ui,
-            |ui| {
-                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    title(ui, status);
-                    settings::show(ui, controls);
-                    if let Some((show, profile)) = playing {
-                        heading(ui, "GPU TIME");
-                        costs::show(ui, show, profile);
-                    }
-                    heading(ui, "KEYS");
-                    keys(ui);
-                });
-            },
-        );
+        let contents = |ui: &mut Ui| {
+            title(ui, status);
+            settings::show(ui, controls);
+            if let Some((show, profile)) = playing {
+                heading(ui, "GPU TIME");
+                costs::show(ui, show, profile);
+            }
+            heading(ui, "KEYS");
+            keys(ui);
+        };
+        // The margin goes inside, to give the scroll bar room.
+        let side = Panel::right("panel").exact_size(PANEL_WIDTH).resizable(false);
+        side.frame(Frame::NONE).show(ui, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| frame.show(ui, contents));
+        });
         let bar = Panel::bottom("timeline").exact_size(TIMELINE_HEIGHT).resizable(false);
         bar.frame(frame).show(ui, |ui| timeline(ui, controls));
     }
