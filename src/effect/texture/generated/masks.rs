@@ -45,7 +45,8 @@ pub fn goggles(cell: Cell) -> Image {
         let q = p.abs() * vec2(size.x / size.y, 1.0);
         let off_centre = q.distance(vec2(0.68, 0.0));
         let lens = ease(0.97, 0.86, off_centre) * (1.0 - 0.6 * ease(0.5, 1.8, q.length()));
-        let scan_line = if ((p.y + 1.0) * size.y / 2.0) as u32 % 3 == 0 { 0.7 } else { 1.0 };
+        let row = ((p.y + 1.0) * size.y / 2.0) as u32;
+        let scan_line = if row.is_multiple_of(3) { 0.7 } else { 1.0 };
         let tick = q.min_element() < 0.004 && (0.04..0.14).contains(&q.max_element());
         let passed = if tick { 0.05 } else { lens * scan_line * dice.range(0.75, 1.0) };
         Vec4::splat(passed).with_w(1.0)
