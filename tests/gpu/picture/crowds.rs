@@ -75,7 +75,11 @@ fn assert_light(stage: &mut Stage, rasters: &[Raster], expected: DVec3, case: &s
 
 #[test]
 fn more_sprites_on_one_pixel_than_a_loop_may_run() {
-    let settings = tuned(|tuning| tuning.pixels_per_scattered_particle = 0);
+    let settings = tuned(|tuning| {
+        tuning.pixels_per_scattered_particle = 0;
+        // A hardware GPU's batches are longer than lavapipe lets a loop be.
+        tuning.batch_entries = Tuning::cpu().batch_entries;
+    });
     let mut stage = Stage::on(support::gpu(), &settings, false);
     let (count, alpha) = (70_000, 2_f32.powi(-16));
     let color = vec3(1.0, 0.5, 0.25);

@@ -44,7 +44,10 @@ impl Sprite {
         let (lengths, area) = (dvec2(a.length(), b.length()), a.perp_dot(b).abs());
         let longest = lengths.max_element();
 
-        if longest <= point_size || area == 0.0 {
+        if area <= 2e-3 * lengths.element_product() {
+            return Self { across: Some(DVec2::ONE), dimming: 0.0, ..self };
+        }
+        if longest <= point_size {
             let edges = [DVec3::X, DVec3::Y].map(|axis| axis / eye.scale(depth));
             return Self { edges, across: Some(DVec2::ONE), dimming: area, ..self };
         }
