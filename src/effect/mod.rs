@@ -15,6 +15,7 @@ mod scene;
 mod shape;
 pub mod srgb;
 mod texture;
+pub(crate) mod timing;
 mod validate;
 mod value;
 

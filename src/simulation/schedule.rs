@@ -1,10 +1,7 @@
 //! When an emitter gives birth. Counts are closed forms of its clock, so they never drift.
 
 use super::STEPS_PER_SECOND;
-use crate::effect::{Burst, Emitter};
-
-/// Keeps a birth that falls exactly on the end of a step within that step.
-const NUDGE: f64 = 1e-9;
+use crate::effect::{Burst, Emitter, timing::NUDGE};
 
 /// Births at equal intervals within one step. Times are shares of the step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,63 +31,17 @@ impl Schedule<'_> {
         step as f64 / STEPS_PER_SECOND + self.0.prewarm - self.0.delay
     }
 
-    fn duration(self) -> f64 {
-        self.0.duration.unwrap_or(f64::INFINITY)
-    }
-
-    /// The seconds for which it has emitted at its rate by the end of `step`.
-    fn active(self, step: i64) -> f64 {
-        self.clock(step).clamp(0.0, if self.0.looping { f64::INFINITY } else { self.duration() })
-    }
-
     fn rate_births(self, step: i64, throttle: Throttle) -> f64 {
-        let exact = self.0.rate * (throttle.scale * self.active(step) + throttle.bias);
+        let exact =
+            self.0.rate * (throttle.scale * self.0.active_by(self.clock(step)) + throttle.bias);
         (exact * (1.0 + 1e-14) + NUDGE).floor()
-    }
-
-    fn bursts(self) -> impl Iterator<Item = Burst> {
-        let first = Burst { count: self.0.burst, ..Burst::default() };
-        std::iter::once(first).chain(self.0.bursts.iter().copied()).filter(|burst| burst.count > 0)
-    }
-
-    /// How often `burst` fires in the first `seconds` of one cycle.
-    fn firings_in_cycle(self, burst: &Burst, seconds: f64) -> f64 {
-        let since = (seconds + NUDGE).min(self.duration() - NUDGE) - burst.time;
-        match burst.every {
-            _ if since < 0.0 => 0.0,
-            Some(every) => {
-                ((since / every).floor() + 1.0).min(burst.times.map_or(f64::INFINITY, f64::from))
-            }
-            None => 1.0,
-        }
-    }
-
-    fn firings_by(self, burst: &Burst, clock: f64) -> f64 {
-        if !self.0.looping || clock < 0.0 {
-            return self.firings_in_cycle(burst, clock);
-        }
-        let cycles = ((clock + NUDGE) / self.duration()).floor();
-        let within = (clock - cycles * self.duration()).max(0.0);
-        cycles * self.firings_in_cycle(burst, f64::INFINITY) + self.firings_in_cycle(burst, within)
-    }
-
-    /// The clock at firing number `n`, counting from 0.
-    fn firing_time(self, burst: &Burst, n: f64) -> f64 {
-        let every = burst.every.unwrap_or(0.0);
-        if !self.0.looping {
-            return burst.time + n * every;
-        }
-        let each_cycle = self.firings_in_cycle(burst, f64::INFINITY);
-        (n / each_cycle).floor() * self.duration() + burst.time + n % each_cycle * every
     }
 
     /// All births up to the end of `step`, with the throttle open.
     pub fn born_by(self, step: i64) -> u64 {
-        let bursts = self
-            .bursts()
-            .map(|burst| self.firings_by(&burst, self.clock(step)) * f64::from(burst.count));
+        let bursts = self.0.burst_births_by(self.clock(step));
         // The bound leaves a counter that starts from here all the room that it can ever need.
-        ((self.rate_births(step, Throttle::OPEN) + bursts.sum::<f64>()) as u64).min(1 << 63)
+        ((self.rate_births(step, Throttle::OPEN) + bursts) as u64).min(1 << 63)
     }
 
     /// Calls `each` with the births of `step`.
@@ -110,11 +61,11 @@ impl Schedule<'_> {
                 });
             }
         }
-        for burst in self.bursts() {
+        for burst in self.0.all_bursts() {
             let [before, after] =
-                [start, self.clock(step)].map(|clock| self.firings_by(&burst, clock) as u64);
+                [start, self.clock(step)].map(|clock| self.0.firings_by(&burst, clock) as u64);
             for n in before..after {
-                let first_time = share(self.firing_time(&burst, n as f64));
+                let first_time = share(self.0.firing_time(&burst, n as f64));
                 each(Run { count: burst.count.into(), first_time, interval: 0.0 });
             }
         }
@@ -122,19 +73,15 @@ impl Schedule<'_> {
 
     /// The throttle that, from the end of `step` on, multiplies the rate by `scale`.
     pub fn rescale(self, throttle: Throttle, step: i64, scale: f64) -> Throttle {
-        Throttle { scale, bias: throttle.bias + (throttle.scale - scale) * self.active(step) }
+        Throttle {
+            scale,
+            bias: throttle.bias + (throttle.scale - scale) * self.0.active_by(self.clock(step)),
+        }
     }
 
-    /// About the most births in any `steps` steps: the room that a new instance is given.
+    /// A bound on the births in any `steps` steps: the room that a new instance is given.
     pub fn most_within(self, steps: i64) -> u64 {
-        let seconds = steps as f64 / STEPS_PER_SECOND;
-        let looping = self.0.looping;
-        let cycles = if looping { (seconds / self.duration()).floor() + 1.0 } else { 1.0 };
-        let steady = self.0.rate * if looping { seconds } else { seconds.min(self.duration()) };
-        let each_cycle = |burst: Burst| {
-            self.firings_in_cycle(&burst, burst.time + seconds) * f64::from(burst.count)
-        };
-        (steady.ceil() + cycles * self.bursts().map(each_cycle).sum::<f64>()) as u64
+        self.0.most_births_within(steps as f64 / STEPS_PER_SECOND) as u64
     }
 
     /// Whether nothing is born after `step`.
@@ -142,9 +89,9 @@ impl Schedule<'_> {
         let clock = self.clock(step);
         let ends = !self.0.looping;
         let spent = |burst: Burst| {
-            ends && self.firings_by(&burst, clock) == self.firings_by(&burst, f64::INFINITY)
+            ends && self.0.firings_by(&burst, clock) == self.0.firings_by(&burst, f64::INFINITY)
         };
-        (self.0.rate == 0.0 || (ends && clock >= self.duration())) && self.bursts().all(spent)
+        (self.0.rate == 0.0 || (ends && clock >= self.0.cycle())) && self.0.all_bursts().all(spent)
     }
 }
 

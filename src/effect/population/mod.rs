@@ -5,14 +5,12 @@ mod tests;
 
 use std::{collections::HashMap, iter};
 
-use super::{Burst, Effect, EffectError, Emitter, Range, Trigger, error::Fault, limits};
+use super::{Effect, EffectError, Emitter, Range, Trigger, error::Fault, limits, timing::NUDGE};
 
 /// Particles that live this many seconds are as good to time at their birth as later.
 const LONG_LIVED: f64 = 10.0;
 /// How many moments are tried in the search for the busiest.
 const MOMENTS: usize = 128;
-/// Keeps an event that falls on a boundary, in seconds or cycles, on one side of it.
-const NUDGE: f64 = 1e-9;
 
 impl Effect {
     /// About how many particles are alive at [`settle_time`](Self::settle_time), in all instances.
@@ -160,22 +158,24 @@ impl<'a> Cohort<'a> {
 
     fn alive(&self, time: f64) -> f64 {
         let latest = time + self.head_start() - self.lag;
-        let born = births_by(self.root, latest) - births_by(self.root, latest - self.stay);
+        let births_by =
+            |clock| self.root.rate * self.root.active_by(clock) + self.root.burst_births_by(clock);
+        let born = births_by(latest) - births_by(latest - self.stay);
         self.gain * born.min(self.capacity)
     }
 
     /// The moments at which its rate and its largest bursts have it at its fullest.
     fn peaks(&self) -> impl Iterator<Item = Moment> {
         let root = self.root;
-        let end = root.duration.unwrap_or(f64::INFINITY);
+        let end = root.cycle();
         let prewarmed = self.head_start() - self.lag;
         let filling = self.reach - self.lag;
         let cycles_to_fill = if root.looping { ((filling / end).ceil() - 1.0) * end } else { 0.0 };
 
-        let mut bursts: Vec<_> = bursts(root).filter(|burst| burst.count > 0).collect();
+        let mut bursts: Vec<_> = root.all_bursts().collect();
         bursts.sort_by_key(|burst| std::cmp::Reverse(burst.count));
         let after_bursts = bursts.into_iter().take(8).map(move |burst| {
-            let repeats = firings(&burst, end, burst.time + filling - NUDGE * 2.0) - 1.0;
+            let repeats = root.firings_in_cycle(&burst, burst.time + filling - NUDGE * 2.0) - 1.0;
             let fired = cycles_to_fill + burst.time + repeats * burst.every.unwrap_or(0.0);
             let clock = fired + self.unfold.min(burst.every.unwrap_or(end).min(end) / 2.0);
             // A peak that falls within the prewarm comes round again.
@@ -185,6 +185,10 @@ impl<'a> Cohort<'a> {
             }
         });
         let full = if root.looping { filling } else { filling.min(end) };
+        // Births that are few and far between leave gaps, so wait for the next one to unfold.
+        let next_birth = (full.max(prewarmed) * root.rate).ceil() / root.rate + self.unfold;
+        let is_sparse = root.rate * self.stay < 1.0 && root.active_by(next_birth) == next_birth;
+        let full = if is_sparse { next_birth } else { full };
         after_bursts.chain((root.rate > 0.0).then_some(full)).map(move |clock| {
             let time = (clock - prewarmed).max(0.0);
             Moment { time, alive: self.alive(time) }
@@ -206,10 +210,10 @@ fn room(lineage: &[&Emitter]) -> f64 {
     let (root, reach) = (lineage[0], reach(lineage));
     let ancestors = match root.capacity.map(f64::from) {
         Some(capacity) if lineage.len() == 1 => capacity,
-        Some(capacity) => {
-            most_births(root, reach).min(capacity * (reach / f64::from(root.lifetime.min)).ceil())
-        }
-        None => most_births(root, reach),
+        Some(capacity) => root
+            .most_births_within(reach)
+            .min(capacity * (reach / f64::from(root.lifetime.min)).ceil()),
+        None => root.most_births_within(reach),
     };
     let broods = lineage.array_windows().enumerate().map(|(index, [parent, child])| {
         // Only the last generation can reuse the room of those that have died.
@@ -224,47 +228,4 @@ fn room(lineage: &[&Emitter]) -> f64 {
         }
     });
     ancestors * broods.product::<f64>()
-}
-
-fn bursts(emitter: &Emitter) -> impl Iterator<Item = Burst> {
-    let first = Burst { count: emitter.burst, ..Burst::default() };
-    iter::once(first).chain(emitter.bursts.iter().copied())
-}
-
-/// How often `burst` has fired by `clock`, in a cycle that stops short of `end`.
-fn firings(burst: &Burst, end: f64, clock: f64) -> f64 {
-    let since = (clock + NUDGE).min(end - NUDGE) - burst.time;
-    match burst.every {
-        _ if since < 0.0 => 0.0,
-        Some(every) => ((since / every).floor() + 1.0).min(burst.times.map_or(f64::MAX, f64::from)),
-        None => 1.0,
-    }
-}
-
-/// All of an ordinary emitter's births up to `clock` seconds after its start.
-fn births_by(emitter: &Emitter, clock: f64) -> f64 {
-    let end = emitter.duration.unwrap_or(f64::INFINITY);
-    let in_cycle = |clock: f64| {
-        let fired = bursts(emitter).map(|b| f64::from(b.count) * firings(&b, end, clock));
-        emitter.rate * clock.min(end).max(0.0) + fired.sum::<f64>()
-    };
-    if !emitter.looping || clock < end {
-        return in_cycle(clock);
-    }
-    let cycles = (clock / end).floor();
-    cycles * in_cycle(end) + in_cycle(clock - cycles * end)
-}
-
-/// A bound on an ordinary emitter's births within any `span` seconds.
-fn most_births(emitter: &Emitter, span: f64) -> f64 {
-    let end = emitter.duration.unwrap_or(f64::INFINITY);
-    let (cycles, emitting) =
-        if emitter.looping { ((span / end).ceil(), span) } else { (1.0, span.min(end)) };
-    let fired = bursts(emitter).map(|burst| {
-        // A span shorter than a cycle can still take in the end of one and the start of the next.
-        let straddled = if emitter.looping { 1.0 } else { 0.0 };
-        let in_span = firings(&burst, end, burst.time + span) + straddled;
-        f64::from(burst.count) * cycles * in_span.min(firings(&burst, end, f64::MAX))
-    });
-    (emitter.rate * emitting).ceil() + fired.sum::<f64>()
 }

@@ -1,6 +1,7 @@
 use proptest::{option, prelude::*};
 
 use super::*;
+use crate::effect::Burst;
 use crate::effect::seeded;
 
 fn parse(keys: &str) -> Effect {
@@ -69,7 +70,7 @@ fn timetable(emitter: &Emitter) -> Vec<(f64, u32)> {
     let end = emitter.duration.unwrap_or(60.0);
     let cycles = if emitter.looping { (60.0 / end) as u32 } else { 1 };
     let mut events = Vec::new();
-    for (cycle, burst) in (0..cycles).flat_map(|c| bursts(emitter).map(move |b| (c, b))) {
+    for (cycle, burst) in (0..cycles).flat_map(|c| emitter.all_bursts().map(move |b| (c, b))) {
         let times = burst.every.map_or(1, |_| burst.times.unwrap_or(u32::MAX));
         let within = (0..times).map(|n| burst.time + f64::from(n) * burst.every.unwrap_or(0.0));
         let start = emitter.delay - emitter.prewarm + f64::from(cycle) * end;
@@ -117,4 +118,10 @@ proptest! {
         prop_assert_eq!(effect.emitters.iter().map(|e| u64::from(e.burst)).sum::<u64>(), count);
         prop_assert_eq!(effect.live_count(), count);
     }
+}
+
+#[test]
+fn a_sparse_rate_settles_after_its_first_birth() {
+    let effect = Effect::from_toml("[[emitter]]\nrate = 0.1\nlifetime = 2", ".").unwrap();
+    assert!((10.0..12.0).contains(&effect.settle_time()), "{}", effect.settle_time());
 }
