@@ -53,6 +53,8 @@ pub(crate) struct Optics {
     pub scissor: vk::Rect2D,
     /// Whether the view's axes run askew of the screen's.
     pub slanted: bool,
+    /// Whether its near plane is tilted, as for a mirror. Only the quad path clips to that.
+    pub oblique: bool,
     pub block: layout::View,
 }
 
@@ -150,6 +152,7 @@ impl Optics {
             },
             slanted: projection.x_axis.y.abs().max(projection.y_axis.x.abs())
                 > 1e-7 * projection.x_axis.x.abs(),
+            oblique: projection.x_axis.z.abs().max(projection.y_axis.z.abs()) > 1e-6,
             block,
         })
     }

@@ -160,12 +160,9 @@ impl View {
 
     fn raster(&self, has_scene_depth: bool) -> Raster {
         let options = &self.options;
-        let needs_depth_test = self.target.has_depth() && !has_scene_depth;
+        let needs_hardware = (self.target.has_depth() && !has_scene_depth) || self.optics.oblique;
         match options.raster {
-            _ if needs_depth_test
-                || options.exact_corners
-                || options.shading != Shading::Normal =>
-            {
+            _ if needs_hardware || options.exact_corners || options.shading != Shading::Normal => {
                 Raster::Quads
             }
             Raster::Auto if options.basis == Basis::Vertex => Raster::Quads,

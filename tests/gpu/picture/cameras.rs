@@ -215,3 +215,18 @@ fn flying_through_a_large_sprite_never_flashes() {
         }
     }
 }
+
+#[test]
+fn an_oblique_near_plane_cuts_through_a_sprite() {
+    let effect = support::effect(
+        "[[emitter]]\nburst = 1\nsize = 20\ntexture = 'square'\nblend = 'add'\nnear_fade = 0",
+    );
+    for raster in RASTERS {
+        let mut renderer = support::renderer(&effect, &support::settings(64, 64, raster));
+        // The depth is now 1 + x / 25 at the sprite, so the plane cuts off its right half.
+        let projection = &mut renderer.views[0].1.projection;
+        (projection.x_axis.z, projection.w_axis.z) = (1.0, 25.0);
+        let picture = renderer.picture().unwrap();
+        assert_eq!([picture.at(30, 32).x, picture.at(34, 32).x], [1.0, 0.0], "{raster}");
+    }
+}
