@@ -43,8 +43,11 @@ void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     if (STAGE == FROM_POINTS) {
         int index = int(light_index(pixel, the_view.stride));
-        vec3 overflow = vec3(ivec3(texelFetch(carry, index * int(carried)).rgb)) * CARRY_UNITS;
-        result = vec4((unpack_light(texelFetch(light, index).xy) + overflow) / LIGHT_SCALE, 0.0);
+        vec3 units = vec3(ivec3(texelFetch(carry, index * int(carried)).rgb)) * CARRY_UNITS;
+        [[unroll]] for (uint copy = 0; copy < LIGHT_COPIES; copy++) {
+            units += unpack_light(texelFetch(light, int(in_copy(uint(index), copy))).xy);
+        }
+        result = vec4(units / LIGHT_SCALE, 0.0);
     } else {
         result = uses(HALF_RESOLUTION) ? upsample(pixel) : layer_at(pixel);
     }

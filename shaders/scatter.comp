@@ -35,6 +35,7 @@ uvec2 add_light(uint pixel, uvec2 words) {
 #endif
 
 bool carried = false;
+uint copy = gl_WorkGroupID.x * LIGHT_COPIES / gl_NumWorkGroups.x;
 
 void splat(vec2 place, ivec4 box, vec3 color, float depth, float hardness, float dither, View view) {
     ivec2 corner = ivec2(floor(place - 0.5));
@@ -53,7 +54,7 @@ void splat(vec2 place, ivec4 box, vec3 color, float depth, float hardness, float
             vec3 units = color * (weight * LIGHT_SCALE) + dither;
             overflow[i] = floor(units / CARRY_UNITS);
             uvec2 words = pack_light(uvec3(ivec3(units - overflow[i] * CARRY_UNITS)));
-            overflow[i] += vec3(ivec3(carries(add_light(pixels[i], words), words)));
+            overflow[i] += vec3(ivec3(carries(add_light(in_copy(pixels[i], copy), words), words)));
             overflowed = overflowed || overflow[i] != vec3(0.0);
         }
     }

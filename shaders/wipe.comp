@@ -17,7 +17,9 @@ void main() {
     uint first = light_index(ivec2(box.x, row), stride) + gl_LocalInvocationID.x;
     uint end = light_index(ivec2(box.z, row), stride);
     for (uint pixel = first; pixel < end; pixel += gl_WorkGroupSize.x) {
-        light[pixel] = uvec2(0);
+        [[unroll]] for (uint copy = 0; copy < LIGHT_COPIES; copy++) {
+            light[in_copy(pixel, copy)] = uvec2(0);
+        }
     }
     for (uint pixel = control.carried == 0 ? end : first; pixel < end; pixel += gl_WorkGroupSize.x) {
         carry[pixel] = uvec4(0);

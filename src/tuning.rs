@@ -28,6 +28,8 @@ pub struct Tuning {
     pub(crate) run: u32,
     pub(crate) digit_bits: u32,
     pub(crate) sort_team: u32,
+    /// Copies of the light buffer, 1 or 2. A CPU's cores are slow to share a cache line.
+    pub(crate) light_copies: u32,
     pub(crate) min_segment: u32,
     pub(crate) max_segments: u32,
     /// In the order of the indices in `plan.comp`.
@@ -53,6 +55,7 @@ impl Tuning {
             run: 128,
             digit_bits: 9,
             sort_team: 1,
+            light_copies: 2,
             min_segment: 16384,
             max_segments: 2048,
             costs: [1400.0, 12.5, 5e5, 200.0, 45.0, 32.0, 27.0, 600.0, 65.0],
@@ -73,6 +76,7 @@ impl Tuning {
             run: 8,
             digit_bits: 8,
             sort_team: 32,
+            light_copies: 1,
             min_segment: 512,
             max_segments: 4096,
             costs: [0.8, 0.01, 1e5, 0.3, 0.2, 0.02, 0.05, 0.4, 0.01],

@@ -5,6 +5,8 @@
 #ifndef LIGHT_GLSL
 #define LIGHT_GLSL
 
+#include "variant.glsl"
+
 // Units in a light of 1. Dimmer particles are dithered, and so add up without bias.
 const float LIGHT_SCALE = 16384.0;
 // Units in one carry.
@@ -13,6 +15,11 @@ const vec3 CARRY_UNITS = vec3(1 << 21, 1 << 21, 1 << 22);
 // Rows are interleaved in pairs, so that a point's four pixels span fewer cache lines.
 uint light_index(ivec2 pixel, uint stride) {
     return uint((pixel.y & ~1) * int(stride) + 2 * pixel.x + (pixel.y & 1));
+}
+
+// Workgroups are shared out among copies of the buffer, which alternate every 512 pixels.
+uint in_copy(uint index, uint copy) {
+    return ((index >> 9) * LIGHT_COPIES + copy) << 9 | index & 511;
 }
 
 uvec2 pack_light(uvec3 units) {

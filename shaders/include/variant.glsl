@@ -14,6 +14,7 @@ layout(constant_id = 4) const uint CHUNK_BITS = 22;
 layout(constant_id = 6) const uint PATCH = 2;
 layout(constant_id = 7) const uint DIGIT_BITS = 8;
 layout(constant_id = 8) const uint SORT_TEAM = 32;
+layout(constant_id = 9) const uint LIGHT_COPIES = 1;
 
 const float TAU = 6.28318530718;
 const float STEP = 1.0 / float(STEPS_PER_SECOND);

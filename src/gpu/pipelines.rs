@@ -138,6 +138,7 @@ impl Pipelines {
             tuning.patch,
             tuning.digit_bits,
             tuning.sort_team,
+            tuning.light_copies,
         ];
         let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
         let entries: Vec<_> = (0..constants.len() as u32).map(entry).collect();

@@ -57,8 +57,10 @@ impl Scratch {
         })
     }
 
+    /// In whole pairs of rows and whole blocks, as `light.glsl` lays them out.
     fn pixels(block: &layout::View) -> u64 {
-        u64::from(block.stride) * (block.bounds.w as u64).next_multiple_of(2)
+        (u64::from(block.stride) * (block.bounds.w as u64).next_multiple_of(2))
+            .next_multiple_of(512)
     }
 
     /// Whether the light of a view this large fits in one binding.
@@ -67,9 +69,11 @@ impl Scratch {
     }
 
     pub fn reserve_light(&mut self, recorder: &mut Recorder, block: &layout::View) -> Result<()> {
-        // More than the buffers start with, since those few pixels are never zeroed.
-        let pixels = Self::pixels(block).max(16);
-        for (buffer, bytes) in [(&mut self.light, 8), (&mut self.carry, Self::CARRY_BYTES)] {
+        let pixels = Self::pixels(block);
+        let light_bytes = 8 * u64::from(recorder.device.tuning.light_copies);
+        for (buffer, bytes) in
+            [(&mut self.light, light_bytes), (&mut self.carry, Self::CARRY_BYTES)]
+        {
             if recorder.replace_if_smaller(buffer, pixels * bytes)? {
                 recorder.zero(buffer);
                 recorder.barrier(Hazard::BetweenPasses);
