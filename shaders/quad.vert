@@ -13,12 +13,9 @@ void main() {
     uint vertex = gl_VertexIndex;
     uint quad = vertex / 4;
     uint which = vertex % 4;
-    float span = 1.0;
     if (uses(POINTS_ONLY)) {
-        // One triangle with legs twice the square's edge.
         quad = vertex / 3;
         which = vertex % 3;
-        span = 2.0;
     } else if (STAGE == EXPAND_SIX_VERTEX) {
         quad = vertex / 6;
         which = vertex % 3 + vertex % 6 / 3;
@@ -29,7 +26,9 @@ void main() {
     }
 
     Polygon polygon = polygon(quad);
-    gl_Position = corner(polygon, vec2(which & 1, which >> 1) * span, point);
+    // A point's triangle holds the corners of the unit square, and no other whole coordinates.
+    vec2 on_triangle = which == 2 ? vec2(0.5, 1.9) : vec2(which == 0 ? -0.9 : 1.9, -0.1);
+    gl_Position = corner(polygon, uses(POINTS_ONLY) ? on_triangle : vec2(which & 1, which >> 1), point);
     color = polygon.surface.color;
     sizes = polygon.surface.sizes;
     frames = polygon.surface.texels;

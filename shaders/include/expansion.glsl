@@ -65,6 +65,11 @@ Polygon polygon(uint index) {
     bool trim = STAGE >= EXPAND_TRIMMED && !uses(POINTS_ONLY);
     vec4 extent = trim ? trimmed_extent(sprite, cell, level) : whole_extent(sprite);
     extent += vec4(-1.0, -1.0, 1.0, 1.0) * view.margin / sprite.pixels.xyxy;
+    if (uses(POINTS_ONLY) && view.margin == 0.0) {
+        // With one sample to a pixel, only the centres of the four that it lights need covering.
+        vec2 first = -fract(sprite.centre.xy / max(sprite.centre.w, 1e-12) - 0.5);
+        extent = vec4(first, first + 1.0);
+    }
     return Polygon(
         to_clip(sprite.centre, view), to_clip(sprite.right, view), to_clip(sprite.up, view),
         sprite.color == vec4(0.0) ? vec4(0.0) : extent, sprite.depth,
