@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use glam::{UVec2, Vec2, Vec3, Vec4, uvec2};
-use half::{bf16, vec::HalfFloatVecExt};
+use half::bf16;
 
 use crate::{effect::Image, layout::glsl::LEVELS_PER_OCTAVE};
 
@@ -20,6 +20,19 @@ pub struct Grid {
 
 impl Grid {
     pub const SINGLE: Self = Self { cells: UVec2::ONE, frames: 1 };
+
+    fn cell_size(self, image: &Image) -> UVec2 {
+        uvec2(image.width(), image.height()) / self.cells
+    }
+
+    /// One frame's pixels. Where the grid does not divide the sheet, a cell starts at the nearest.
+    fn rows(self, image: &Image, frame: u32) -> impl Iterator<Item = &[Vec4]> {
+        let (sheet, size) = (uvec2(image.width(), image.height()), self.cell_size(image));
+        let cell = uvec2(frame % self.cells.x, frame / self.cells.x);
+        let start = (cell * sheet + self.cells / 2) / self.cells;
+        (start.y..start.y + size.y)
+            .map(move |y| &image.pixels()[(y * sheet.x + start.x) as usize..][..size.x as usize])
+    }
 }
 
 /// Where each level lies, relative to the ladder's first texel, and what each frame covers.
@@ -54,7 +67,7 @@ struct Plane {
 
 impl Ladder {
     pub fn new(image: &Image, grid: Grid) -> Self {
-        let full = uvec2(image.width(), image.height()) / grid.cells;
+        let full = grid.cell_size(image);
         let rungs =
             (f64::from(full.max_element()).log2() * f64::from(LEVELS_PER_OCTAVE)).ceil() as u32 + 1;
         let sizes: Vec<_> = (0..rungs * rungs)
@@ -79,9 +92,7 @@ impl Ladder {
             // Filtering the last texel reads one row on, with a weight of 0.
             texel_count: texel_count + 2 + u64::from(full.x),
             tint: colors.all(|color| color == first).then_some(first),
-            frames: (0..grid.frames)
-                .map(|frame| Plane::cut(image, grid, frame).outline())
-                .collect(),
+            frames: (0..grid.frames).map(|frame| Outline::of(image, grid, frame)).collect(),
             levels,
         }
     }
@@ -90,19 +101,21 @@ impl Ladder {
     pub fn texels(&self, image: &Image, grid: Grid) -> Vec<bf16> {
         let mut texels = vec![bf16::ZERO; 4 * self.texel_count as usize];
         for frame in 0..grid.frames {
-            let mut made = vec![Plane::cut(image, grid, frame)];
-            let full = made[0].size;
+            let mut made: Vec<Plane> = Vec::new();
             let mut first = 0;
             for &size in &self.levels {
                 // The smallest source that is twice as fine, so that the work stays linear.
-                let fine_enough = |plane: &&Plane| plane.size.cmpge((2 * size).min(full)).all();
-                let plane = made.iter().rfind(fine_enough).unwrap_or(&made[0]).resample(size);
+                let fine_enough =
+                    |plane: &&Plane| plane.size.cmpge((2 * size).min(self.levels[0])).all();
+                let plane = match made.iter().rfind(fine_enough) {
+                    Some(source) => source.resample(size),
+                    None => Plane::cut(image, grid, frame),
+                };
                 let count = plane.pixels.len();
-                let halves = Vec::<bf16>::from_f32_slice(bytemuck::cast_slice(
-                    &plane.texels(self.tint.is_some()),
-                ));
-                texels[4 * (first + frame as usize * count)..][..4 * count]
-                    .copy_from_slice(&halves);
+                plane.store(
+                    self.tint.is_some(),
+                    &mut texels[4 * (first + frame as usize * count)..],
+                );
                 first += count * grid.frames as usize;
                 made.push(plane);
             }
@@ -135,31 +148,12 @@ fn level_size(full: UVec2, rung: UVec2, rungs: u32) -> UVec2 {
     (full.as_vec2() * scale).round().as_uvec2().max(UVec2::ONE)
 }
 
-impl Plane {
-    /// One frame of a sheet. Where the grid does not divide the sheet, each cell starts at the
-    /// nearest pixel.
-    fn cut(image: &Image, grid: Grid, frame: u32) -> Self {
-        let sheet = uvec2(image.width(), image.height());
-        let size = sheet / grid.cells;
-        let cell = uvec2(frame % grid.cells.x, frame / grid.cells.x);
-        let start = (cell * sheet + grid.cells / 2) / grid.cells;
-        let row = |y| &image.pixels()[(y * sheet.x + start.x) as usize..][..size.x as usize];
-        let pixels = (start.y..start.y + size.y).flat_map(row);
-        Self {
-            size,
-            pixels: pixels.map(|pixel| (pixel.truncate() * pixel.w).extend(pixel.w)).collect(),
-        }
-    }
-
-    fn rows(&self) -> impl Iterator<Item = &[Vec4]> {
-        self.pixels.chunks(self.size.x as usize)
-    }
-
-    fn outline(&self) -> Outline {
+impl Outline {
+    fn of(image: &Image, grid: Grid, frame: u32) -> Self {
         let (mut least, mut greatest) = (Vec2::splat(0.5), Vec2::splat(-0.5));
         let (mut light, mut moment) = (0.0, glam::DVec2::ZERO);
-        let texel = self.size.as_vec2().recip();
-        for (y, row) in self.rows().enumerate() {
+        let texel = grid.cell_size(image).as_vec2().recip();
+        for (y, row) in grid.rows(image, frame).enumerate() {
             for (x, pixel) in row.iter().enumerate().filter(|(_, pixel)| pixel.w > 0.0) {
                 let place =
                     ((Vec2::new(x as f32, y as f32) + 0.5) * texel - 0.5) * Vec2::new(1.0, -1.0);
@@ -171,10 +165,21 @@ impl Plane {
         }
         let spread = (moment.max_element() / light).sqrt() as f32;
         // A clear frame's spread is NaN, which `min` passes over.
-        Outline {
+        Self {
             extent: Vec4::from((least.min(Vec2::ZERO), greatest.max(Vec2::ZERO))),
             point_size: (0.5 / spread).min(3.0),
         }
+    }
+}
+
+impl Plane {
+    fn cut(image: &Image, grid: Grid, frame: u32) -> Self {
+        let size = grid.cell_size(image);
+        let mut pixels = Vec::with_capacity(size.element_product() as usize);
+        for row in grid.rows(image, frame) {
+            pixels.extend(row.iter().map(|pixel| (pixel.truncate() * pixel.w).extend(pixel.w)));
+        }
+        Self { size, pixels }
     }
 
     /// Averages over each new pixel's area, which keeps the total light.
@@ -191,19 +196,16 @@ impl Plane {
         Self { size, pixels }
     }
 
-    fn texels(&self, is_mask: bool) -> Vec<Vec4> {
-        if !is_mask {
-            return self.pixels.clone();
-        }
+    fn store(&self, is_mask: bool, texels: &mut [bf16]) {
         let last = self.size - 1;
-        let alpha =
-            |x: u32, y: u32| self.pixels[(y.min(last.y) * self.size.x + x.min(last.x)) as usize].w;
+        let pixel =
+            |x: u32, y: u32| self.pixels[(y.min(last.y) * self.size.x + x.min(last.x)) as usize];
         let places = (0..self.size.y).flat_map(|y| (0..self.size.x).map(move |x| (x, y)));
-        places
-            .map(|(x, y)| {
-                Vec4::new(alpha(x, y), alpha(x + 1, y), alpha(x, y + 1), alpha(x + 1, y + 1))
-            })
-            .collect()
+        for ((x, y), texel) in places.zip(texels.as_chunks_mut().0) {
+            let alphas =
+                || [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)].map(|(x, y)| pixel(x, y).w);
+            *texel = if is_mask { alphas() } else { pixel(x, y).to_array() }.map(bf16::from_f32);
+        }
     }
 }
 

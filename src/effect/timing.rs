@@ -58,6 +58,27 @@ impl Emitter {
         self.all_bursts().map(|burst| self.firings_by(&burst, clock) * f64::from(burst.count)).sum()
     }
 
+    /// The effect's time before which its particles certainly stay as they are at 0.
+    pub(crate) fn still_until(&self) -> f64 {
+        let rest = Self::default();
+        let born_once = self.rate == 0.0
+            && self.bursts.is_empty()
+            && self.delay == 0.0
+            && !self.looping
+            && self.spawn_on.is_none();
+        let thrown = (self.velocity, self.speed, self.outward_speed)
+            != (rest.velocity, rest.speed, rest.outward_speed);
+        let pushed = (self.gravity, self.wind, self.motion) != (rest.gravity, rest.wind, None)
+            || self.forces.len() + self.colliders.len() > 0;
+        let flipbook = &self.flipbook;
+        let plays = flipbook.frame_count() > 1 && !flipbook.impostor && flipbook.fps != Some(0.0);
+        let keys = self.size_over_life.keys.len()
+            + self.color_over_life.keys.len()
+            + self.alpha_over_life.keys.len();
+        let changes = thrown || pushed || plays || keys > 0 || self.spin != rest.spin;
+        if born_once && !changes { f64::from(self.lifetime.min) - self.prewarm - 1e-3 } else { 0.0 }
+    }
+
     /// A bound on its births in any span of `seconds`.
     pub(crate) fn most_births_within(&self, seconds: f64) -> f64 {
         let cycles = if self.looping { (seconds / self.cycle()).floor() + 1.0 } else { 1.0 };

@@ -5,8 +5,8 @@ use glam::{UVec2, Vec4, uvec2};
 
 use super::{FrameTime, Gpu, Picture, canvas::Canvas, submitter::Submitter};
 use crate::{
-    Camera, Effect, EffectId, Error, InstanceId, Motes, Result, Spawn, Target, Tuning, ViewId,
-    ViewOptions, ViewStats,
+    Camera, Effect, EffectId, Emitter, Error, InstanceId, Motes, Result, Spawn, Target, Tuning,
+    ViewId, ViewOptions, ViewStats,
     effect::{Blend, Collider},
     error::require,
     gpu::Device,
@@ -52,6 +52,8 @@ pub struct Settings {
     /// Whether to count [`FrameTime::vertices`]. Leave it off under RenderDoc: a replay that stops at
     /// a draw leaves the query open, which corrupts lavapipe's memory.
     pub count_vertices: bool,
+    /// Whether getting to `time` must count every birth. Sub-emitters are then run from the start.
+    pub count_births: bool,
     /// In place of the tuning for the device's type.
     pub tuning: Option<Tuning>,
 }
@@ -67,6 +69,7 @@ impl Default for Settings {
             options: ViewOptions::default(),
             reversed_depth: true,
             count_vertices: true,
+            count_births: true,
             tuning: None,
         }
     }
@@ -89,11 +92,21 @@ pub struct Renderer {
     /// What the clock reads, in seconds.
     time: f64,
     feels_depth: bool,
+    /// The cut-outs do not change before the clock reads this.
+    still_until: f64,
     has_depth: bool,
     has_picture: bool,
     canvas: Canvas,
     /// Last, since it keeps the device alive.
     submitter: Submitter,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Drawing {
+    Nothing,
+    /// The opaque pass, if particles collide with its depth.
+    Scene,
+    All,
 }
 
 impl Renderer {
@@ -114,12 +127,16 @@ impl Renderer {
             unsafe { (Motes::with_tuning(&host, settings.tuning)?, Device::new(&host, None)?) };
         let id = motes.add_effect(effect)?;
 
-        let has_scene = effect.emitters.iter().any(|emitter| emitter.blend == Blend::Cutout);
+        let cutouts = effect.emitters.iter().filter(|emitter| emitter.blend == Blend::Cutout);
+        let has_scene = cutouts.clone().next().is_some();
         let mut colliders = effect.emitters.iter().flat_map(|emitter| &emitter.colliders);
         let feels_depth =
             has_scene && colliders.any(|collider| matches!(collider, Collider::Depth { .. }));
-        // A particle that meets cut-outs depends on their past as well as its own.
-        let history = motes.history(id)?.filter(|_| !feels_depth).unwrap_or(f64::INFINITY);
+        let has_children = effect.emitters.iter().any(|emitter| emitter.spawn_on.is_some());
+        let history = motes
+            .history(id)?
+            .filter(|_| !(settings.count_births && has_children))
+            .unwrap_or(f64::INFINITY);
         let time = ticks(settings.time) / TICKS_PER_SECOND;
         let start = (time - history).floor().max(0.0);
         Self::check_span(time - start)?;
@@ -151,6 +168,7 @@ impl Renderer {
             background: effect.background.color,
             time: start,
             feels_depth,
+            still_until: cutouts.map(Emitter::still_until).fold(f64::INFINITY, f64::min),
             has_depth: false,
             has_picture: false,
             canvas: Canvas::new(gpu, &device, size, target, settings.count_vertices)?,
@@ -204,10 +222,14 @@ impl Renderer {
     fn approach(&mut self, mut seconds: f64) -> Result<f64> {
         Self::check_span(seconds)?;
         if self.feels_depth && !self.has_depth {
-            self.submit(0.0, false)?;
+            self.submit(0.0, Drawing::Scene)?;
         }
+        // The caller may have moved the scene or the camera, so the first update draws it anyway.
+        let mut is_drawn = false;
         while let Some(stride) = self.stop_within(seconds) {
-            self.submit(stride, false)?;
+            let is_current = is_drawn && self.time + stride < self.still_until;
+            self.submit(stride, if is_current { Drawing::Nothing } else { Drawing::Scene })?;
+            is_drawn = true;
             seconds -= stride;
         }
         Ok(seconds)
@@ -227,13 +249,13 @@ impl Renderer {
     /// Moves time on without drawing a picture.
     pub fn advance(&mut self, seconds: f64) -> Result<()> {
         let rest = self.approach(seconds)?;
-        if rest > 0.0 { self.submit(rest, false).map(drop) } else { Ok(()) }
+        if rest > 0.0 { self.submit(rest, Drawing::Scene).map(drop) } else { Ok(()) }
     }
 
     /// Moves time on, and draws a frame. Unlike a real-time host it drops no time, however much.
     pub fn frame(&mut self, seconds: f64) -> Result<FrameTime> {
         let rest = self.approach(seconds)?;
-        let time = self.submit(rest, true)?;
+        let time = self.submit(rest, Drawing::All)?;
         Ok(FrameTime { vertices: self.canvas.vertices()?, ..time })
     }
 
@@ -257,8 +279,9 @@ impl Renderer {
         Ok(self.canvas.decode(&buffer))
     }
 
-    /// One frame of a host, in full or without its blended particles.
-    fn submit(&mut self, seconds: f64, in_full: bool) -> Result<FrameTime> {
+    /// One frame of a host.
+    fn submit(&mut self, seconds: f64, drawing: Drawing) -> Result<FrameTime> {
+        let in_full = drawing == Drawing::All;
         let Self { motes, views, canvas, .. } = self;
         let depth = canvas.scene_depth();
         let scene = views
@@ -267,7 +290,7 @@ impl Renderer {
             .zip(depth)
             .filter(|_| self.feels_depth && self.has_depth);
         let clear = (self.background.truncate() * self.background.w).extend(self.background.w);
-        let draws = in_full || self.feels_depth;
+        let draws = in_full || (drawing == Drawing::Scene && self.feels_depth);
         let fits = |(_, camera): &(ViewId, Camera)| canvas.contains(&camera.viewport);
         require(views.iter().all(fits), "a view's viewport must lie within the picture")?;
 

@@ -74,15 +74,15 @@ impl Lineage {
         let prewarm = emitters.iter().map(|e| e.prewarm - e.delay).fold(0.0, f64::max);
         // Its particles then feel each other, and through each other the whole past.
         let feels_itself = feels_depth && emitters.iter().any(|e| e.blend == Blend::Cutout);
-        let forgets =
-            !has_children && !feels_itself && emitters.iter().all(|e| e.capacity.is_none());
+        let forgets = !feels_itself && emitters.iter().all(|e| e.capacity.is_none());
         let reach = families.iter().map(|family| family.reach).max().unwrap_or(0);
         let prewarm = (prewarm * STEPS_PER_SECOND).ceil() as i64;
         Self {
             families,
             places,
             lockstep: has_children || feels_depth || emitters.iter().any(|e| e.motion.is_some()),
-            start: -1 - if forgets { prewarm.min(reach) } else { prewarm },
+            // Only the GPU can count a sub-emitter's births, so none of those is left out.
+            start: -1 - if forgets && !has_children { prewarm.min(reach) } else { prewarm },
             history: forgets.then_some((reach + 1) as f64 / STEPS_PER_SECOND),
         }
     }

@@ -89,7 +89,11 @@ impl Args {
         let start =
             self.time.unwrap_or_else(|| if is_still { scene::fullest_time(&effect) } else { 0.0 });
         let first = start + f64::from(frames.start) / fps;
-        let settings = Settings { frame_rate: self.fps, ..self.scene.settings(first) };
+        let settings = Settings {
+            frame_rate: self.fps,
+            count_births: self.stats.is_some(),
+            ..self.scene.settings(first)
+        };
         let renderer = Renderer::new(&self.scene.device.open()?, &effect, &settings)?;
         let mut film = Film::new(renderer, effect.post, start, fps, frames);
         writers::write(&mut film, &product, output)?;
