@@ -49,6 +49,9 @@ pub struct Spawn {
     /// What its clock reads, in seconds. Above 0, it starts without the particles that would have
     /// been born before; see [`Motes::history`](crate::Motes::history).
     pub time: f64,
+    /// The host will not show it before its clock reads this, so particles that would be gone by
+    /// then are never born. It makes a long seek cheap.
+    pub unseen_until: f64,
 }
 
 /// A particle of the host's own simulation, as it lies in the buffer of a [`Feed`].

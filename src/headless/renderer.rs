@@ -133,16 +133,22 @@ impl Renderer {
         let feels_depth =
             has_scene && colliders.any(|collider| matches!(collider, Collider::Depth { .. }));
         let has_children = effect.emitters.iter().any(|emitter| emitter.spawn_on.is_some());
-        let history = motes
-            .history(id)?
-            .filter(|_| !(settings.count_births && has_children))
-            .unwrap_or(f64::INFINITY);
+        let skips = !(settings.count_births && has_children);
+        let history = motes.history(id)?.filter(|_| skips).unwrap_or(f64::INFINITY);
         let time = ticks(settings.time) / TICKS_PER_SECOND;
         let start = (time - history).floor().max(0.0);
         Self::check_span(time - start)?;
         let spawn = |index: u32| {
             let seed = settings.seed.wrapping_add(u64::from(index) << 32);
-            motes.spawn(id, Spawn { seed, time: start, ..Spawn::default() })
+            motes.spawn(
+                id,
+                Spawn {
+                    seed,
+                    time: start,
+                    unseen_until: if skips { time } else { 0.0 },
+                    ..Spawn::default()
+                },
+            )
         };
         let instances = (0..effect.instances).map(spawn).collect::<Result<_>>().map_err(
             |error| match error {

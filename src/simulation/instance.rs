@@ -22,6 +22,8 @@ pub struct Instance {
     pub transform: Transform,
     pub tint: Vec4,
     pub stopped: bool,
+    /// The first step that the host may show.
+    pub first_seen: i64,
     pub sources: Vec<Source>,
     /// The bursts that the host has fired since the last update, in order.
     pub bursts: Vec<Fired>,
@@ -103,6 +105,11 @@ impl Instance {
             transform: spawn.transform,
             tint: Vec4::ONE,
             stopped: false,
+            first_seen: if spawn.unseen_until > 0.0 && effect.lineage.history.is_some() {
+                (spawn.unseen_until * STEPS_PER_SECOND) as i64
+            } else {
+                i64::MIN
+            },
             sources: Vec::with_capacity(effect.lineage.families.len()),
             bursts: Vec::new(),
             feed: None,

@@ -246,7 +246,9 @@ impl Round {
                 births.run.count = admitted;
             }
             births.first = ring.head;
-            if births.run.count > 0 {
+            if steps > 0 && step + family.reach + 1 < instance.first_seen && ring.is_empty() {
+                ring.restart(ring.head + births.run.count);
+            } else if births.run.count > 0 {
                 ring.expire(family, step);
                 ring.add(family, step, births.run.count);
             }

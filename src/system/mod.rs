@@ -195,6 +195,7 @@ impl Motes {
         }
         self.world.catalog.forget_uploads();
         for instance in self.world.simulation.instances.values_mut() {
+            instance.first_seen = i64::MIN;
             instance.restart(&self.world.catalog.effects[instance.effect], 0.0);
         }
         Ok(())
