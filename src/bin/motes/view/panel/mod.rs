@@ -56,6 +56,8 @@ impl Status {
 }
 
 pub fn style(context: &Context) {
+    // Feathering takes several times the triangles, which a software driver feels.
+    context.tessellation_options_mut(|options| options.feathering = false);
     context.set_theme(Theme::Dark);
     context.global_style_mut(|style| {
         style.text_styles.extend([
