@@ -78,7 +78,11 @@ fn a_range_of_frames_alone_matches_the_full_run() {
     let children = "[[emitter]]\nspawn_on = { death = 'a' }\nburst = 3\nspeed = 5\nblend = 'add'";
     let moving_scene = "colliders = [{ depth = { thickness = 3 } }]\nbounce = 0.8
         [[emitter]]\nrate = 3\nlifetime = 0.9\nsize = 20\nblend = 'cutout'\nvelocity = [3, 0, -2]";
-    for rest in ["", children, moving_scene] {
+    // A seek keeps this scene's depth until it goes, and starts from 0 for the bystander's sake.
+    let still_scene = "colliders = [{ depth = { thickness = 3 } }]\nbounce = 0.8
+        [[emitter]]\nburst = 1\nlifetime = 2.4\nsize = 20\nblend = 'cutout'";
+    let bystander = &format!("{children}\n[[emitter]]\nburst = 9\nlifetime = 99\nspeed = 1");
+    for rest in ["", children, bystander, moving_scene, still_scene] {
         let folder = Folder::with_effect(&format!("{FLAT_CAMERA}{steady}{rest}"));
         folder.render("--fps 23.976 --frames 64 --out all_%d.exr");
         folder.render("--fps 23.976 --frames 62-63 --out part_%d.exr");
