@@ -74,23 +74,24 @@ mod unix {
     use std::{fs, os::unix::fs::FileTypeExt, process::Command, thread, time::Duration};
 
     use super::*;
-    use crate::support::MOTES;
 
     #[test]
+    #[cfg(target_os = "linux")]
     fn a_full_disk_leaves_the_old_file_whole() {
+        let tools = Folder::new();
+        let full_disk = tools.path("full_disk.so");
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/full_disk.c");
+        let flags = ["-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", "-o"];
+        expect(0, Command::new("cc").args(flags).arg(&full_disk).arg(source));
         let folder = Folder::new();
         for command in
             ["render a.png", "render a.exr", "render a.gif", "render a.apng", "capture a.rdc"]
         {
             let (command, name) = command.split_once(' ').unwrap();
             folder.write(name, "old");
-            // A limit on the size of files makes writes fail as they do on a full disk.
-            let script = format!(
-                "trap '' XFSZ; ulimit -f 2; exec \"$0\" {command} fog --count 50 --resolution 96x96 --out {name}"
-            );
-            let mut shell = Command::new("sh");
-            shell.args(["-c", &script, MOTES]).current_dir(folder.path(""));
-            let (_, error) = expect(1, shell.env("MESA_SHADER_CACHE_DISABLE", "true"));
+            let mut motes =
+                folder.motes(&format!("{command} fog --count 50 --resolution 96x96 --out {name}"));
+            let (_, error) = expect(1, motes.env("LD_PRELOAD", &full_disk));
             assert_mentions(&error, &[&format!("cannot write {name}"), "space"]);
             assert_eq!((folder.read(name), folder.names().len()), (b"old".to_vec(), 1));
             fs::remove_file(folder.path(name)).unwrap();
