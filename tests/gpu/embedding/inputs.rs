@@ -131,3 +131,31 @@ fn every_pipeline_is_built_through_the_hosts_cache() {
         assert_eq!(frame(), first, "a second instance builds no pipeline");
     }
 }
+
+#[test]
+fn a_lost_device_is_an_error_with_a_remedy() {
+    use motes::ash::{DeviceFnV1_0, vk};
+    extern "system" fn lost(
+        _: vk::Device,
+        _: vk::DescriptorPool,
+        _: vk::DescriptorPoolResetFlags,
+    ) -> vk::Result {
+        vk::Result::ERROR_DEVICE_LOST
+    }
+
+    let rig = Rig::new(1);
+    let device = super::mute::device(&rig.vulkan.device, |functions| DeviceFnV1_0 {
+        reset_descriptor_pool: lost,
+        ..functions
+    });
+    let host = Host { device: &device, ..Rig::host(&rig.vulkan, 1, rig.cache) };
+    // SAFETY: no command reaches the driver.
+    let error = unsafe {
+        let mut motes = Motes::new(&host).unwrap();
+        let view = motes.add_view(Setup::default().target, ViewOptions::default()).unwrap();
+        super::mute::frame(&mut motes, view, &camera(false)).unwrap();
+        super::mute::frame(&mut motes, view, &camera(false)).unwrap_err()
+    };
+    assert!(matches!(error, motes::Error::DeviceLost));
+    assert!(error.to_string().contains("create it again"), "{error}");
+}
