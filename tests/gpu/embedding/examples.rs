@@ -28,7 +28,10 @@ fn run(name: &str, main: fn() -> Result<(), Box<dyn Error>>) -> Option<RgbaImage
         .output()
         .unwrap();
     let [layer, loader] = [output.stdout, output.stderr].map(|s| String::from_utf8(s).unwrap());
-    assert!(output.status.success() && !layer.contains("Validation"), "{layer}\n{loader}");
+    // Newer layers remark that they prefer another variable, which older ones do not know.
+    let complaint =
+        |line: &str| line.contains("Validation") && !line.contains("VALIDATION-SETTINGS");
+    assert!(output.status.success() && !layer.lines().any(complaint), "{layer}\n{loader}");
     let inserted = |line: &str| line.contains("Insert") && line.contains("KHRONOS_validation");
     assert!(loader.lines().any(inserted), "the validation layer was not loaded:\n{loader}");
     Some(image::open(folder.path().join(name).with_extension("png")).unwrap().into_rgba8())
