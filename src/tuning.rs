@@ -1,5 +1,7 @@
 //! How work is cut up for a kind of device. None of it changes the picture.
 
+use crate::layout::glsl::{COLOR_TEXTURES, FRAME_BLENDING, SLANTED, TILTED};
+
 /// The sizes of workgroups, tiles and scratch space, and the costs that `auto` weighs.
 ///
 /// [`Motes::new`](crate::Motes::new) takes [`Tuning::cpu`] or [`Tuning::gpu`] by the device's type.
@@ -33,10 +35,30 @@ pub struct Tuning {
     pub(crate) min_segment: u32,
     pub(crate) max_segments: u32,
     /// In the order of the indices in `plan.comp`.
-    pub(crate) costs: [f32; 9],
+    /// They are for plain masks that face the screen.
+    costs: [f32; 9],
 }
 
 impl Tuning {
+    /// The costs for particles with these features. Shading is most of what a tile does, but only a
+    /// part of what a fragment costs; and a slanted polygon covers less than the box that tiles do.
+    pub(crate) fn costs(&self, features: u32) -> [f32; 9] {
+        const QUAD_PIXEL: usize = 1;
+        const PATCH_OF_SPRITE: usize = 5;
+        let factors = [
+            (COLOR_TEXTURES, 1.35, 2.5),
+            (FRAME_BLENDING, 1.25, 1.8),
+            (SLANTED, 0.6, 1.25),
+            (TILTED, 1.0, 1.3),
+        ];
+        let mut costs = self.costs;
+        for (_, quads, tiles) in factors.into_iter().filter(|factor| features & factor.0 != 0) {
+            costs[QUAD_PIXEL] *= quads;
+            costs[PATCH_OF_SPRITE] *= tiles;
+        }
+        costs
+    }
+
     /// For a software driver, whose threads are few and whose barriers and loads are dear.
     /// The costs are fitted to lavapipe.
     pub fn cpu() -> Self {

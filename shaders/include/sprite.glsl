@@ -97,12 +97,25 @@ ivec4 pixel_box(Sprite sprite, vec4 extent, View view) {
     if (uses(TILTED)) {
         least = vec2(1e30);
         greatest = vec2(-1e30);
+        vec4 corners[4] = vec4[](centre - right - up, centre + right - up, centre + right + up, centre - right + up);
+        vec4 inside = vec4(-1.0);
         [[unroll]] for (int i = 0; i < 4; i++) {
-            vec4 corner = centre + ((i & 1) == 0 ? right : -right) + (i < 2 ? up : -up);
-            // A corner behind the eye throws its edges off the screen in any direction.
-            least = min(least, corner.w > 0.0 ? corner.xy / corner.w : vec2(-1e30));
-            greatest = max(greatest, corner.w > 0.0 ? corner.xy / corner.w : vec2(1e30));
+            vec4 corner = corners[i];
+            vec4 next = corners[(i + 1) % 4];
+            if (corner.w > 0.0) {
+                least = min(least, corner.xy / corner.w);
+                greatest = max(greatest, corner.xy / corner.w);
+            }
+            // An edge that passes behind the eye runs off the screen in the direction of its crossing.
+            if (corner.w > 0.0 != next.w > 0.0) {
+                vec2 direction = corner.xy * abs(next.w) + next.xy * abs(corner.w);
+                least = mix(least, vec2(-1e30), lessThanEqual(direction, vec2(0.0)));
+                greatest = mix(greatest, vec2(1e30), greaterThanEqual(direction, vec2(0.0)));
+            }
+            inside = max(inside, (corner.xyxy - view.bounds * corner.w) * vec4(1.0, 1.0, -1.0, -1.0));
         }
+        // All the corners are beyond one side of the view.
+        greatest = any(lessThan(inside, vec4(0.0))) ? least : greatest;
     }
     // Device depth lies between the near and far planes where z and w - z are both positive.
     bool in_depth = centre.z + abs(right.z) + abs(up.z) >= 0.0

@@ -151,7 +151,7 @@ impl Scratch {
             job_columns,
             job_rows,
             pixels_per_point: tuning.pixels_per_scattered_particle as f32,
-            costs: tuning.costs,
+            costs: tuning.costs(blended.variant.features),
             ..Slice::default()
         })
     }
