@@ -84,7 +84,7 @@ impl Tuning {
         }
     }
 
-    /// For a hardware GPU. The costs are estimates from published triangle and fill rates.
+    /// For a hardware GPU. The sizes and costs are guesses, not yet measured on one.
     pub fn gpu() -> Self {
         Self {
             slice_sprites: 1 << 21,
