@@ -44,8 +44,9 @@ fn build() -> Result<()> {
 
 fn read_sources() -> Result<Sources> {
     let mut sources = Sources::new();
-    for folder in ["shaders", "shaders/include"] {
-        for entry in fs::read_dir(folder)? {
+    for folder in fs::read_dir("shaders")?.flatten().filter(|entry| entry.path().is_dir()) {
+        let folder = format!("shaders/{}", folder.file_name().to_string_lossy());
+        for entry in fs::read_dir(&folder)? {
             let name = entry?.file_name().to_string_lossy().into_owned();
             if [".comp", ".vert", ".mesh", ".frag", ".glsl"].iter().any(|end| name.ends_with(end)) {
                 let path = format!("{folder}/{name}");
@@ -103,6 +104,11 @@ fn provide_spirv(sources: &Sources, out: &Path) -> Result<()> {
 fn provide_spirv(sources: &Sources, out: &Path) -> Result<()> {
     use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
+    /// No two shaders share one, so includes and modules go by it alone.
+    fn file_name(path: &str) -> &str {
+        path.rsplit('/').next().unwrap_or(path)
+    }
+
     let compiler = Compiler::new()?;
     let compile = |path: &str, kind, name: &str, define: Option<&str>| -> Result<()> {
         let mut options = CompileOptions::new()?;
@@ -110,10 +116,9 @@ fn provide_spirv(sources: &Sources, out: &Path) -> Result<()> {
         options.set_generate_debug_info();
         options.set_warnings_as_errors();
         options.set_include_callback(|file, _, _, _| {
-            let resolved_name = format!("shaders/include/{file}");
-            let content =
-                sources.get(&resolved_name).ok_or("no such file in shaders/include")?.clone();
-            Ok(ResolvedInclude { resolved_name, content })
+            let found = sources.iter().find(|(path, _)| file_name(path) == file);
+            let (resolved_name, content) = found.ok_or("no such file in shaders/")?;
+            Ok(ResolvedInclude { resolved_name: resolved_name.clone(), content: content.clone() })
         });
         if let Some(define) = define {
             options.add_macro_definition(define, None);
@@ -131,9 +136,10 @@ fn provide_spirv(sources: &Sources, out: &Path) -> Result<()> {
             Some("frag") => ShaderKind::Fragment,
             _ => continue,
         };
-        compile(path, kind, &path["shaders/".len()..], None)?;
+        compile(path, kind, file_name(path), None)?;
     }
     // A capability cannot be specialised away, so this one takes a module of its own.
-    compile("shaders/scatter.comp", ShaderKind::Compute, "scatter64.comp", Some("INT64_ATOMICS"))?;
+    let scatter = "shaders/render/scatter.comp";
+    compile(scatter, ShaderKind::Compute, "scatter64.comp", Some("INT64_ATOMICS"))?;
     Ok(fs::write(out.join(FINGERPRINT), fingerprint(sources))?)
 }

@@ -22,6 +22,10 @@ pub struct Stats {
     pub dropped: u64,
     /// The time of each pass, while [profiling](crate::Motes::set_profiling) is on.
     pub passes: Vec<PassTime>,
+    /// The dispatches that the frame recorded, empty ones included.
+    pub dispatches: u32,
+    /// The barriers that it recorded, apart from those that profiling adds.
+    pub barriers: u32,
     views: SecondaryMap<ViewId, ViewStats>,
     born_to_sub_emitters: u64,
 }

@@ -20,6 +20,8 @@ pub struct Tuning {
     pub batch_entries: u32,
     /// Additive points are scattered once there is one for every so many pixels of their extent.
     pub pixels_per_scattered_particle: u32,
+    /// Whether colour textures are filtered by a sampler, and not by hand.
+    pub(crate) samples_textures: bool,
     pub(crate) group_size: u32,
     /// A dispatch gives each thread more particles only when it has this many threads.
     pub(crate) threads: u32,
@@ -70,6 +72,7 @@ impl Tuning {
             // lavapipe ends a shader's loops after 65,535 iterations in all.
             batch_entries: 60_000,
             pixels_per_scattered_particle: 50,
+            samples_textures: false,
             group_size: 16,
             threads: 512,
             max_thread_items: 128,
@@ -91,6 +94,7 @@ impl Tuning {
             slice_entries: 1 << 23,
             // Even if they all pile on one tile, a dispatch ends long before a driver would reset.
             batch_entries: 300_000,
+            samples_textures: true,
             group_size: 64,
             threads: 1 << 18,
             max_thread_items: 32,

@@ -10,7 +10,7 @@ use super::{
     vulkan::{Result, Vulkan},
 };
 
-/// `shaders/example_scene.vert` and `.frag`.
+/// `shaders/example/example_scene.vert` and `.frag`.
 const VERTEX: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/spirv/example_scene.vert.spv"));
 const FRAGMENT: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/spirv/example_scene.frag.spv"));
 

@@ -23,6 +23,7 @@ const uint BIND_CARRY = 16;
 const uint BIND_CARRY_TEXELS = 17;
 const uint BIND_LAYER = 18;
 const uint BIND_DEPTH = 19;
+const uint BIND_ATLAS = 20;
 
 // Bits of FEATURES. A pipeline holds only the code for the bits that are set.
 const uint CURL_NOISE = 0x1;
@@ -51,6 +52,7 @@ const uint OVERDRAW = 0x400000;
 const uint OUTLINE = 0x800000;
 const uint HALF_RESOLUTION = 0x1000000;
 const uint ENCODE_SRGB = 0x2000000;
+const uint SAMPLED_TEXTURES = 0x4000000; // some colour textures are in the atlas
 
 // Billboard modes, in the order of the Rust enum. MODES has one bit for each.
 const uint VIEW_PLANE = 0;

@@ -15,10 +15,11 @@ pub enum Binding<'a> {
     Range(vk::DescriptorBufferInfo),
     Pool(&'a Pool),
     Image(vk::ImageView, vk::ImageLayout),
+    Sampled(vk::DescriptorImageInfo),
 }
 
 /// The number, type and length of each binding of set 0, in order.
-const BINDINGS: [(u32, Type, u32); 20] = [
+const BINDINGS: [(u32, Type, u32); 21] = [
     (BIND_VIEW, Type::UNIFORM_BUFFER, 1),
     (BIND_EMITTERS, Type::STORAGE_BUFFER, 1),
     (BIND_TABLES, Type::UNIFORM_TEXEL_BUFFER, 1),
@@ -39,6 +40,7 @@ const BINDINGS: [(u32, Type, u32); 20] = [
     (BIND_CARRY_TEXELS, Type::UNIFORM_TEXEL_BUFFER, 1),
     (BIND_LAYER, Type::STORAGE_IMAGE, 1),
     (BIND_DEPTH, Type::SAMPLED_IMAGE, 1),
+    (BIND_ATLAS, Type::COMBINED_IMAGE_SAMPLER, 1),
 ];
 
 /// The one binding of set 1.
@@ -161,6 +163,7 @@ impl Sets {
             match binding {
                 Binding::Buffer(buffer) => point_at(std::slice::from_ref(buffer)),
                 Binding::Pool(pool) => point_at(&pool.chunks),
+                Binding::Sampled(info) => image[0] = info,
                 Binding::Range(range) => buffers[0] = range,
                 Binding::Image(view, layout) => {
                     image[0] = image[0].image_view(view).image_layout(layout)

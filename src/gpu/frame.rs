@@ -1,6 +1,6 @@
 //! What one frame in flight holds until the GPU has finished it.
 
-use std::sync::Arc;
+use std::{cell::Cell, sync::Arc};
 
 use ash::vk;
 use gpu_allocator::MemoryLocation;
@@ -11,6 +11,9 @@ use crate::Result;
 pub struct Frame {
     pub sets: Sets,
     pub timer: Timer,
+    /// How many of each have been recorded.
+    pub dispatches: Cell<u32>,
+    pub barriers: Cell<u32>,
     uploads: Buffer,
     uploaded: u64,
     alignment: u64,
@@ -23,6 +26,8 @@ impl Frame {
         Ok(Self {
             sets: Sets::new(device),
             timer: Timer::new(device)?,
+            dispatches: Cell::new(0),
+            barriers: Cell::new(0),
             uploads: Buffer::mapped(device, "motes uploads", 1 << 16, MemoryLocation::CpuToGpu)?,
             uploaded: 0,
             alignment: limits
@@ -36,6 +41,7 @@ impl Frame {
     pub fn recycle(&mut self) -> Result<()> {
         self.garbage.clear();
         self.uploaded = 0;
+        (self.dispatches, self.barriers) = Default::default();
         self.sets.reset()
     }
 

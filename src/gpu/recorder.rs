@@ -132,6 +132,7 @@ impl<'a> Recorder<'a> {
             Hazard::BeforeDraws => (passes, draws, reads | Access::INDEX_READ),
             Hazard::BeforeReadback => (passes, Stage::HOST, Access::HOST_READ),
         };
+        self.frame.barriers.update(|count| count + 1);
         let memory = [vk::MemoryBarrier::default().src_access_mask(writes).dst_access_mask(access)];
         let none = vk::DependencyFlags::empty();
         // SAFETY: see `new`.
@@ -257,11 +258,13 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn dispatch(&self, [columns, rows]: [u32; 2]) {
+        self.frame.dispatches.update(|count| count + 1);
         // SAFETY: see `new`; callers bind a pipeline and its sets first.
         unsafe { self.device.raw.cmd_dispatch(self.commands, columns, rows, 1) };
     }
 
     pub fn dispatch_indirect(&self, arguments: &Buffer, offset: u64) {
+        self.frame.dispatches.update(|count| count + 1);
         // SAFETY: as for `dispatch`; plan.comp keeps the arguments within the device's limits.
         unsafe { self.device.raw.cmd_dispatch_indirect(self.commands, arguments.raw, offset) };
     }

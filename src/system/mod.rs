@@ -208,6 +208,8 @@ impl Motes {
         let (frame, readback) = &mut self.frames[self.current];
         if readback.collect(&mut self.stats) {
             frame.timer.collect(&mut self.stats.passes)?;
+            self.stats.dispatches = frame.dispatches.get();
+            self.stats.barriers = frame.barriers.get();
         }
         frame.recycle()
     }

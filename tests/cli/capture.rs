@@ -66,16 +66,16 @@ impl Replay {
 #[test]
 fn a_capture_replays_with_its_labels_names_and_source() {
     let replay = Replay::of("");
-    assert!(replay.has("/simulate", "Dispatch", "simulate.comp"));
-    assert!(replay.has("/sort", "Dispatch", "sort.comp"));
-    assert!(replay.has("/draw/quads", "Indirect", "quad.vert"));
+    assert!(replay.has("/simulate", "Dispatch", "simulate/simulate.comp"));
+    assert!(replay.has("/sort", "Dispatch", "kernels/sort.comp"));
+    assert!(replay.has("/draw/quads", "Indirect", "render/quad.vert"));
 }
 
 #[test]
 fn a_capture_of_the_compute_rasteriser_replays() {
     let replay = Replay::of("--raster compute");
-    assert!(replay.has("/tiles", "Dispatch", "tiles.comp"));
-    assert!(replay.has("/draw/composite", "Draw", "composite.vert"));
+    assert!(replay.has("/tiles", "Dispatch", "render/tiles.comp"));
+    assert!(replay.has("/draw/composite", "Draw", "render/composite.vert"));
 }
 
 #[test]
