@@ -1,5 +1,6 @@
 //! The thin Vulkan layer: objects that free themselves, on a borrowed device.
 
+mod arena;
 mod buffer;
 mod descriptors;
 mod frame;
@@ -22,6 +23,7 @@ use gpu_allocator::{
 };
 
 pub use self::image::Image;
+pub use arena::{Arena, Move};
 pub use buffer::Buffer;
 pub use descriptors::Binding;
 pub use frame::Frame;

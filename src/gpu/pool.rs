@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::{Buffer, Device, Recorder};
+use super::{Buffer, Device, Move, Recorder};
 use crate::{Result, layout::glsl};
 
 /// Particles' states, or a view's draw records.
@@ -31,6 +31,11 @@ impl Pool {
     /// The most elements that a pool on this device can address.
     pub fn limit(device: &Device) -> u64 {
         u64::from(glsl::MAX_CHUNKS) << Self::chunk_bits(device)
+    }
+
+    /// The elements that it has memory for.
+    pub fn capacity(&self) -> u64 {
+        self.capacity
     }
 
     /// Makes room for `elements`, which is within the limit, and carries the contents over if `keep`.
@@ -81,11 +86,11 @@ impl Pool {
         }
     }
 
-    /// Copies `count` elements between two places that do not overlap.
-    pub fn copy_within(&self, recorder: &Recorder, from: u64, to: u64, count: u64) {
+    /// Copies elements from `source`, which may be this pool if the two places do not overlap.
+    pub fn copy_from(&self, recorder: &Recorder, source: &Self, Move { from, to, count }: Move) {
         let mut done = 0;
         while done < count {
-            let (buffer, at, room) = self.locate(from + done);
+            let (buffer, at, room) = source.locate(from + done);
             let piece = room.min(count - done);
             self.copy_in(recorder, buffer, at, to + done, piece);
             done += piece;

@@ -161,6 +161,11 @@ impl Instance {
         }
     }
 
+    /// Every range of slots that it has claimed.
+    pub fn slots_mut(&mut self) -> impl Iterator<Item = &mut Range<u64>> {
+        self.sources.iter_mut().map(|source| &mut source.ring.slots).chain([&mut self.feed_slots])
+    }
+
     pub fn release(self, slots: &mut Slots) {
         self.sources.into_iter().for_each(|source| slots.release(source.ring.slots));
         slots.release(self.feed_slots);

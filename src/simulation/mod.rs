@@ -127,6 +127,7 @@ impl Simulation {
 
     /// Moves every clock on, gives new instances their memory, and copies in the hosts' particles.
     pub fn begin_update(&mut self, recorder: &mut Recorder, seconds: f64) -> Result<()> {
+        self.slots.shrink(recorder, self.instances.values_mut().flat_map(Instance::slots_mut));
         self.slots.commit(recorder)?;
         for instance in self.instances.values_mut() {
             instance.now += seconds * STEPS_PER_SECOND;

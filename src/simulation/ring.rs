@@ -9,7 +9,10 @@ use super::{
     lineage::{Family, Member},
     slots::Slots,
 };
-use crate::{Result, gpu::Recorder};
+use crate::{
+    Result,
+    gpu::{Move, Recorder},
+};
 
 pub struct Ring {
     /// The number of the next birth at the root.
@@ -123,13 +126,13 @@ impl Ring {
         Ok(())
     }
 
-    /// The runs of slots that take `births` to another ring, each as from, to and count.
+    /// The runs of slots that take `births` to another ring.
     fn moves(
         &self,
         other: &Self,
         family: &Family,
         births: Range<u64>,
-    ) -> impl Iterator<Item = (u64, u64, u64)> {
+    ) -> impl Iterator<Item = Move> {
         let pairs = self.pieces(births).flat_map(|old| {
             let rest = move |new: Piece| Piece {
                 position: old.position + new.first_birth - old.first_birth,
@@ -140,8 +143,10 @@ impl Ring {
                 .map(move |new| (rest(new), new))
         });
         pairs.flat_map(move |(old, new)| {
-            family.members.iter().map(move |member| {
-                (self.slot(member, old), other.slot(member, new), new.births * member.fan)
+            family.members.iter().map(move |member| Move {
+                from: self.slot(member, old),
+                to: other.slot(member, new),
+                count: new.births * member.fan,
             })
         })
     }
@@ -217,7 +222,7 @@ mod tests {
             prop_assert!(from.iter().all(|slot| old.slots.contains(slot)));
 
             let moves = old.moves(&new, &family, births);
-            let mut moved = Vec::from_iter(moves.flat_map(|(a, b, n)| (a..a + n).zip(b..)));
+            let mut moved = Vec::from_iter(moves.flat_map(|m| (m.from..m.from + m.count).zip(m.to..)));
             let mut expected = Vec::from_iter(from.into_iter().zip(to));
             moved.sort_unstable();
             expected.sort_unstable();

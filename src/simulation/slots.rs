@@ -2,30 +2,25 @@
 
 use std::{ops::Range, sync::Arc};
 
-use range_alloc::RangeAllocator;
-
 use crate::{
     Error, Result,
-    gpu::{Device, Hazard, Pool, Recorder},
+    gpu::{Arena, Device, Hazard, Move, Pool, Recorder},
 };
 
 pub struct Slots {
     pub pool: Pool,
-    space: RangeAllocator<u64>,
-    claimed: u64,
-    /// One past the last slot that was ever claimed.
-    end: u64,
+    arena: Arena,
     /// How many the device can hold, along with what drawing them takes.
     usable: u64,
 }
 
 impl Slots {
+    const NAME: &str = "motes particle states";
+
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         Ok(Self {
-            pool: Pool::new(device, "motes particle states")?,
-            space: RangeAllocator::new(0..Pool::limit(device).min(u32::MAX.into())),
-            claimed: 0,
-            end: 0,
+            pool: Pool::new(device, Self::NAME)?,
+            arena: Arena::new(Pool::limit(device).min(u32::MAX.into())),
             usable: 0,
         })
     }
@@ -47,41 +42,64 @@ impl Slots {
         if wanted <= usable { Ok(()) } else { Err(Error::TooManyParticles { wanted, usable }) }
     }
 
+    /// The slots that instances hold.
+    pub fn claimed(&self) -> u64 {
+        self.arena.claimed()
+    }
+
     pub fn claim(&mut self, count: u64) -> Result<Range<u64>> {
         if count == 0 {
             return Ok(0..0);
         }
-        let wanted = self.claimed.saturating_add(count);
-        let range =
-            (wanted <= self.usable).then(|| self.space.allocate_range(count).ok()).flatten();
-        let range = range.ok_or(Error::TooManyParticles { wanted, usable: self.usable })?;
-        self.claimed = wanted;
-        self.end = self.end.max(range.end);
-        Ok(range)
+        let wanted = self.claimed().saturating_add(count);
+        let range = (wanted <= self.usable).then(|| self.arena.claim(count)).flatten();
+        range.ok_or(Error::TooManyParticles { wanted, usable: self.usable })
     }
 
     pub fn release(&mut self, range: Range<u64>) {
-        if !range.is_empty() {
-            self.claimed -= range.end - range.start;
-            self.space.free_range(range);
-        }
+        self.arena.release(range);
     }
 
     /// Gives every claimed slot its memory.
     pub fn commit(&mut self, recorder: &mut Recorder) -> Result<()> {
-        self.pool.reserve(recorder, self.end, true)
+        self.pool.reserve(recorder, self.arena.end(), true)
     }
 
-    /// Copies runs of slots, each given as from, to and count.
+    /// Moves `ranges`, which are all that are claimed, to a pool with no gaps, if that is worth it
+    /// and there is memory for one.
+    pub fn shrink<'a>(
+        &mut self,
+        recorder: &mut Recorder,
+        ranges: impl Iterator<Item = &'a mut Range<u64>>,
+    ) {
+        let capacity = self.pool.capacity();
+        if self.arena.is_sparse(capacity, Pool::ELEMENT_BYTES)
+            && let Ok(mut smaller) = Pool::new(recorder.device, Self::NAME)
+            && smaller.reserve(recorder, self.claimed(), false).is_ok()
+        {
+            let old = std::mem::replace(&mut self.pool, smaller);
+            let moves = self.arena.compact(ranges, capacity);
+            self.copy_from(recorder, &old, moves);
+            recorder.frame.retire(old);
+        }
+    }
+
+    /// Copies slots to others that do not overlap them.
     pub fn copy(
         &mut self,
         recorder: &mut Recorder,
-        runs: impl Iterator<Item = (u64, u64, u64)>,
+        moves: impl Iterator<Item = Move>,
     ) -> Result<()> {
         self.commit(recorder)?;
-        recorder.barrier(Hazard::BetweenPasses);
-        runs.for_each(|(from, to, count)| self.pool.copy_within(recorder, from, to, count));
-        recorder.barrier(Hazard::BetweenPasses);
+        self.copy_from(recorder, &self.pool, moves);
         Ok(())
+    }
+
+    fn copy_from(&self, recorder: &Recorder, source: &Pool, moves: impl IntoIterator<Item = Move>) {
+        // The copies read the states that the last round wrote.
+        recorder.barrier(Hazard::BetweenPasses);
+        moves.into_iter().for_each(|run| self.pool.copy_from(recorder, source, run));
+        // The next round reads what they wrote, and a feed may overwrite it.
+        recorder.barrier(Hazard::BetweenPasses);
     }
 }

@@ -4,6 +4,7 @@ mod births;
 mod collisions;
 mod forces;
 mod generated;
+mod memory;
 mod size;
 mod spreads;
 mod stage;
