@@ -101,6 +101,11 @@ const uint LONG_SPRITES = TILTED | FRAME_BLENDING | SOFT;
 const uint SHORT_SPRITE_ROWS = 4;
 const uint LONG_SPRITE_ROWS = 6;
 const uint LEVELS_PER_OCTAVE = 4;
+// The top bits of a texel's address, which are clear for a mask. Below them is its index in the
+// texel buffer, or its row and then its column in the atlas.
+const uint COLOR_ADDRESS = 0x40000000;
+const uint ATLAS_ADDRESS = 0x80000000;
+const uint ATLAS_ROW_BITS = 15;
 
 // Quads in the static index buffer, and in one mesh workgroup.
 const uint QUADS_PER_INSTANCE = 8192;

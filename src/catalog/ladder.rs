@@ -4,10 +4,9 @@
 //! one level whose texels match its pixels, and no second level has to be blended in. Thin quads
 //! get thin levels, which keep a streak's lengthwise detail.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
-use glam::{UVec2, Vec2, Vec3, Vec4, uvec2};
-use half::bf16;
+use glam::{DVec4, UVec2, Vec2, Vec3, Vec4, uvec2};
 
 use crate::{effect::Image, layout::glsl::LEVELS_PER_OCTAVE};
 
@@ -35,18 +34,24 @@ impl Grid {
     }
 }
 
-/// Where each level lies, relative to the ladder's first texel, and what each frame covers.
+/// The sizes that a texture's frames come in, and what they hold.
+#[derive(Clone)]
 pub struct Ladder {
+    pub grid: Grid,
+    /// The distinct sizes, largest first.
+    pub levels: Vec<UVec2>,
     /// The length of each side of `entries`.
     pub rungs: u32,
-    /// The first texel and the size of the level for each width and height of quad.
-    pub entries: Vec<(u32, UVec2)>,
-    pub texel_count: u64,
+    /// The index of the level for each width and height of quad.
+    pub entries: Vec<usize>,
     /// The one colour of a mask.
     pub tint: Option<Vec3>,
+    /// No texel has more premultiplied light in any channel. A mask's are taken to be white.
+    pub peak: Vec3,
+    /// Of all the frames, premultiplied.
+    pub mean: Vec4,
     pub frames: Vec<Outline>,
-    /// The distinct levels, largest first.
-    levels: Vec<UVec2>,
+    image: Arc<Image>,
 }
 
 /// What one frame covers.
@@ -60,68 +65,76 @@ pub struct Outline {
 }
 
 /// Premultiplied pixels.
-struct Plane {
-    size: UVec2,
+pub struct Plane {
+    pub size: UVec2,
     pixels: Vec<Vec4>,
 }
 
 impl Ladder {
-    pub fn new(image: &Image, grid: Grid) -> Self {
-        let full = grid.cell_size(image);
+    pub fn new(image: Arc<Image>, grid: Grid) -> Self {
+        let full = grid.cell_size(&image);
         let rungs =
             (f64::from(full.max_element()).log2() * f64::from(LEVELS_PER_OCTAVE)).ceil() as u32 + 1;
         let sizes: Vec<_> = (0..rungs * rungs)
             .map(|i| level_size(full, uvec2(i % rungs, i / rungs), rungs))
             .collect();
+        let order = |size: &UVec2| std::cmp::Reverse((size.element_product(), size.x));
         let mut levels = sizes.clone();
-        levels.sort_by_key(|size| std::cmp::Reverse((size.element_product(), size.x)));
+        levels.sort_by_key(order);
         levels.dedup();
+        let index_of = |size| levels.partition_point(|level| order(level) < order(size));
 
-        let mut firsts = HashMap::new();
-        let mut texel_count = 0;
-        for size in &levels {
-            firsts.insert(size, texel_count as u32);
-            texel_count += u64::from(size.element_product() * grid.frames);
-        }
         let mut colors =
             image.pixels().iter().filter(|pixel| pixel.w > 0.0).map(|pixel| pixel.truncate());
         let first = colors.next().unwrap_or(Vec3::ONE);
+        let tint = colors.all(|color| color == first).then_some(first);
+
+        let pixels = (0..grid.frames).flat_map(|frame| grid.rows(&image, frame)).flatten();
+        let (peak, sum) =
+            pixels.map(premultiply).fold((Vec4::ZERO, DVec4::ZERO), |(peak, sum), pixel| {
+                (peak.max(pixel), sum + pixel.as_dvec4())
+            });
         Self {
+            grid,
             rungs,
-            entries: sizes.iter().map(|size| (firsts[size], *size)).collect(),
-            // Filtering the last texel reads one row on, with a weight of 0.
-            texel_count: texel_count + 2 + u64::from(full.x),
-            tint: colors.all(|color| color == first).then_some(first),
-            frames: (0..grid.frames).map(|frame| Outline::of(image, grid, frame)).collect(),
+            entries: sizes.iter().map(index_of).collect(),
             levels,
+            tint,
+            peak: tint.map_or(peak.truncate(), |_| Vec3::splat(peak.w)).map(ceil_to_bfloat),
+            mean: (sum / f64::from(full.element_product() * grid.frames)).as_vec4(),
+            frames: (0..grid.frames).map(|frame| Outline::of(&image, grid, frame)).collect(),
+            image,
         }
     }
 
-    /// Every level of every frame, as four bfloat16s to a texel.
-    pub fn texels(&self, image: &Image, grid: Grid) -> Vec<bf16> {
-        let mut texels = vec![bf16::ZERO; 4 * self.texel_count as usize];
-        for frame in 0..grid.frames {
-            let mut made: Vec<Plane> = Vec::new();
-            let mut first = 0;
-            for &size in &self.levels {
-                // The smallest source that is twice as fine, so that the work stays linear.
-                let fine_enough =
-                    |plane: &&Plane| plane.size.cmpge((2 * size).min(self.levels[0])).all();
-                let plane = match made.iter().rfind(fine_enough) {
-                    Some(source) => source.resample(size),
-                    None => Plane::cut(image, grid, frame),
-                };
-                let count = plane.pixels.len();
-                plane.store(
-                    self.tint.is_some(),
-                    &mut texels[4 * (first + frame as usize * count)..],
-                );
-                first += count * grid.frames as usize;
-                made.push(plane);
-            }
-        }
-        texels
+    pub fn is_of(&self, image: &Image, grid: Grid) -> bool {
+        self.grid == grid && *self.image == *image
     }
+
+    /// One frame at every level.
+    pub fn planes(&self, frame: u32) -> Vec<Plane> {
+        let mut planes: Vec<Plane> = Vec::with_capacity(self.levels.len());
+        for &size in &self.levels {
+            // The smallest source that is twice as fine, so that the work stays linear.
+            let fine_enough =
+                |plane: &&Plane| plane.size.cmpge((2 * size).min(self.levels[0])).all();
+            let plane = match planes.iter().rfind(fine_enough) {
+                Some(source) => source.resample(size),
+                None => Plane::cut(&self.image, self.grid, frame),
+            };
+            planes.push(plane);
+        }
+        planes
+    }
+}
+
+pub fn premultiply(pixel: &Vec4) -> Vec4 {
+    (pixel.truncate() * pixel.w).extend(pixel.w)
+}
+
+/// The least bfloat16 that is not below `value`, so that storing `value` cannot round it higher.
+fn ceil_to_bfloat(value: f32) -> f32 {
+    f32::from_bits(value.to_bits().next_multiple_of(1 << 16))
 }
 
 /// The size of the level for a quad of `2^(rung / 4)` pixels along each edge.
@@ -177,7 +190,7 @@ impl Plane {
         let size = grid.cell_size(image);
         let mut pixels = Vec::with_capacity(size.element_product() as usize);
         for row in grid.rows(image, frame) {
-            pixels.extend(row.iter().map(|pixel| (pixel.truncate() * pixel.w).extend(pixel.w)));
+            pixels.extend(row.iter().map(premultiply));
         }
         Self { size, pixels }
     }
@@ -196,16 +209,10 @@ impl Plane {
         Self { size, pixels }
     }
 
-    fn store(&self, is_mask: bool, texels: &mut [bf16]) {
+    /// Beyond the last column or row, that one repeats.
+    pub fn pixel(&self, x: u32, y: u32) -> Vec4 {
         let last = self.size - 1;
-        let pixel =
-            |x: u32, y: u32| self.pixels[(y.min(last.y) * self.size.x + x.min(last.x)) as usize];
-        let places = (0..self.size.y).flat_map(|y| (0..self.size.x).map(move |x| (x, y)));
-        for ((x, y), texel) in places.zip(texels.as_chunks_mut().0) {
-            let alphas =
-                || [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)].map(|(x, y)| pixel(x, y).w);
-            *texel = if is_mask { alphas() } else { pixel(x, y).to_array() }.map(bf16::from_f32);
-        }
+        self.pixels[(y.min(last.y) * self.size.x + x.min(last.x)) as usize]
     }
 }
 
@@ -218,36 +225,4 @@ fn overlaps(old: u32, new: u32) -> impl Iterator<Item = (usize, usize, f32)> {
             (from as usize, to as usize, overlap as f32 / old as f32)
         })
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(ProptestConfig { cases: 24, rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
-
-        #[test]
-        fn every_level_keeps_its_frames_mean(width in 1..90_u32, height in 1..90_u32, columns in 1..4_u32) {
-            let color = |x: u32, y: u32| Vec4::new((x / width) as f32, (x * y % 7) as f32, 1.0, (x + y) as f32 % 3.0 / 2.0);
-            let image = Image::from_fn(width * columns, height, color);
-            let grid = Grid { cells: uvec2(columns, 1), frames: columns };
-            let ladder = Ladder::new(&image, grid);
-            prop_assume!(ladder.tint.is_none());
-            let texels = ladder.texels(&image, grid);
-            prop_assert_eq!(ladder.entries.last().unwrap().1, uvec2(width, height));
-            for frame in 0..columns {
-                let pixels = (0..width * height).map(|i| color(frame * width + i % width, i / width));
-                let expected = pixels.map(|p| p * Vec3::splat(p.w).extend(1.0)).sum::<Vec4>() / (width * height) as f32;
-                for &(first, size) in &ladder.entries {
-                    let count = size.element_product() as usize;
-                    let level = texels[4 * (first as usize + frame as usize * count)..][..4 * count].chunks(4);
-                    let sum: Vec4 = level.map(|t| Vec4::from_array(std::array::from_fn(|i| t[i].to_f32()))).sum();
-                    prop_assert!((sum / count as f32).abs_diff_eq(expected, 4e-3 * expected.max_element()), "{size}");
-                }
-            }
-        }
-    }
 }

@@ -1,8 +1,13 @@
 //! The loaded effects, and the buffers from which shaders read them.
 
+mod atlas;
 mod ladder;
+mod light;
+mod packing;
+mod sheet;
 mod sheets;
 mod tables;
+mod texel_buffer;
 
 use std::sync::Arc;
 
@@ -10,15 +15,11 @@ use ash::vk;
 use glam::{Vec2, Vec3, Vec4, uvec2};
 use slotmap::SlotMap;
 
-use self::{
-    ladder::Grid,
-    sheets::{Sheet, Sheets},
-    tables::Tables,
-};
+use self::{ladder::Grid, sheet::Sheet, sheets::Sheets, tables::Tables};
 use crate::{
     Effect, EffectId, Emitter, Error, Result,
     effect::{Blend, Image, Mapping, Texture},
-    gpu::{Binding, Buffer, Device, Recorder},
+    gpu::{Binding, Buffer, Device, Recorder, is_worth_shrinking},
     layout::glsl::*,
     simulation::Lineage,
 };
@@ -46,7 +47,7 @@ impl Look {
         let loop_length = if flipbook.impostor {
             Some(flipbook.columns)
         } else {
-            loops.then_some(sheet.grid.frames)
+            loops.then_some(sheet.ladder.grid.frames)
         };
         Self { sheet, hardness, pivot: emitter.pivot, loop_length }
     }
@@ -54,6 +55,11 @@ impl Look {
     /// A mask's texels hold no colour, so it goes into that of whatever uses the mask.
     fn tint(&self) -> Vec4 {
         self.sheet.ladder.tint.unwrap_or(Vec3::ONE).extend(1.0)
+    }
+
+    /// The most light in any channel, when each is multiplied by up to `gain`.
+    fn peak_light(&self, gain: Vec3) -> f32 {
+        (gain * self.tint().truncate() * self.sheet.ladder.peak).max_element()
     }
 }
 
@@ -71,6 +77,8 @@ pub struct Layer {
     /// One of the `LAYER_` constants.
     pub kind: u32,
     pub color: Vec4,
+    /// Those that sampling its image needs.
+    pub features: u32,
     look: usize,
 }
 
@@ -87,6 +95,13 @@ pub struct Loaded {
     /// The features that each emitter needs to move, and to be drawn.
     pub motion_features: Vec<u32>,
     pub look_features: Vec<u32>,
+    /// For each emitter, a bound on any channel of its particles' premultiplied light, before the
+    /// instance's tint and the rule for small quads.
+    #[expect(dead_code, reason = "no pass reads it")]
+    pub peak_light: Vec<f32>,
+    /// The texture's own part in that: its brightest texel. A mask's colour is not in its texels.
+    #[expect(dead_code, reason = "no pass reads it")]
+    pub texture_peak: Vec<f32>,
     looks: Vec<Look>,
     look_of: Vec<usize>,
     /// Each look's first cell on the GPU. Empty until the effect is there.
@@ -99,7 +114,7 @@ impl Loaded {
     }
 
     fn cell_count(&self) -> u32 {
-        self.looks.iter().map(|look| look.sheet.grid.frames).sum()
+        self.looks.iter().map(|look| look.sheet.ladder.grid.frames).sum()
     }
 }
 
@@ -139,13 +154,13 @@ impl Catalog {
 
     fn load(&mut self, effect: &Effect) -> Result<Loaded> {
         let mut images: Vec<(Texture, Arc<Image>)> = Vec::new();
-        let mut sheet_of = |texture: &Texture, grid| {
+        let mut sheet_of = |texture: &Texture, grid, gain: Vec3| {
             if !images.iter().any(|(known, _)| known == texture) {
                 images.push((texture.clone(), texture.load()?));
             }
             let (_, image) =
                 images.iter().find(|(known, _)| known == texture).expect("it was just added");
-            self.sheets.add(image.clone(), grid)
+            self.sheets.add(image.clone(), grid, gain.max_element())
         };
         let mut looks = Vec::new();
         let mut index_of = |look: Look| {
@@ -156,20 +171,23 @@ impl Catalog {
         };
 
         let mut look_of = Vec::new();
-        for emitter in &effect.emitters {
+        let gains: Vec<_> = effect.emitters.iter().map(light::gain).collect();
+        for (emitter, &gain) in effect.emitters.iter().zip(&gains) {
             let flipbook = &emitter.flipbook;
             let grid = Grid {
                 cells: uvec2(flipbook.columns, flipbook.rows),
                 frames: flipbook.frame_count(),
             };
-            look_of.push(index_of(Look::of(emitter, sheet_of(&emitter.texture, grid)?)));
+            look_of.push(index_of(Look::of(emitter, sheet_of(&emitter.texture, grid, gain)?)));
         }
         let mut layer = |kind, texture: &Texture, color: Vec4| -> Result<Layer> {
-            let sheet = sheet_of(texture, Grid::SINGLE)?;
+            let color = ladder::premultiply(&color);
+            let sheet = sheet_of(texture, Grid::SINGLE, color.truncate())?;
             let look = Look { sheet, hardness: Look::HARD, pivot: Vec2::ZERO, loop_length: None };
             Ok(Layer {
                 kind,
-                color: (color.truncate() * color.w).extend(color.w) * look.tint(),
+                color: color * look.tint(),
+                features: look.sheet.storage.feature(),
                 look: index_of(look),
             })
         };
@@ -184,18 +202,22 @@ impl Catalog {
         });
 
         let emitters = effect.emitters.iter();
+        let (background, foreground) = (background.transpose()?, foreground.transpose()?);
+        let each_look = || look_of.iter().map(|&look| &looks[look]);
         let loaded = Loaded {
             emitters: effect.emitters.clone(),
             lineage: Lineage::of(effect),
-            background: background.transpose()?,
-            foreground: foreground.transpose()?,
+            background,
+            foreground,
             occludes: emitters.clone().any(|emitter| emitter.blend == Blend::Alpha),
             first_emitter: 0,
             motion_features: emitters.clone().map(tables::motion_features).collect(),
             look_features: emitters
-                .zip(&look_of)
-                .map(|(e, &look)| tables::look_features(e, &looks[look]))
+                .zip(each_look())
+                .map(|(e, look)| tables::look_features(e, look))
                 .collect(),
+            peak_light: each_look().zip(gains).map(|(look, gain)| look.peak_light(gain)).collect(),
+            texture_peak: each_look().map(|look| look.sheet.ladder.peak.max_element()).collect(),
             looks,
             look_of,
             first_cells: Vec::new(),
@@ -229,7 +251,9 @@ impl Catalog {
         if !self.changed {
             return Ok(());
         }
+        self.sheets.upload(recorder)?;
         let mut tables = Tables::new();
+        self.sheets.iter().for_each(|(sheet, first)| tables.add_sheet(sheet, first));
         for effect in self.effects.values_mut() {
             effect.first_emitter = tables.emitters.len() as u32;
             effect.first_cells = effect.looks.iter().map(|look| tables.add_look(look)).collect();
@@ -243,19 +267,48 @@ impl Catalog {
             (&mut self.emitters, bytemuck::cast_slice(&tables.emitters)),
             (&mut self.tables, bytemuck::cast_slice(&tables.rows)),
         ] {
-            recorder.replace_if_smaller(buffer, bytes.len() as u64)?;
+            let size = bytes.len() as u64;
+            if is_worth_shrinking(size, buffer.size)
+                && let Ok(smaller) = buffer.resized(size)
+            {
+                recorder.frame.retire(std::mem::replace(buffer, smaller));
+            }
+            recorder.replace_if_smaller(buffer, size)?;
             recorder.write(buffer, 0, bytes)?;
         }
-        self.sheets.upload(recorder)?;
         self.changed = false;
         Ok(())
     }
 
-    pub fn bindings(&self) -> [(u32, Binding<'_>); 3] {
+    pub fn bindings(&self) -> [(u32, Binding<'_>); 4] {
         [
             (BIND_EMITTERS, Binding::Buffer(&self.emitters)),
             (BIND_TABLES, Binding::Buffer(&self.tables)),
-            (BIND_TEXELS, Binding::Buffer(&self.sheets.buffer)),
+            (BIND_TEXELS, Binding::Buffer(&self.sheets.texels.buffer)),
+            (BIND_ATLAS, self.sheets.atlas.binding()),
         ]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{vec3, vec4};
+
+    use super::{ladder::Ladder, *};
+
+    fn look(pixels: [Vec4; 2]) -> Look {
+        let image = Arc::new(Image::from_fn(2, 1, |x, _| pixels[x as usize]));
+        Look::of(&Emitter::default(), Arc::new(Sheet::linear(Ladder::new(image, Grid::SINGLE))))
+    }
+
+    #[test]
+    fn peak_light_is_that_of_the_brightest_premultiplied_channel() {
+        let colored = look([vec4(8.0, 0.0, 0.0, 0.25), vec4(0.0, 1.0, 0.0, 1.0)]);
+        assert_eq!(colored.sheet.ladder.peak, vec3(2.0, 1.0, 0.0));
+        assert_eq!(colored.peak_light(vec3(1.0, 3.0, 100.0)), 3.0);
+
+        let mask = look([vec4(8.0, 1.0, 0.0, 0.25), vec4(8.0, 1.0, 0.0, 0.5)]);
+        assert_eq!(mask.sheet.ladder.peak, Vec3::splat(0.5));
+        assert_eq!(mask.peak_light(vec3(1.0, 3.0, 100.0)), 4.0);
     }
 }

@@ -1,12 +1,12 @@
 //! Encodes effects as the shaders read them: a struct for each emitter, and rows for all else.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, sync::Arc};
 
 use glam::{Quat, UVec4, Vec2, Vec3, Vec4};
 
-use super::{Look, sheets::Sheet};
+use super::{Look, light::color_over_life, sheet::Sheet};
 use crate::{
-    effect::{Blend, Collider, Curve, Emitter, Force, Range, Shape, Trigger},
+    effect::{Blend, Collider, Emitter, Force, Range, Shape, Trigger},
     layout::{self, glsl::*},
     simulation::STEPS_PER_SECOND,
 };
@@ -15,8 +15,8 @@ pub struct Tables {
     pub emitters: Vec<layout::Emitter>,
     pub rows: Vec<UVec4>,
     pub cells: Vec<[UVec4; CELL_ROWS as usize]>,
-    /// The first row of each sheet's ladder, by the sheet's first texel.
-    ladders: HashMap<u64, u32>,
+    /// The first row of each sheet's ladder.
+    ladders: HashMap<*const Sheet, u32>,
 }
 
 fn bits(row: Vec4) -> UVec4 {
@@ -50,24 +50,21 @@ impl Tables {
         if is_level { 0 } else { self.list(samples, 1)[0] }
     }
 
-    fn ladder(&mut self, sheet: &Sheet) -> u32 {
-        if let Some(&row) = self.ladders.get(&sheet.place.start) {
-            return row;
-        }
-        let has_color = sheet.ladder.tint.is_none().into();
-        let entries = sheet.ladder.entries.iter();
-        let rows = entries.map(|(first, size)| {
-            UVec4::new(sheet.place.start as u32 + first, size.x, size.y, has_color)
+    /// Adds the ladder of a sheet that starts at `first` in its storage.
+    pub fn add_sheet(&mut self, sheet: &Arc<Sheet>, first: u32) {
+        let rows = sheet.ladder.entries.iter().map(|&level| {
+            let size = sheet.ladder.levels[level];
+            UVec4::new(sheet.address(first, level), size.x, size.y, 0)
         });
         let [row, _] = self.list(rows, 1);
-        self.ladders.insert(sheet.place.start, row);
-        row
+        self.ladders.insert(Arc::as_ptr(sheet), row);
     }
 
-    /// Adds a cell for each frame of a look, and returns the first one's index.
+    /// Adds a cell for each frame of a look whose sheet has been added, and returns the first one's
+    /// index.
     pub fn add_look(&mut self, look: &Look) -> u32 {
         let first = self.cells.len() as u32;
-        let row = self.ladder(&look.sheet);
+        let row = self.ladders[&Arc::as_ptr(&look.sheet)];
         let ladder = &look.sheet.ladder;
         let frames = ladder.frames.len() as u32;
         // One rule for all frames, or a small quad would pop as they change.
@@ -81,6 +78,8 @@ impl Tables {
             let [a, b] = [frame, next].map(|frame| ladder.frames[frame as usize].extent);
             let extent = Vec4::new(a.x.min(b.x), a.y.min(b.y), a.z.max(b.z), a.w.max(b.w));
             let last = Vec4::new(point_size, look.hardness, look.pivot.x, look.pivot.y);
+            let [frame, next] =
+                [frame, next].map(|frame| look.sheet.cell(frame)).map(|cell| cell.x << 16 | cell.y);
             self.cells.push([UVec4::new(row, ladder.rungs, frame, next), bits(extent), bits(last)]);
         }
         first
@@ -104,12 +103,9 @@ impl Tables {
             &Shape::Line { from, to } => (SHAPE_LINE, Vec3::ZERO, &[from, to]),
             Shape::Points(points) => (SHAPE_POINTS, Vec3::ZERO, points),
         };
-        let (colors, alphas, sizes): (&Curve<Vec4>, _, _) =
+        let (colors, alphas, sizes) =
             (&emitter.color_over_life, &emitter.alpha_over_life, &emitter.size_over_life);
-        let color_at = |share| {
-            colors.at(share).unwrap_or(Vec4::ONE)
-                * Vec3::ONE.extend(alphas.at(share).unwrap_or(1.0))
-        };
+        let color_at = |share| color_over_life(emitter, share);
         let tint = look.tint();
         let flipbook = &emitter.flipbook;
         let steps = STEPS_PER_SECOND as f32;
@@ -226,6 +222,6 @@ pub fn look_features(emitter: &Emitter, look: &Look) -> u32 {
         | flag(!emitter.size_over_life.keys.is_empty(), SIZE_CURVES)
         | flag(flipbook.frame_count() > 1, if flipbook.impostor { IMPOSTORS } else { FLIPBOOKS })
         | flag(flipbook.blend, FRAME_BLENDING)
-        | flag(look.sheet.ladder.tint.is_none(), COLOR_TEXTURES)
+        | look.sheet.storage.feature()
         | flag(emitter.soft > 0.0, SOFT)
 }

@@ -9,7 +9,9 @@ mod jobs;
 mod pipelines;
 mod pool;
 mod recorder;
+mod sampler;
 mod timer;
+mod transfer;
 
 use std::{
     ffi::CString,
@@ -23,7 +25,7 @@ use gpu_allocator::{
 };
 
 pub use self::image::Image;
-pub use arena::{Arena, Move};
+pub use arena::{Arena, Move, is_worth_shrinking};
 pub use buffer::Buffer;
 pub use descriptors::Binding;
 pub use frame::Frame;
@@ -31,6 +33,7 @@ pub use jobs::{Jobs, Launch};
 pub use pipelines::{Blending, DepthUse, Pipelines, Program, Shader, Variant};
 pub use pool::Pool;
 pub use recorder::{Hazard, Recorder};
+pub use sampler::Sampler;
 pub use timer::Timer;
 
 use crate::{Error, Features, Host, Result, Tuning, layout::glsl};

@@ -6,7 +6,6 @@ use ash::vk::{
     self, AccessFlags as Access, PipelineBindPoint as Point, PipelineStageFlags as Stage,
 };
 use bytemuck::Pod;
-use gpu_allocator::MemoryLocation;
 
 use super::{
     Binding, Buffer, Device, Frame, Image, Pipelines, Program, Shader, Variant, pipelines::Kind,
@@ -31,7 +30,7 @@ pub struct Recorder<'a> {
     pub device: &'a Arc<Device>,
     pub frame: &'a mut Frame,
     pipelines: &'a mut Pipelines,
-    commands: vk::CommandBuffer,
+    pub(super) commands: vk::CommandBuffer,
     timed: bool,
     /// Where the last pipeline was bound.
     point: Point,
@@ -172,13 +171,8 @@ impl<'a> Recorder<'a> {
     /// Copies `bytes` into `buffer`, through a staging buffer that goes when the frame has finished.
     pub fn write(&mut self, buffer: &Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
         if !bytes.is_empty() {
-            let size = bytes.len() as u64;
-            // Plain system memory: the window that the CPU has on device memory may be small.
-            let mut staging =
-                Buffer::mapped(self.device, "motes staging", size, MemoryLocation::GpuToCpu)?;
-            staging.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
-            self.copy((staging.raw, 0), (buffer.raw, offset), size);
-            self.frame.retire(staging);
+            let staging = self.stage(bytes)?;
+            self.copy((staging, 0), (buffer.raw, offset), bytes.len() as u64);
         }
         Ok(())
     }

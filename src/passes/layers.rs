@@ -33,7 +33,7 @@ pub fn record(
         view.bind(
             recorder,
             program,
-            Variant { features: COLOR_TEXTURES, ..Variant::stage(layer.kind) },
+            Variant { features: layer.features, ..Variant::stage(layer.kind) },
         )?;
         recorder
             .push(&layout::Layer { color: layer.color, cell, device_depth, padding: [0; 2] })

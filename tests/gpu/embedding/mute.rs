@@ -35,7 +35,11 @@ pub fn device(real: &ash::Device, change: fn(DeviceFnV1_0) -> DeviceFnV1_0) -> a
             Commands, PipelineBindPoint, PipelineLayout, u32, u32, *const DescriptorSet, u32, *const u32);
         cmd_bind_index_buffer(Commands, Buffer, u64, IndexType);
         cmd_bind_pipeline(Commands, PipelineBindPoint, Pipeline);
+        cmd_clear_color_image(
+            Commands, Image, ImageLayout, *const ClearColorValue, u32, *const ImageSubresourceRange);
         cmd_copy_buffer(Commands, Buffer, Buffer, u32, *const BufferCopy);
+        cmd_copy_buffer_to_image(Commands, Buffer, Image, ImageLayout, u32, *const BufferImageCopy);
+        cmd_copy_image(Commands, Image, ImageLayout, Image, ImageLayout, u32, *const ImageCopy);
         cmd_dispatch(Commands, u32, u32, u32);
         cmd_dispatch_indirect(Commands, Buffer, u64);
         cmd_draw(Commands, u32, u32, u32, u32);

@@ -4,6 +4,7 @@ mod compare;
 mod props;
 mod stage;
 
+mod atlas;
 mod cameras;
 mod crowds;
 mod degenerate;
