@@ -138,8 +138,10 @@ fn provide_spirv(sources: &Sources, out: &Path) -> Result<()> {
         };
         compile(path, kind, file_name(path), None)?;
     }
-    // A capability cannot be specialised away, so this one takes a module of its own.
-    let scatter = "shaders/render/scatter.comp";
-    compile(scatter, ShaderKind::Compute, "scatter64.comp", Some("INT64_ATOMICS"))?;
+    // A capability cannot be specialised away, so these take a second module each.
+    for name in ["sprites", "glow"] {
+        let (path, module) = (format!("shaders/render/{name}.comp"), format!("{name}64.comp"));
+        compile(&path, ShaderKind::Compute, &module, Some("INT64_ATOMICS"))?;
+    }
     Ok(fs::write(out.join(FINGERPRINT), fingerprint(sources))?)
 }

@@ -132,7 +132,6 @@ impl Optics {
             margin: if target.samples == vk::SampleCountFlags::TYPE_1 { 0.0 } else { 0.5 },
             spread: 1.0,
             most_light: if is_half_float { half::f16::MAX.to_f32() } else { f32::MAX },
-            stride: greatest.x as u32,
             ..layout::View::default()
         };
         let extent = (greatest - least).as_uvec2();

@@ -2,24 +2,25 @@
 //!
 //! ```text
 //! update        upload → (emit → (spawn → simulate) for each generation) for each round
-//! begin_view    wipe → orient the cut-outs
+//! begin_view    orient the cut-outs
 //! draw_opaque   cut-outs → background
-//! prepare       scatter → orient → sort → (bin → tiles) for each slice
+//! prepare       orient → sort                                      for quads
+//!               wipe → orient → scatter → bin → sort → tiles       for the compute rasteriser
 //! draw          quads or composite → foreground
 //! ```
 //!
-//! The CPU records every pass that a frame might need. `plan.comp` then gives each its indirect
-//! arguments, which for most are empty.
+//! The CPU chooses a view's route, and records only the passes that can have work on it. The GPU
+//! gives them their sizes, so nothing is read back in order to draw.
 
 use crate::{
     Camera, Raster, Result, SceneDepth, ViewId,
     camera::Optics,
     gpu::{Hazard, Recorder},
-    layout::glsl::OCCLUDING,
-    passes::{composite, layers, orient, quads, scatter, simulate, sort, tiles},
-    stats::Readback,
-    view::{Progress, View},
-    world::World,
+    readback::Readback,
+    render::{Mark, Progress, View, composite, layers, quads, tiles},
+    simulate,
+    simulation::Simulation,
+    world::{Fixtures, World},
 };
 
 impl World {
@@ -34,12 +35,31 @@ impl World {
         let optics = optics.unwrap_or_default();
 
         recorder.barrier(Hazard::DrawsStillReading);
+        if !self.simulation.round.coasting.is_empty() {
+            self.set_scene(recorder, &optics.block, None)?;
+            simulate::catch_up(
+                recorder,
+                &mut self.simulation,
+                &Fixtures::of(&self.fixtures)?.births,
+            )?;
+        }
         recorder.labelled("upload", |r| self.upload(r, seconds))?;
 
+        // While passes are timed, each does only its own work.
+        self.simulation.round.leaves_coasting = recorder.device.tuning.fuses_steps
+            && !recorder.is_timed()
+            && Simulation::can_coast(&self.catalog);
         let mut outcome = Ok(());
         while self.simulation.next_round(recorder, &self.catalog, optics.eye, &mut outcome) {
-            self.bind_simulation(recorder, &optics.block, depth)?;
-            simulate::record(recorder, &self.catalog, &mut self.simulation, depth.is_some())?;
+            self.set_scene(recorder, &optics.block, depth)?;
+            let births = &Fixtures::of(&self.fixtures)?.births;
+            simulate::round(
+                recorder,
+                &self.catalog,
+                &mut self.simulation,
+                births,
+                depth.is_some(),
+            )?;
         }
 
         recorder.barrier(Hazard::BetweenPasses);
@@ -56,18 +76,13 @@ impl World {
         camera: &Camera,
     ) -> Result<()> {
         view.aim(recorder, &self.catalog, &self.simulation, camera)?;
-        self.bind_view(recorder, view, None)?;
+        self.set_scene(recorder, &view.raster_camera(), None)?;
+        view.scene = recorder.scene;
 
-        if let Some(stride) = view.scratch.lit_stride.take() {
-            recorder.pass("wipe", Some(id), |r| scatter::wipe(r, view, stride))?;
-            // The wipe reads the last frame's control block, which is about to be cleared.
+        if view.cutouts.records > 0 {
+            view.scratch.cutouts.clear(recorder);
             recorder.barrier(Hazard::BetweenPasses);
-        }
-        recorder.zero(&view.scratch.control);
-        recorder.barrier(Hazard::BetweenPasses);
-
-        if !view.cutouts.jobs.is_empty() {
-            recorder.pass("orient", Some(id), |r| orient::cutouts(r, view))?;
+            recorder.pass("orient", Some(id), |r| quads::orient_cutouts(r, view))?;
         }
         recorder.barrier(Hazard::BeforeDraws);
         view.progress = Progress::Begun;
@@ -78,65 +93,92 @@ impl World {
         if view.optics.pixels() == 0 {
             return Ok(());
         }
-        if !view.cutouts.jobs.is_empty() {
-            recorder.labelled("cut-outs", |r| {
-                quads::draw_cutouts(r, view, &self.fixtures()?.indices)
-            })?;
+        if view.cutouts.records > 0 {
+            let indices = &self.fixtures()?.indices;
+            recorder.labelled("cut-outs", |r| quads::draw_cutouts(r, view, indices))?;
         }
         layers::record(recorder, view, &self.catalog, |effect| effect.background)
     }
 
     pub fn prepare(
-        &self,
+        &mut self,
         recorder: &mut Recorder,
         readback: &mut Readback,
         id: ViewId,
         view: &mut View,
         depth: Option<SceneDepth>,
     ) -> Result<()> {
-        // The cut-outs' draw reads the control block and the records, beside those written here.
-        recorder.barrier(Hazard::DrawsStillReading);
-        let jobs = view.choose_route(recorder, depth.is_some())?;
-        self.bind_view(recorder, view, depth)?;
+        let calibration = self.learns.then_some(&mut self.calibration);
+        view.choose_route(recorder, &self.simulation, depth.is_some(), calibration);
+        self.set_scene(recorder, &view.raster_camera(), depth)?;
+        view.scene = recorder.scene;
 
-        if let Some(jobs) = &jobs {
-            let (id, control) = (Some(id), &view.scratch.control);
-            if view.route.scatters {
-                recorder.pass("scatter", id, |r| scatter::record(r, view, jobs))?;
-            }
-            recorder.pass("orient", id, |r| orient::blended(r, view, jobs))?;
-            if view.blended.has(OCCLUDING) {
-                recorder.pass("sort", id, |r| sort::by_depth(r, control, &view.route.slice))?;
-            }
-            for slice in view.route.slices() {
-                recorder.pass("bin", id, |r| {
-                    tiles::bin(r, view, &slice)?;
-                    sort::by_tile(r, control, &slice)
-                })?;
-                recorder.pass("tiles", id, |r| tiles::draw(r, view, &slice))?;
-            }
+        view.mark(recorder, Mark::Preparing);
+        // Another view may have just taken the particles' step.
+        recorder.barrier(Hazard::BetweenPasses);
+        if let Some(lit) = view.scratch.lit.take() {
+            recorder.pass("wipe", Some(id), |r| tiles::wipe(r, view, lit))?;
+        }
+        view.make_room(recorder, &self.simulation)?;
+        if view.blended.records > 0 {
+            self.simulation.end_coasting();
+            rasterise(recorder, id, view)?;
+        }
+        view.scratch.is_dirty = false;
+        view.mark(recorder, Mark::Prepared);
+        if let Some(stride) = view.route.probe {
+            recorder.pass("probe", Some(id), |r| quads::orient_probe(r, view, stride))?;
         }
 
-        readback.request_view(recorder, id, &view.scratch.control);
+        recorder.barrier(Hazard::BetweenPasses);
+        readback.request_view(recorder, id, view.route.raster, view.controls());
         recorder.barrier(Hazard::BeforeDraws);
         view.progress = Progress::Prepared;
         Ok(())
     }
 
-    pub fn draw(&self, recorder: &mut Recorder, view: &View) -> Result<()> {
+    pub fn draw(&self, recorder: &mut Recorder, view: &mut View) -> Result<()> {
         if view.optics.pixels() == 0 {
             return Ok(());
         }
-        if view.blended.records > 0 {
-            if view.route.raster != Raster::Compute {
-                recorder.labelled("quads", |r| {
-                    quads::draw_blended(r, view, &self.fixtures()?.indices)
-                })?;
-            }
-            if view.route.raster != Raster::Quads {
-                recorder.labelled("composite", |r| composite::record(r, view))?;
-            }
+        let indices = &self.fixtures()?.indices;
+        view.mark(recorder, Mark::Drawing);
+        if view.route.raster == Raster::Compute {
+            recorder.labelled("composite", |r| composite::record(r, view))?;
+        } else if view.blended.records > 0 {
+            recorder.labelled("quads", |r| quads::draw_blended(r, view, indices))?;
+        }
+        view.mark(recorder, Mark::Drawn);
+        if view.route.probe.is_some() {
+            recorder.labelled("probe", |r| quads::draw_probe(r, view, indices))?;
+            view.mark(recorder, Mark::Probed);
         }
         layers::record(recorder, view, &self.catalog, |effect| effect.foreground)
     }
+}
+
+/// Takes a view's blended particles as far along its route as compute shaders can.
+fn rasterise(recorder: &mut Recorder, id: ViewId, view: &mut View) -> Result<()> {
+    let (id, route) = (Some(id), view.route);
+    view.clear_counts(recorder);
+    recorder.barrier(Hazard::BetweenPasses);
+
+    if route.raster == Raster::Quads {
+        recorder.pass("orient", id, |r| quads::orient_blended(r, view))?;
+        if route.sorted {
+            recorder.pass("sort", id, |r| quads::sort(r, view))?;
+        }
+        return Ok(());
+    }
+    if route.sorted {
+        recorder.pass("orient", id, |r| tiles::orient(r, view))?;
+    }
+    if route.splats {
+        recorder.pass("scatter", id, |r| tiles::splat(r, view))?;
+    }
+    recorder.pass("bin", id, |r| tiles::bin(r, view))?;
+    if route.sorted {
+        recorder.pass("sort", id, |r| tiles::sort(r, view))?;
+    }
+    recorder.pass("tiles", id, |r| tiles::draw(r, view))
 }

@@ -114,6 +114,21 @@ impl Target {
         }
     }
 
+    /// The layers that can be blended into it one by one before the rounding shows: a sixteenth of
+    /// the steps in which it holds a colour.
+    pub(crate) fn safe_layers(&self) -> f32 {
+        use vk::Format as F;
+        let bits = match self.color {
+            F::R32G32B32A32_SFLOAT => 24,
+            F::R16G16B16A16_UNORM => 16,
+            F::R16G16B16A16_SFLOAT => 11,
+            F::A2B10G10R10_UNORM_PACK32 | F::A2R10G10B10_UNORM_PACK32 => 10,
+            F::B10G11R11_UFLOAT_PACK32 => 6,
+            _ => 8,
+        };
+        (1 << bits) as f32 / 16.0
+    }
+
     pub(crate) fn has_depth(&self) -> bool {
         self.depth != vk::Format::UNDEFINED
     }

@@ -130,11 +130,12 @@ shared! {
         first_record: u32,
         parts: u32,
         fed: u32,
-    } + 1 words
+        coasts: u32,
+        stride: u32,
+    } + 3 words
 
     struct JobList {
         job_count: u32,
-        group_stride: u32,
         group_items: u32,
     }
 
@@ -157,63 +158,83 @@ shared! {
         most_light: f32,
         first_cell: u32,
         stride: u32,
-    } + 1 words
+        light_pixels: u32,
+        light_scale: f32,
+    } + 3 words
 
-    struct Control {
-        cutouts: [u32; 8],
-        sampled: [u32; 8],
-        points: [u32; 8],
-        records: [u32; 8],
+    struct Survey {
         alive: u32,
         visible: u32,
         unborn: u32,
-        raster: u32,
-        brightest: u32,
-        scattered: u32,
-        compacted: u32,
-        carried: u32,
-        sort_segments: u32,
-        sort_kept: u32,
-        tile_shift: u32,
-        too_fine: u32,
-        level_entries: [u32; glsl::TILE_LEVELS as usize],
-        blank_sprites: u32,
-        spare: [u32; 3],
-        draws: [[u32; 5]; glsl::DRAWS as usize],
-        dispatches: [Dispatch; glsl::DISPATCHES as usize],
+        quads: u32,
+        points: u32,
+        area: f32,
+        opacity: f32,
+        pixels: f32,
+        entries: u32,
     }
 
-    struct Slice {
-        records: u32,
-        first_record: u32,
-        start: u32,
-        capacity: u32,
-        max_entries: u32,
-        order: u32,
-        boxes: u32,
+    struct Control {
+        listed: [i32; 4],
+        boxes: [[i32; 4]; 2],
+        survey: Survey,
+        carried: u32,
+        brightest: f32,
+        wipe: Dispatch,
+        draws: [[u32; 5]; glsl::DRAWS as usize],
+    }
+
+    struct Bins {
+        first_tile: [i32; 2],
+        columns: u32,
+        tiles: u32,
+        shift: u32,
+        slabs: u32,
+        first_key: u32,
+        slabs_per_key: f32,
+        keys_per_sprite: f32,
+        first_sprite: u32,
+        end_sprite: u32,
+        thread_items: u32,
+        large: u32,
         entries: u32,
-        run: u32,
-        group_size: u32,
+        longest: u32,
         batch: u32,
-        batch_entries: u32,
-        raster: u32,
-        max_segments: u32,
-        min_segment: u32,
-        job_columns: u32,
-        job_rows: u32,
-        pixels_per_point: f32,
-        costs: [f32; 9],
+        each_sprite: Dispatch,
+        each_tile: Dispatch,
+        merges: [Dispatch; glsl::MERGES.div_ceil(2) as usize],
+        walks: [Dispatch; 2],
+    }
+
+    struct Room {
+        entries: u32,
+        lists: u32,
+        sprites: u32,
+        thread_items: u32,
+        batch: u32,
+        texture_peak: f32,
+    }
+
+    struct Drawing {
+        records: u32,
+        is_sorted: u32,
+        has_triangles: u32,
     }
 
     struct Digit {
-        from: u32,
-        to: u32,
+        pairs: u32,
+        segments: u32,
         shift: u32,
     }
 
-    struct Records {
-        first_record: u32,
-        order: u32,
+    struct Merge {
+        pass: u32,
+        passes: u32,
+    }
+
+    struct Lit {
+        stride: u32,
+        light_pixels: u32,
     }
 
     struct Layer {
@@ -223,8 +244,9 @@ shared! {
     } + 2 words
 
     struct Dispatch {
-        groups: [u32; 3],
-        count: u32,
+        x: u32,
+        y: u32,
+        z: u32,
     }
 }
 
@@ -232,12 +254,6 @@ impl Control {
     /// Where the arguments of indirect draw `index` are.
     pub fn draw_offset(index: u32) -> u64 {
         std::mem::offset_of!(Self, draws) as u64 + u64::from(index) * size_of::<[u32; 5]>() as u64
-    }
-
-    /// Where the arguments of indirect dispatch `index` are.
-    pub fn dispatch_offset(index: u32) -> u64 {
-        std::mem::offset_of!(Self, dispatches) as u64
-            + u64::from(index) * size_of::<Dispatch>() as u64
     }
 }
 

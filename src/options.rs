@@ -28,12 +28,12 @@ pub struct ViewOptions {
 /// What turns quads into pixels. Both draw the same picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Raster {
-    /// The GPU picks the faster in each frame, from what that frame has on screen.
+    /// Whichever has been timed as the faster, on this device and for what is on screen.
     #[default]
     Auto,
     /// An indirect draw.
     Quads,
-    /// Compute shaders: additive points are scattered, and all else is drawn in tiles.
+    /// Compute shaders: small additive sprites are splatted, and all else is drawn in tiles.
     Compute,
 }
 

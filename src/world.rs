@@ -1,4 +1,4 @@
-//! What all views share, and the descriptor sets through which shaders see it.
+//! What all views share, and the descriptor set through which shaders see it.
 
 use ash::vk;
 use glam::UVec2;
@@ -8,13 +8,16 @@ use crate::{
     catalog::Catalog,
     gpu::{Binding, Buffer, Image, Recorder},
     layout::{self, glsl::*},
+    render::auto::Calibration,
     simulation::Simulation,
-    view::{View, layer_image},
 };
 
 pub struct World {
     pub catalog: Catalog,
     pub simulation: Simulation,
+    /// What `auto` has learnt, and whether it goes by that and learns more.
+    pub calibration: Calibration,
+    pub learns: bool,
     /// Made by the first update, since making them takes commands.
     pub fixtures: Option<Fixtures>,
 }
@@ -24,22 +27,34 @@ pub struct Fixtures {
     pub indices: Buffer,
     /// Counts the births at sub-emitters.
     pub births: Buffer,
-    /// Fills the bindings of images that a frame does not have.
+    /// Stands in for a depth buffer that a frame does not have.
     blank: Image,
 }
 
 impl Fixtures {
+    pub fn of(made: &Option<Self>) -> Result<&Self> {
+        made.as_ref().ok_or_else(|| Error::Invalid("a frame must start with `update`".into()))
+    }
+
     fn new(recorder: &mut Recorder) -> Result<Self> {
         let corners = |quad: u32| [0, 1, 2, 2, 1, 3].map(|corner| (4 * quad + corner) as u16);
         let indices: Vec<_> = (0..QUADS_PER_INSTANCE).flat_map(corners).collect();
         let bytes = bytemuck::cast_slice(&indices);
         let plain =
             |name, size| Buffer::on_device(recorder.device, name, size, vk::Format::UNDEFINED);
+        let usage = vk::ImageUsageFlags::SAMPLED;
         let fixtures = Self {
             indices: plain("motes quad indices", bytes.len() as u64)?,
             births: plain("motes births", 0)?,
-            blank: layer_image(recorder, "motes blank", UVec2::ONE)?,
+            blank: Image::new(
+                recorder.device,
+                "motes blank",
+                UVec2::ONE,
+                vk::Format::R32_SFLOAT,
+                usage,
+            )?,
         };
+        recorder.initialise(&fixtures.blank);
         recorder.write(&fixtures.indices, 0, bytes)?;
         Ok(fixtures)
     }
@@ -47,9 +62,7 @@ impl Fixtures {
 
 impl World {
     pub fn fixtures(&self) -> Result<&Fixtures> {
-        self.fixtures
-            .as_ref()
-            .ok_or_else(|| Error::Invalid("a frame must start with `update`".into()))
+        Fixtures::of(&self.fixtures)
     }
 
     /// Brings the GPU's copy of the effects up to date, and moves every clock on.
@@ -62,47 +75,21 @@ impl World {
         self.simulation.begin_update(recorder, seconds)
     }
 
-    /// Binds what the simulation needs. `camera` is the one that goes with `depth`.
-    pub fn bind_simulation(
+    /// Sets the recorder's scene. `camera` is the one that goes with `depth`.
+    pub fn set_scene(
         &self,
         recorder: &mut Recorder,
         camera: &layout::View,
         depth: Option<SceneDepth>,
     ) -> Result<()> {
-        let births = [(BIND_CONTROL, Binding::Buffer(&self.fixtures()?.births))];
-        self.bind(recorder, camera, depth, &births).map(drop)
-    }
-
-    /// Binds what a view's compute passes need, and keeps the set for its draws.
-    pub fn bind_view(
-        &self,
-        recorder: &mut Recorder,
-        view: &mut View,
-        depth: Option<SceneDepth>,
-    ) -> Result<()> {
-        let scratch = view.scratch.bindings(&self.fixtures()?.blank);
-        view.set = self.bind(recorder, &view.raster_camera(), depth, &scratch)?;
-        Ok(())
-    }
-
-    fn bind(
-        &self,
-        recorder: &mut Recorder,
-        camera: &layout::View,
-        depth: Option<SceneDepth>,
-        more: &[(u32, Binding)],
-    ) -> Result<vk::DescriptorSet> {
         let depth = depth.unwrap_or(SceneDepth {
             view: self.fixtures()?.blank.view,
             layout: vk::ImageLayout::GENERAL,
         });
-        let scene = [
-            (BIND_VIEW, Binding::Range(recorder.frame.upload(bytemuck::bytes_of(camera))?)),
+        let view = [
+            (BIND_VIEW, Binding::Uniform(recorder.frame.upload(bytemuck::bytes_of(camera))?)),
             (BIND_DEPTH, Binding::Image(depth.view, depth.layout)),
         ];
-        let set = recorder
-            .set(0, &[&scene, &self.catalog.bindings(), &self.simulation.bindings(), more])?;
-        recorder.bind_set(vk::PipelineBindPoint::COMPUTE, 0, set);
-        Ok(set)
+        recorder.set_scene(&[&view, &self.catalog.bindings(), &self.simulation.bindings()])
     }
 }

@@ -2,28 +2,35 @@
 #ifndef CONSTANTS_GLSL
 #define CONSTANTS_GLSL
 
-// Bindings of descriptor set 0. Set 1 holds only a list of jobs.
+// Descriptor set 0 is the scene, which every pass may read.
 const uint BIND_VIEW = 0;
 const uint BIND_EMITTERS = 1;
 const uint BIND_TABLES = 2;
 const uint BIND_TEXELS = 3;
 const uint BIND_STATES = 4;
 const uint BIND_STATE_TEXELS = 5;
-const uint BIND_RECORDS = 6;
-const uint BIND_RECORD_TEXELS = 7;
-const uint BIND_CONTROL = 8;
-const uint BIND_PAIRS = 9;
-const uint BIND_PAIR_TEXELS = 10;
-const uint BIND_COUNTS = 11;
-const uint BIND_SPRITES = 12;
-const uint BIND_SPRITE_TEXELS = 13;
-const uint BIND_LIGHT = 14;
-const uint BIND_LIGHT_TEXELS = 15;
+const uint BIND_DEPTH = 6;
+const uint BIND_ATLAS = 7;
+
+// Set 1 is a pass's own inputs and outputs. Each takes only those that it uses.
+const uint BIND_JOBS = 0;
+const uint BIND_BIRTHS = 1;
+const uint BIND_CONTROL = 2;
+const uint BIND_TOTALS = 3;
+const uint BIND_RECORDS = 4;
+const uint BIND_RECORD_TEXELS = 5;
+const uint BIND_PAIRS_IN = 6;
+const uint BIND_PAIRS_OUT = 7;
+const uint BIND_COUNTS = 8;
+const uint BIND_BINS = 9;
+const uint BIND_FOOTPRINTS = 10;
+const uint BIND_LARGE = 11;
+const uint BIND_LISTS = 12;
+const uint BIND_ENTRIES = 13;
+const uint BIND_OCCLUDERS = 14;
+const uint BIND_LIGHT = 15;
 const uint BIND_CARRY = 16;
-const uint BIND_CARRY_TEXELS = 17;
-const uint BIND_LAYER = 18;
-const uint BIND_DEPTH = 19;
-const uint BIND_ATLAS = 20;
+const uint BIND_LAYER = 17;
 
 // Bits of FEATURES. A pipeline holds only the code for the bits that are set.
 const uint CURL_NOISE = 0x1;
@@ -43,7 +50,7 @@ const uint SOFT = 0x2000;
 const uint FEEDS = 0x4000;
 const uint TILTED = 0x8000; // some quads are not parallel to the screen
 const uint SLANTED = 0x10000; // some quads' edges are not along the screen's
-const uint OCCLUDING = 0x20000; // some quads blend by alpha, so all are sorted
+const uint OCCLUDING = 0x20000; // some quads blend by alpha
 const uint VERTEX_BASIS = 0x40000;
 const uint EXACT_CORNERS = 0x80000; // the rule for small quads is off
 const uint CUTOUT = 0x100000;
@@ -53,6 +60,12 @@ const uint OUTLINE = 0x800000;
 const uint HALF_RESOLUTION = 0x1000000;
 const uint ENCODE_SRGB = 0x2000000;
 const uint SAMPLED_TEXTURES = 0x4000000; // some colour textures are in the atlas
+
+// Bits of ROUTE: the way that particles take to the target, whatever they look like.
+const uint COASTING = 0x1; // the pass also takes the step that the update left to it
+const uint SORTED = 0x2;
+const uint SPLATTING = 0x4;
+const uint WIDE_LAYER = 0x8; // the layer holds 32-bit floats
 
 // Billboard modes, in the order of the Rust enum. MODES has one bit for each.
 const uint VIEW_PLANE = 0;
@@ -96,10 +109,8 @@ const uint MAX_CHUNKS = 8;
 const uint CURVE_INTERVALS = 256;
 const uint CELL_BITS = 15;
 const uint CELL_ROWS = 3;
-// A sprite that is set up for the tiles takes more rows with any of these features.
-const uint LONG_SPRITES = TILTED | FRAME_BLENDING | SOFT;
-const uint SHORT_SPRITE_ROWS = 4;
-const uint LONG_SPRITE_ROWS = 6;
+// A stamp takes a second element of its pool with any of these features, and a third if TILTED.
+const uint LONG_STAMPS = SLANTED | FRAME_BLENDING | SOFT;
 const uint LEVELS_PER_OCTAVE = 4;
 // The top bits of a texel's address, which are clear for a mask. Below them is its index in the
 // texel buffer, or its row and then its column in the atlas.
@@ -118,51 +129,56 @@ const uint EXPAND_INDEXED = 2;
 const uint EXPAND_TRIMMED = 3;
 const uint EXPAND_MESH = 4;
 
-// STAGE in plan.comp.
-const uint PLAN_CUTOUTS = 0;
-const uint PLAN_SCATTER = 1;
-const uint PLAN_ORIENT = 2;
-const uint PLAN_FRAME = 3;
-const uint PLAN_SLICE = 4;
-const uint PLAN_ENTRIES = 5;
-
-// STAGE in the shaders that first count and then write.
+// STAGE in the kernels that first count and then write; bin.comp has a third.
 const uint COUNTING = 0;
 const uint WRITING = 1;
+const uint MARKING = 2;
+
+// STAGE in merge.comp and tiles.comp.
+const uint FIRST_PASS = 0;
+const uint LATER_PASS = 1;
 
 // STAGE in composite.vert and composite.frag, and in layer.frag.
-const uint FROM_POINTS = 0;
-const uint FROM_TILES = 1;
+const uint FROM_LIGHT = 0;
+const uint FROM_LAYER = 1;
 const uint LAYER_WRAP = 0;
 const uint LAYER_PANORAMA = 1;
 const uint LAYER_FILTER = 2;
 
-const uint RASTER_AUTO = 0;
-const uint RASTER_QUADS = 1;
-const uint RASTER_COMPUTE = 2;
-
 // Indices of Control.draws. An indexed draw takes two: whole instances, then the remainder.
-const uint DRAW_CUTOUTS = 0;
-const uint DRAW_QUADS = 2;
-const uint DRAW_TRIANGLES = 4;
-const uint DRAW_COMPOSITE = 5; // plus FROM_POINTS or FROM_TILES
-const uint DRAWS = 7;
+const uint DRAW_QUADS = 0;
+const uint DRAW_TRIANGLES = 2;
+const uint DRAW_COMPOSITE = 3; // plus FROM_LIGHT or FROM_LAYER
+const uint DRAWS = 5;
 
-// Indices of Control.dispatches.
-const uint RUN_SPRITES = 0;
-const uint RUN_SPRITE_SCAN = 1;
-const uint RUN_ENTRIES = 2;
-const uint RUN_SORT = 3;
-const uint RUN_SORT_SCAN = 4;
-const uint RUN_WIPE = 5;
-const uint RUN_PARTICLES = 6;
-const uint RUN_TILES = 7; // plus the batch
-const uint MAX_BATCHES = 8;
-const uint DISPATCHES = 15;
+// totals.glsl: the copies over which they are spread, and how many of each kind there may be.
+const uint TOTAL_COPIES = 32;
+const uint SUMS = 16;
+const uint MAXIMA = 16;
+const uint TOTAL_WORDS = 64;
 
-// Tiles are 2^(TILE_LEVELS - 1) times the finest at most, which covers any viewport.
-const uint TILE_LEVELS = 13;
-// Items that one thread takes in a scan, and threads in one of its groups.
-const uint SCAN_RUN = 64;
+// The radix sort: the digit, the threads and subgroups of its workgroups, and a thread's pairs.
+const uint DIGIT_BITS = 8;
+const uint DIGITS = 1 << DIGIT_BITS;
+const uint MAX_GROUP_SIZE = 128;
+const uint SORT_SUBGROUPS = 4;
+const uint SORT_ITEMS = 8;
+// Pairs that one workgroup of rank.comp places.
+const uint RANKS_PER_GROUP = 8;
+
+// Tiles are from 2^FINEST_TILE pixels across, in TILE_LEVELS octaves; or one covers the view.
+const uint FINEST_TILE = 2;
+const uint TILE_LEVELS = 7;
+const uint MAX_TILES = 1 << 19;
+const uint MAX_SLABS = 256;
+// A sprite with a longer box is binned by a whole workgroup.
+const uint LARGE_EDGE = 32;
+// Lists are sorted in one, three or five merges, by the length of the longest.
+const uint MERGES = 5;
+const uint ONE_MERGE = 64;
+const uint THREE_MERGES = 32768;
+// The nearest blended sprite is noted for cells of 2^OCCLUDER_CELL pixels.
+const uint OCCLUDER_CELL = 3;
+const uint LIGHT_COPIES = 2;
 
 #endif

@@ -41,10 +41,13 @@ Particle unpack_particle(Element state) {
         (bits & 1) != 0);
 }
 
-void store_particle(uint index, Particle p) {
+Element pack_particle(Particle p) {
     uint bits = p.seed << 10 | p.hits << 8 | p.hit_mark << 1 | uint(p.killed);
-    Element element = Element(
-        floatBitsToUint(vec4(p.position, p.age)), uvec4(floatBitsToUint(p.velocity), bits));
+    return Element(floatBitsToUint(vec4(p.position, p.age)), uvec4(floatBitsToUint(p.velocity), bits));
+}
+
+void store_particle(uint index, Particle p) {
+    Element element = pack_particle(p);
 #define STORE_STATE(chunk) STORE_TO(states, chunk)
     EACH_CHUNK(STORE_STATE)
 }
@@ -90,18 +93,28 @@ Air air_of(Emitter emitter, vec4 world_turn) {
 }
 
 // Solves dv/dt = gravity + push + drag (wind - v) exactly, over `steps`, forwards or backwards.
+// It is `precise`, so that a step gives the same bits whichever shader takes it.
 void fly(inout Particle p, Air air, vec3 push, float steps) {
-    float drag = random_in(air.drag, p.seed, DRAG_STREAM);
-    float t = steps * STEP;
+    precise float drag = air.drag.x + (air.drag.y - air.drag.x) * random(p.seed, DRAG_STREAM);
+    precise float t = steps * STEP;
     // Going back through strong drag magnifies rounding by exp(-x), so it is felt for only so long.
     float felt = max(t, -4.0 / max(drag, 1.0));
     float x = drag * felt;
     // (exp(-x) - 1 + x) / x^2, by its series where that difference would cancel.
-    float series = 0.5 + x * (-1.0 / 6.0 + x * (1.0 / 24.0 + x * (-1.0 / 120.0 + x / 720.0)));
+    float series = 0.5 + x * (-1.0 / 6.0 + x * (1.0 / 24.0 + x * (-1.0 / 120.0 + x * (1.0 / 720.0))));
     float phi = abs(x) < 0.25 ? series : (exp(-x) - 1.0 + x) / (x * x);
     vec3 acceleration = air.gravity + push + drag * (air.wind - p.velocity);
-    p.position += p.velocity * t + acceleration * (phi * felt * felt);
-    p.velocity += acceleration * ((1.0 - x * phi) * felt);
+    precise vec3 position = p.position + (p.velocity * t + acceleration * (phi * felt * felt));
+    precise vec3 velocity = p.velocity + acceleration * ((1.0 - x * phi) * felt);
+    p.position = position;
+    p.velocity = velocity;
+}
+
+// Ages a particle by a step, and returns the share of that step in which it moves.
+float begin_step(inout Particle p) {
+    p.age += 1.0;
+    p.hit_mark = 0;
+    return p.killed ? 0.0 : clamp(p.age, 0.0, 1.0);
 }
 
 // Takes a particle back by less than a step, but never through a surface: one that bounced stops

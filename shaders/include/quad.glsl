@@ -5,7 +5,7 @@
 #include "billboard.glsl"
 #include "pool.glsl"
 
-layout(binding = BIND_RECORD_TEXELS) uniform usamplerBuffer record_texels[MAX_CHUNKS];
+layout(set = 1, binding = BIND_RECORD_TEXELS) uniform usamplerBuffer record_texels[MAX_CHUNKS];
 
 struct Paint {
     vec4 color; // premultiplied; an additive quad's alpha is 0
@@ -51,15 +51,23 @@ Quad orient(Pose pose, vec2 pivot, View view) {
     return quad;
 }
 
+// Each channel is a float without its sign and its last 15 bits: good to 0.2% however dim.
+uvec2 pack_color(vec4 color) {
+    uvec4 bits = floatBitsToUint(abs(color)) + 0x4000 >> 15;
+    return bits.rb << 16 | bits.ga;
+}
+
+vec4 unpack_color(uvec2 words) {
+    return uintBitsToFloat(uvec4(words >> 16, words & 0xffff).xzyw << 15);
+}
+
 // Both records share their first three and last two words.
 //
 // The centre keeps 16 bits of mantissa, good to 1/100 of a pixel, and lends the rest to the cell.
-// Each colour channel is a float without its sign and its last 15 bits: good to 0.2% however dim.
 Element pack_record(vec3 centre, uvec3 shape, Paint paint) {
     uint frame = paint.cell << 6 | uint(int(paint.next_cell * 63.0 + 0.5));
     uvec3 head = (floatBitsToUint(centre) + 64 & ~127u) | (uvec3(frame >> 14, frame >> 7, frame) & 127);
-    uvec4 color = floatBitsToUint(abs(paint.color)) + 0x4000 >> 15;
-    return Element(uvec4(head, shape.x), uvec4(shape.yz, color.rb << 16 | color.ga));
+    return Element(uvec4(head, shape.x), uvec4(shape.yz, pack_color(paint.color)));
 }
 
 vec3 record_centre(Element record) {
@@ -69,8 +77,7 @@ vec3 record_centre(Element record) {
 Paint record_paint(Element record) {
     uvec3 low = record.head.xyz & 127;
     uint frame = low.x << 14 | low.y << 7 | low.z;
-    uvec4 color = uvec4(record.tail.zw >> 16, record.tail.zw & 0xffff).xzyw;
-    return Paint(uintBitsToFloat(color << 15), frame >> 6, float(int(frame & 63)) / 63.0);
+    return Paint(unpack_color(record.tail.zw), frame >> 6, float(int(frame & 63)) / 63.0);
 }
 
 // Edges are half floats in units of 1/4 m, which suits lengths from 15 microns to 16 km.

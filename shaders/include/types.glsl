@@ -105,6 +105,8 @@ struct ViewJob {
     uint first_record;
     uint parts; // quads for each particle
     uint fed; // whether the slots hold a host's particles
+    uint coasts; // whether they have yet to take this frame's step
+    uint stride; // slots from one particle to the next; above 1 for a sample
 };
 
 // A camera. World positions are relative to its eye; in view space it looks along -Z.
@@ -126,50 +128,68 @@ struct View {
     float spread; // 1, or 0 to collapse every polygon
     float most_light; // that the target can hold
     uint first_cell; // its row in `tables`
-    uint stride; // pixels in a row of the light buffer
+    uint stride; // pixels in a row of the light buffer or the layer
+    uint light_pixels; // in one copy of the light buffer
+    float light_scale; // its units in a light of 1
 };
 
-// What a pass has seen of the quads on screen.
+// What a batch held, for the CPU to read some frames later.
 struct Survey {
-    uvec4 box; // the complement of the least corner, then the greatest: both only grow from 0
-    uint quads;
-    uint large; // those that are not points
-    uint edges; // the sum of their widths and heights, in units of EDGE_UNIT
-    uint area; // in units of AREA_UNIT
+    uint alive;
+    uint visible;
+    uint unborn;
+    uint quads; // on screen
+    uint points; // those of them that are points
+    float area; // of all their boxes, in pixels
+    float opacity; // the same, with each weighted by its alpha
+    float pixels; // in the one box around them all
+    uint entries; // that tiles of the best size would have needed
 };
 
 struct Draw {
     uint words[5];
 };
 
+// Not a vector, since Metal has no atomics on a vector's element.
 struct Dispatch {
-    uvec3 groups;
-    uint count;
+    uint x;
+    uint y;
+    uint z;
 };
 
-// What the GPU finds out about a view, and the work that it plans from that.
+// What the GPU finds out about a batch, and the draws that it plans from that.
 struct Control {
-    Survey cutouts;
-    Survey sampled; // the points, as estimated from a few
-    Survey points;
-    Survey records;
-    uint alive;
-    uint visible;
-    uint unborn;
-    uint raster;
-    uint brightest; // the bits of the greatest light in any record
-    uint scattered; // whether the points are scattered, and so have no records
-    uint compacted; // whether the other quads were counted first, and so have no gaps between them
+    // The least pixel and one past the greatest, from the view's corner.
+    ivec4 listed; // of the sprites in the tiles' lists
+    ivec4 boxes[2]; // of what is composited FROM_LIGHT and FROM_LAYER
+    Survey survey;
     uint carried; // whether the carry buffer holds anything
-    uint sort_segments;
-    uint sort_kept;
-    uint tile_shift;
-    uint too_fine; // one bit for each level whose entries do not fit
-    uint level_entries[TILE_LEVELS];
-    uint blank_sprites;
-    uint spare[3]; // aligns the dispatches
+    float brightest; // the most light that a listed sprite can put on a pixel
+    Dispatch wipe;
     Draw draws[DRAWS];
-    Dispatch dispatches[DISPATCHES];
+};
+
+// How sprites are shared out among lists: one for each slab of depth in each tile.
+struct Bins {
+    ivec2 first_tile;
+    uint columns;
+    uint tiles;
+    uint shift; // a tile is 2^shift pixels across
+    uint slabs;
+    uint first_key;
+    float slabs_per_key;
+    float keys_per_sprite;
+    uint first_sprite; // the small ones lie from here
+    uint end_sprite; // to here
+    uint thread_items; // sprites or entries for each thread
+    uint large; // how many the others are
+    uint entries; // in all lists
+    uint longest; // list
+    uint batch; // the most entries that one thread draws in one dispatch
+    Dispatch each_sprite;
+    Dispatch each_tile;
+    Dispatch merges[(MERGES + 1) / 2]; // for the first merge, the next two, and the last two
+    Dispatch walks[2]; // for the first batch of each tile's entries, and for any more
 };
 
 #endif

@@ -1,26 +1,39 @@
 #version 460
 // Lays what the compute rasteriser drew over the host's picture, premultiplied.
 
+#include "layer.glsl"
 #include "light.glsl"
 #include "target.glsl"
 
-layout(binding = BIND_LIGHT_TEXELS) uniform usamplerBuffer light;
-layout(binding = BIND_CARRY_TEXELS) uniform usamplerBuffer carry;
-layout(binding = BIND_LAYER, rgba32f) readonly uniform image2D layer;
+layout(set = 1, binding = BIND_LIGHT) uniform usamplerBuffer light;
+layout(set = 1, binding = BIND_CARRY) uniform usamplerBuffer carry;
+layout(set = 1, binding = BIND_LAYER) uniform usamplerBuffer layer;
 
 layout(location = 0) flat in ivec4 box;
 layout(location = 1) flat in uint carried;
 
 // The layer keeps what shows through, where the blend takes what is covered.
-vec4 layer_at(ivec2 pixel) {
-    vec4 held = imageLoad(layer, pixel);
+vec4 layer_at(ivec2 pixel, View view) {
+    int index = layer_index(pixel, view);
+    vec4 held = LOAD_LAYER(texelFetch, index);
     return vec4(held.rgb, 1.0 - held.a);
+}
+
+vec4 light_at(ivec2 pixel, View view) {
+    // With nothing carried, every pixel reads the same 0.
+    uvec3 carries = unpack_light(texelFetch(carry, int(light_index(pixel, 0, view) * carried)).xy);
+    uvec3 units = uvec3(0);
+    [[unroll]] for (uint copy = 0; copy < LIGHT_COPIES; copy++) {
+        units += unpack_light(texelFetch(light, int(light_index(pixel, copy, view))).xy);
+    }
+    // Whole numbers to the last, so that it cannot show which copy took what.
+    vec3 high = vec3(ivec3(carries + (units >> CHANNEL_BITS)));
+    return vec4((high * float(1 << CHANNEL_BITS) + vec3(ivec3(units & CHANNEL_MASK))) / view.light_scale, 0.0);
 }
 
 // Bilinear, but a neighbour counts for less the farther its scene depth is from this pixel's, so
 // that nothing smears across a silhouette.
-vec4 upsample(ivec2 pixel) {
-    View view = the_view;
+vec4 upsample(ivec2 pixel, View view) {
     float depth = scene_depth(view, pixel);
     vec2 place = 0.5 * vec2(pixel) - 0.25;
     vec4 sum = vec4(0.0);
@@ -31,25 +44,21 @@ vec4 upsample(ivec2 pixel) {
         near = clamp(near, ivec2(view.bounds.xy), ivec2(view.bounds.zw) - 1);
         float gap = abs(layer_scene_depth(view, near) - depth) / max(min(abs(depth), view.far), 1e-6);
         float weight = tent.x * tent.y / (1.0 + 1e3 * min(gap, 1e3));
+        near -= ivec2(view.bounds.xy);
         ivec2 drawn = clamp(near, box.xy, box.zw - 1);
-        sum += drawn == near ? layer_at(drawn) * weight : vec4(0.0);
+        sum += drawn == near ? layer_at(drawn, view) * weight : vec4(0.0);
         total += weight;
     }
     return sum / total;
 }
 
 void main() {
-    vec4 result;
+    View view = the_view;
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    if (STAGE == FROM_POINTS) {
-        int index = int(light_index(pixel, the_view.stride));
-        vec3 units = vec3(ivec3(texelFetch(carry, index * int(carried)).rgb)) * CARRY_UNITS;
-        [[unroll]] for (uint copy = 0; copy < LIGHT_COPIES; copy++) {
-            units += unpack_light(texelFetch(light, int(in_copy(uint(index), copy))).xy);
-        }
-        result = vec4(units / LIGHT_SCALE, 0.0);
+    if (uses(HALF_RESOLUTION)) {
+        write_color(upsample(pixel, view));
     } else {
-        result = uses(HALF_RESOLUTION) ? upsample(pixel) : layer_at(pixel);
+        pixel -= ivec2(view.bounds.xy);
+        write_color(STAGE == FROM_LIGHT ? light_at(pixel, view) : layer_at(pixel, view));
     }
-    write_color(result);
 }

@@ -88,10 +88,7 @@ void fly_among_solids(inout Particle p, vec3 push, float steps) {
 }
 
 void take_step(inout Particle p, uint clock) {
-    p.age += 1.0;
-    p.hit_mark = 0;
-    float steps = p.killed ? 0.0 : clamp(p.age, 0.0, 1.0);
-
+    float steps = begin_step(p);
     vec3 push = vec3(0.0);
     if (uses(CURL_NOISE | ATTRACTORS | VORTICES)) {
         // Taken half-way, this is the leapfrog method, whose orbits neither grow nor decay.

@@ -7,7 +7,7 @@
 #define JOB SpawnJob
 #include "jobs.glsl"
 
-layout(binding = BIND_CONTROL, std430) buffer Births { uint births; };
+layout(set = 1, binding = BIND_BIRTHS, std430) buffer Births { uint births; };
 
 // Whether slot `child` of a parent's brood is born in this step; if so, how long before the step's
 // end and as which of that parent's births.

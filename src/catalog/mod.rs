@@ -97,10 +97,8 @@ pub struct Loaded {
     pub look_features: Vec<u32>,
     /// For each emitter, a bound on any channel of its particles' premultiplied light, before the
     /// instance's tint and the rule for small quads.
-    #[expect(dead_code, reason = "no pass reads it")]
     pub peak_light: Vec<f32>,
     /// The texture's own part in that: its brightest texel. A mask's colour is not in its texels.
-    #[expect(dead_code, reason = "no pass reads it")]
     pub texture_peak: Vec<f32>,
     looks: Vec<Look>,
     look_of: Vec<usize>,
@@ -283,8 +281,8 @@ impl Catalog {
     pub fn bindings(&self) -> [(u32, Binding<'_>); 4] {
         [
             (BIND_EMITTERS, Binding::Buffer(&self.emitters)),
-            (BIND_TABLES, Binding::Buffer(&self.tables)),
-            (BIND_TEXELS, Binding::Buffer(&self.sheets.texels.buffer)),
+            (BIND_TABLES, Binding::Texels(&self.tables)),
+            (BIND_TEXELS, Binding::Texels(&self.sheets.texels.buffer)),
             (BIND_ATLAS, self.sheets.atlas.binding()),
         ]
     }

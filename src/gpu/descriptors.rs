@@ -1,110 +1,137 @@
-//! One layout for every pipeline, and descriptor sets that last for one frame.
+//! Descriptor layouts, and sets that last for one frame.
+//!
+//! Set 0 is the scene, and is the same for every pipeline. Set 1 is a pass's own, and takes its
+//! layout from what the pass binds.
 
 use std::sync::Arc;
 
-use ash::vk::{self, DescriptorType as Type};
+use ash::vk::{self, DescriptorType as Type, ShaderStageFlags as Stage};
 
 use super::{Buffer, Device, Pool};
 use crate::{Result, layout::glsl::*};
 
-/// What one binding points at.
+/// What one binding points at, and how a shader sees it.
 #[derive(Clone, Copy)]
 pub enum Binding<'a> {
-    /// The whole buffer, or its texel view, as the binding's type requires.
-    Buffer(&'a Buffer),
+    Uniform(vk::DescriptorBufferInfo),
     Range(vk::DescriptorBufferInfo),
+    Buffer(&'a Buffer),
+    /// Read through its texel view.
+    Texels(&'a Buffer),
+    /// Written through it.
+    StorageTexels(&'a Buffer),
     Pool(&'a Pool),
+    PoolTexels(&'a Pool),
     Image(vk::ImageView, vk::ImageLayout),
     Sampled(vk::DescriptorImageInfo),
 }
 
-/// The number, type and length of each binding of set 0, in order.
-const BINDINGS: [(u32, Type, u32); 21] = [
+/// Bindings, each with its number.
+pub type Bindings<'a> = [(u32, Binding<'a>)];
+
+/// A binding's number, type and length.
+type Slot = (u32, Type, u32);
+
+const SCENE: [Slot; 8] = [
     (BIND_VIEW, Type::UNIFORM_BUFFER, 1),
     (BIND_EMITTERS, Type::STORAGE_BUFFER, 1),
     (BIND_TABLES, Type::UNIFORM_TEXEL_BUFFER, 1),
     (BIND_TEXELS, Type::UNIFORM_TEXEL_BUFFER, 1),
     (BIND_STATES, Type::STORAGE_BUFFER, MAX_CHUNKS),
     (BIND_STATE_TEXELS, Type::UNIFORM_TEXEL_BUFFER, MAX_CHUNKS),
-    (BIND_RECORDS, Type::STORAGE_BUFFER, MAX_CHUNKS),
-    (BIND_RECORD_TEXELS, Type::UNIFORM_TEXEL_BUFFER, MAX_CHUNKS),
-    (BIND_CONTROL, Type::STORAGE_BUFFER, 1),
-    (BIND_PAIRS, Type::STORAGE_TEXEL_BUFFER, 1),
-    (BIND_PAIR_TEXELS, Type::UNIFORM_TEXEL_BUFFER, 1),
-    (BIND_COUNTS, Type::STORAGE_TEXEL_BUFFER, 1),
-    (BIND_SPRITES, Type::STORAGE_BUFFER, 1),
-    (BIND_SPRITE_TEXELS, Type::UNIFORM_TEXEL_BUFFER, 1),
-    (BIND_LIGHT, Type::STORAGE_BUFFER, 1),
-    (BIND_LIGHT_TEXELS, Type::UNIFORM_TEXEL_BUFFER, 1),
-    (BIND_CARRY, Type::STORAGE_BUFFER, 1),
-    (BIND_CARRY_TEXELS, Type::UNIFORM_TEXEL_BUFFER, 1),
-    (BIND_LAYER, Type::STORAGE_IMAGE, 1),
     (BIND_DEPTH, Type::SAMPLED_IMAGE, 1),
     (BIND_ATLAS, Type::COMBINED_IMAGE_SAMPLER, 1),
 ];
 
-/// The one binding of set 1.
-const JOBS: [(u32, Type, u32); 1] = [(0, Type::STORAGE_BUFFER, 1)];
+fn slot(&(number, binding): &(u32, Binding)) -> Slot {
+    let (kind, count) = match binding {
+        Binding::Uniform(_) => (Type::UNIFORM_BUFFER, 1),
+        Binding::Range(_) | Binding::Buffer(_) => (Type::STORAGE_BUFFER, 1),
+        Binding::Texels(_) => (Type::UNIFORM_TEXEL_BUFFER, 1),
+        Binding::StorageTexels(_) => (Type::STORAGE_TEXEL_BUFFER, 1),
+        Binding::Pool(_) => (Type::STORAGE_BUFFER, MAX_CHUNKS),
+        Binding::PoolTexels(_) => (Type::UNIFORM_TEXEL_BUFFER, MAX_CHUNKS),
+        Binding::Image(..) => (Type::SAMPLED_IMAGE, 1),
+        Binding::Sampled(_) => (Type::COMBINED_IMAGE_SAMPLER, 1),
+    };
+    (number, kind, count)
+}
 
-/// The bindings of each set.
-const SETS: [&[(u32, Type, u32)]; 2] = [&BINDINGS, &JOBS];
+fn stages_at(device: &Device, point: vk::PipelineBindPoint) -> Stage {
+    match point {
+        vk::PipelineBindPoint::COMPUTE => Stage::COMPUTE,
+        _ if device.mesh.is_some() => Stage::VERTEX | Stage::FRAGMENT | Stage::MESH_EXT,
+        _ => Stage::VERTEX | Stage::FRAGMENT,
+    }
+}
 
-pub struct Layout {
-    /// For graphics and for compute, with the stages that their push constants reach. They are two
-    /// because lavapipe crashes if constants reach a stage that has no pipeline.
-    pipelines: [(vk::PipelineLayout, vk::ShaderStageFlags); 2],
-    sets: [vk::DescriptorSetLayout; 2],
+pub struct SetLayout {
+    raw: vk::DescriptorSetLayout,
     device: Arc<Device>,
 }
 
-impl Layout {
-    pub fn new(device: &Arc<Device>) -> Result<Self> {
-        use vk::ShaderStageFlags as Stage;
-        let mesh = if device.mesh.is_some() { Stage::MESH_EXT } else { Stage::empty() };
-        let graphics = Stage::VERTEX | Stage::FRAGMENT | mesh;
-        let pipelines =
-            [graphics, Stage::COMPUTE].map(|stages| (vk::PipelineLayout::null(), stages));
-        let mut layout = Self { pipelines, sets: Default::default(), device: device.clone() };
-        for (set, bindings) in layout.sets.iter_mut().zip(SETS) {
-            let describe = |&(number, kind, count)| {
-                vk::DescriptorSetLayoutBinding::default()
-                    .binding(number)
-                    .descriptor_type(kind)
-                    .descriptor_count(count)
-                    .stage_flags(graphics | Stage::COMPUTE)
-            };
-            let bindings: Vec<_> = bindings.iter().map(describe).collect();
-            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-            // SAFETY: the device is alive.
-            *set = unsafe { device.raw.create_descriptor_set_layout(&info, None)? };
-        }
-        for (raw, stages) in &mut layout.pipelines {
-            let push = [vk::PushConstantRange::default().stage_flags(*stages).size(128)];
-            let info = vk::PipelineLayoutCreateInfo::default()
-                .set_layouts(&layout.sets)
-                .push_constant_ranges(&push);
-            // SAFETY: the set layouts were just made on this device.
-            *raw = unsafe { device.raw.create_pipeline_layout(&info, None)? };
-        }
-        Ok(layout)
+impl SetLayout {
+    pub fn scene(device: &Arc<Device>) -> Result<Self> {
+        let stages = stages_at(device, vk::PipelineBindPoint::GRAPHICS) | Stage::COMPUTE;
+        Self::new(device, SCENE.into_iter(), stages)
     }
 
-    pub fn at(&self, point: vk::PipelineBindPoint) -> (vk::PipelineLayout, vk::ShaderStageFlags) {
-        self.pipelines[usize::from(point == vk::PipelineBindPoint::COMPUTE)]
+    fn new(device: &Arc<Device>, slots: impl Iterator<Item = Slot>, stages: Stage) -> Result<Self> {
+        let describe = |(number, kind, count)| {
+            vk::DescriptorSetLayoutBinding::default()
+                .binding(number)
+                .descriptor_type(kind)
+                .descriptor_count(count)
+                .stage_flags(stages)
+        };
+        let bindings: Vec<_> = slots.map(describe).collect();
+        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+        // SAFETY: the device is alive.
+        let raw = unsafe { device.raw.create_descriptor_set_layout(&info, None)? };
+        Ok(Self { raw, device: device.clone() })
     }
 }
 
-impl Drop for Layout {
+impl Drop for SetLayout {
     fn drop(&mut self) {
         // SAFETY: dropped with the whole system, after its last frame has finished.
-        unsafe {
-            for (raw, _) in self.pipelines {
-                self.device.raw.destroy_pipeline_layout(raw, None);
-            }
-            for set in self.sets {
-                self.device.raw.destroy_descriptor_set_layout(set, None);
-            }
-        }
+        unsafe { self.device.raw.destroy_descriptor_set_layout(self.raw, None) };
+    }
+}
+
+/// The layout of one pass's pipelines.
+pub struct PassLayout {
+    pub raw: vk::PipelineLayout,
+    /// Those that its push constants reach. lavapipe crashes if that is one with no pipeline.
+    pub stages: Stage,
+    pub own: SetLayout,
+}
+
+impl PassLayout {
+    pub fn new(
+        scene: &SetLayout,
+        point: vk::PipelineBindPoint,
+        bindings: &Bindings,
+    ) -> Result<Self> {
+        let device = &scene.device;
+        let stages = stages_at(device, point);
+        let own = SetLayout::new(device, bindings.iter().map(slot), stages)?;
+        let (sets, push) = (
+            [scene.raw, own.raw],
+            [vk::PushConstantRange::default().stage_flags(stages).size(128)],
+        );
+        let info =
+            vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&push);
+        // SAFETY: the set layouts are this device's.
+        let raw = unsafe { device.raw.create_pipeline_layout(&info, None)? };
+        Ok(Self { raw, stages, own })
+    }
+}
+
+impl Drop for PassLayout {
+    fn drop(&mut self) {
+        // SAFETY: dropped with the whole system, after its last frame has finished.
+        unsafe { self.own.device.raw.destroy_pipeline_layout(self.raw, None) };
     }
 }
 
@@ -116,7 +143,16 @@ pub struct Sets {
 }
 
 impl Sets {
-    const PER_POOL: u32 = 32;
+    const PER_POOL: u32 = 64;
+    /// The most descriptors of each type in any set.
+    const MOST: [(Type, u32); 6] = [
+        (Type::UNIFORM_BUFFER, 1),
+        (Type::STORAGE_BUFFER, MAX_CHUNKS + 6),
+        (Type::UNIFORM_TEXEL_BUFFER, MAX_CHUNKS + 4),
+        (Type::STORAGE_TEXEL_BUFFER, 4),
+        (Type::SAMPLED_IMAGE, 1),
+        (Type::COMBINED_IMAGE_SAMPLER, 1),
+    ];
 
     pub fn new(device: &Arc<Device>) -> Self {
         Self { pools: Vec::new(), taken: 0, device: device.clone() }
@@ -136,35 +172,32 @@ impl Sets {
         Ok(())
     }
 
-    /// A new set number `set`. Bindings that no pipeline will use may be left out.
+    /// A new set of this layout.
     pub fn make(
         &mut self,
-        layout: &Layout,
-        set: usize,
-        bindings: &[&[(u32, Binding)]],
+        layout: &SetLayout,
+        bindings: &[&Bindings],
     ) -> Result<vk::DescriptorSet> {
-        let raw = self.allocate(layout.sets[set])?;
-        for &(number, binding) in bindings.iter().copied().flatten() {
-            let (_, kind, count) = SETS[set][number as usize];
+        let raw = self.allocate(layout.raw)?;
+        for numbered in bindings.iter().copied().flatten() {
+            let (number, kind, count) = slot(numbered);
             let mut buffers = [vk::DescriptorBufferInfo::default(); MAX_CHUNKS as usize];
             let mut views = [vk::BufferView::null(); MAX_CHUNKS as usize];
             let mut image = [vk::DescriptorImageInfo::default()];
             let mut point_at = |chunks: &[Buffer]| {
                 for i in 0..count as usize {
                     let chunk = chunks.get(i).unwrap_or(&chunks[0]);
-                    buffers[i] = vk::DescriptorBufferInfo {
-                        buffer: chunk.raw,
-                        offset: 0,
-                        range: vk::WHOLE_SIZE,
-                    };
+                    buffers[i] = buffers[i].buffer(chunk.raw).range(vk::WHOLE_SIZE);
                     views[i] = chunk.view;
                 }
             };
-            match binding {
-                Binding::Buffer(buffer) => point_at(std::slice::from_ref(buffer)),
-                Binding::Pool(pool) => point_at(&pool.chunks),
+            match numbered.1 {
+                Binding::Buffer(buffer)
+                | Binding::Texels(buffer)
+                | Binding::StorageTexels(buffer) => point_at(std::slice::from_ref(buffer)),
+                Binding::Pool(pool) | Binding::PoolTexels(pool) => point_at(&pool.chunks),
+                Binding::Uniform(range) | Binding::Range(range) => buffers[0] = range,
                 Binding::Sampled(info) => image[0] = info,
-                Binding::Range(range) => buffers[0] = range,
                 Binding::Image(view, layout) => {
                     image[0] = image[0].image_view(view).image_layout(layout)
                 }
@@ -186,10 +219,8 @@ impl Sets {
     fn allocate(&mut self, layout: vk::DescriptorSetLayout) -> Result<vk::DescriptorSet> {
         let pool = (self.taken / Self::PER_POOL) as usize;
         if pool == self.pools.len() {
-            let sizes = BINDINGS.map(|(_, ty, n)| vk::DescriptorPoolSize {
-                ty,
-                descriptor_count: n * Self::PER_POOL,
-            });
+            let sizes = Self::MOST
+                .map(|(ty, n)| vk::DescriptorPoolSize { ty, descriptor_count: n * Self::PER_POOL });
             let info =
                 vk::DescriptorPoolCreateInfo::default().max_sets(Self::PER_POOL).pool_sizes(&sizes);
             // SAFETY: the device is alive.

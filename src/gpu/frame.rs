@@ -9,6 +9,8 @@ use super::{Buffer, Device, descriptors::Sets, timer::Timer};
 use crate::Result;
 
 pub struct Frame {
+    /// Its place among the frames in flight.
+    pub index: usize,
     pub sets: Sets,
     pub timer: Timer,
     /// How many of each have been recorded.
@@ -21,9 +23,10 @@ pub struct Frame {
 }
 
 impl Frame {
-    pub fn new(device: &Arc<Device>) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, index: usize) -> Result<Self> {
         let limits = &device.limits;
         Ok(Self {
+            index,
             sets: Sets::new(device),
             timer: Timer::new(device)?,
             dispatches: Cell::new(0),

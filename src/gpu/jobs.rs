@@ -1,12 +1,11 @@
 //! Lists of jobs, which `shaders/include/jobs.glsl` shares among the workgroups of one dispatch.
 
-use ash::vk;
 use bytemuck::Pod;
 
-use super::{Binding, Buffer, Device, Recorder, Shader, Variant};
+use super::{Binding, Recorder};
 use crate::{
     Result,
-    layout::{Control, JobList, Span, glsl::RUN_PARTICLES},
+    layout::{JobList, Span, glsl::BIND_JOBS},
 };
 
 /// Jobs of a type whose first field is a [`Span`].
@@ -16,9 +15,9 @@ pub struct Jobs<T> {
     items: u64,
 }
 
-/// Jobs that are on the GPU, ready for any number of dispatches.
+/// Jobs that are on the GPU.
 pub struct Launch {
-    set: vk::DescriptorSet,
+    pub binding: (u32, Binding<'static>),
     list: JobList,
     groups: u32,
 }
@@ -45,6 +44,10 @@ impl<T: Pod> Jobs<T> {
         }
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.jobs.iter()
+    }
+
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.jobs.iter_mut()
     }
@@ -63,69 +66,14 @@ impl<T: Pod> Jobs<T> {
             groups += span.count.div_ceil(group_items);
         }
         let range = recorder.frame.upload(bytemuck::cast_slice(&self.jobs))?;
-        let set = recorder.set(1, &[&[(0, Binding::Range(range))]])?;
-        Ok(Launch {
-            set,
-            list: JobList { job_count: self.jobs.len() as u32, group_stride: 1, group_items },
-            groups,
-        })
+        let list = JobList { job_count: self.jobs.len() as u32, group_items };
+        Ok(Launch { binding: (BIND_JOBS, Binding::Range(range)), list, groups })
     }
 }
 
 impl Launch {
-    /// The workgroups, in rows as long as the device allows. Those past the last find no items.
-    pub fn grid(&self, device: &Device) -> [u32; 2] {
-        let limit =
-            device.limits.max_compute_work_group_count[0].min(device.tuning.max_workgroups.max(1));
-        let rows = self.groups.div_ceil(limit);
-        [self.groups.div_ceil(rows), rows]
-    }
-
-    fn bind<'r, 'a>(
-        &self,
-        recorder: &'r mut Recorder<'a>,
-        shader: Shader,
-        variant: Variant,
-    ) -> Result<&'r Recorder<'a>> {
-        let recorder = recorder.compute(shader, variant)?;
-        recorder.bind_set(vk::PipelineBindPoint::COMPUTE, 1, self.set);
-        Ok(recorder.push(&self.list))
-    }
-
-    /// Runs `shader` over every item.
-    pub fn run(&self, recorder: &mut Recorder, shader: Shader, variant: Variant) -> Result<()> {
-        let grid = self.grid(recorder.device);
-        self.bind(recorder, shader, variant)?.dispatch(grid);
-        Ok(())
-    }
-
-    /// The same, unless `plan.comp` has found that there is no need.
-    pub fn run_as_planned(
-        &self,
-        recorder: &mut Recorder,
-        shader: Shader,
-        variant: Variant,
-        control: &Buffer,
-    ) -> Result<()> {
-        self.bind(recorder, shader, variant)?
-            .dispatch_indirect(control, Control::dispatch_offset(RUN_PARTICLES));
-        Ok(())
-    }
-
-    /// Runs `shader` in a few evenly spaced workgroups.
-    pub fn run_sample(
-        &self,
-        recorder: &mut Recorder,
-        shader: Shader,
-        variant: Variant,
-    ) -> Result<()> {
-        const SAMPLED_GROUPS: u32 = 64;
-        // Odd, so that it does not keep landing on the same emitter of each instance.
-        let group_stride = (self.groups / SAMPLED_GROUPS) | 1;
-        let recorder = self.bind(recorder, shader, variant)?;
-        recorder
-            .push(&JobList { group_stride, ..self.list })
-            .dispatch([self.groups.div_ceil(group_stride), 1]);
-        Ok(())
+    /// Runs the pipeline that is bound over every item. Workgroups past the last find none.
+    pub fn run(&self, recorder: &Recorder) {
+        recorder.push(&self.list).dispatch(recorder.device.rows_of(self.groups));
     }
 }

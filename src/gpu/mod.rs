@@ -10,6 +10,8 @@ mod pipelines;
 mod pool;
 mod recorder;
 mod sampler;
+mod shaders;
+mod stopwatch;
 mod timer;
 mod transfer;
 
@@ -27,13 +29,15 @@ use gpu_allocator::{
 pub use self::image::Image;
 pub use arena::{Arena, Move, is_worth_shrinking};
 pub use buffer::Buffer;
-pub use descriptors::Binding;
+pub use descriptors::{Binding, Bindings};
 pub use frame::Frame;
-pub use jobs::{Jobs, Launch};
-pub use pipelines::{Blending, DepthUse, Pipelines, Program, Shader, Variant};
+pub use jobs::Jobs;
+pub use pipelines::{Blending, DepthUse, DrawState, Pipelines};
 pub use pool::Pool;
 pub use recorder::{Hazard, Recorder};
 pub use sampler::Sampler;
+pub use shaders::{Shader, Variant};
+pub use stopwatch::Stopwatch;
 pub use timer::Timer;
 
 use crate::{Error, Features, Host, Result, Tuning, layout::glsl};
@@ -53,6 +57,9 @@ pub struct Device {
     /// The most texels of 8 bytes that one buffer and its view may hold.
     pub max_texels: u64,
     pub timestamp_bits: u32,
+    pub subgroup_size: u32,
+    /// Its vendor, its model and its driver's version.
+    pub identity: [u32; 3],
     allocator: Arc<Mutex<Allocator>>,
     held_bytes: Mutex<u64>,
 }
@@ -64,7 +71,10 @@ impl Device {
     pub unsafe fn new(host: &Host, tuning: Option<Tuning>) -> Result<Arc<Self>> {
         let (instance, physical) = (host.instance, host.physical_device);
         let mut maintenance = vk::PhysicalDeviceMaintenance3Properties::default();
-        let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut maintenance);
+        let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
+        let mut properties = vk::PhysicalDeviceProperties2::default()
+            .push_next(&mut maintenance)
+            .push_next(&mut subgroups);
         // SAFETY: the caller vouches for the handles.
         let (memory, families) = unsafe {
             instance.get_physical_device_properties2(physical, &mut properties);
@@ -73,8 +83,15 @@ impl Device {
                 instance.get_physical_device_queue_family_properties(physical),
             )
         };
-        let vk::PhysicalDeviceProperties { limits, device_type, api_version, .. } =
-            properties.properties;
+        let vk::PhysicalDeviceProperties {
+            limits,
+            device_type,
+            api_version,
+            vendor_id,
+            device_id,
+            driver_version,
+            ..
+        } = properties.properties;
         let family = families
             .get(host.queue_family as usize)
             .filter(|family| {
@@ -94,8 +111,21 @@ impl Device {
             )));
         }
 
+        use vk::SubgroupFeatureFlags as Subgroup;
+        let needed = Subgroup::VOTE | Subgroup::BALLOT | Subgroup::ARITHMETIC | Subgroup::SHUFFLE;
+        if !subgroups.supported_operations.contains(needed) {
+            return Err(Error::Unsupported(
+                "Motes needs subgroup votes, ballots, arithmetic and shuffles: update the driver"
+                    .into(),
+            ));
+        }
+
         let is_cpu = device_type == vk::PhysicalDeviceType::CPU;
-        let tuning = tuning.unwrap_or(if is_cpu { Tuning::cpu() } else { Tuning::gpu() });
+        let mut tuning = tuning.unwrap_or(if is_cpu { Tuning::cpu() } else { Tuning::gpu() });
+        if subgroups.subgroup_size < 4 {
+            // There are not the lanes to share a point.
+            tuning.splat_edge = 0;
+        }
         let features = host.features;
         Ok(Arc::new(Self {
             raw: host.device.clone(),
@@ -117,6 +147,8 @@ impl Device {
                 .min(maintenance.max_memory_allocation_size / 8)
                 .min(1 << 30),
             timestamp_bits: family.timestamp_valid_bits,
+            subgroup_size: subgroups.subgroup_size,
+            identity: [vendor_id, device_id, driver_version],
             allocator: host.allocator.clone(),
             held_bytes: Mutex::new(0),
         }))
@@ -127,12 +159,40 @@ impl Device {
         *lock(&self.held_bytes)
     }
 
-    /// The most quads that one view can draw. Sorting takes two pairs for each, in one texel buffer.
+    /// The bytes that particles and their drawing may take. The rest is left to the host.
+    pub fn usable_bytes(&self) -> u64 {
+        self.heap_bytes - self.heap_bytes / 8
+    }
+
+    /// The most quads that one view can draw. A sort reads them through one texel view.
     pub fn max_records(&self, sorted: bool) -> u64 {
-        let binning =
-            u64::from(self.tuning.slice_sprites) + 2 * u64::from(self.tuning.slice_entries);
-        let pairs = self.max_texels.saturating_sub(binning);
-        Pool::limit(self).min(if sorted { pairs / 2 } else { u64::from(u32::MAX / 6) })
+        Pool::limit(self).min(u64::from(u32::MAX / 6)).min(if sorted {
+            self.max_texels
+        } else {
+            u64::MAX
+        })
+    }
+
+    /// At least `groups` workgroups, in rows as long as the device allows.
+    pub fn rows_of(&self, groups: u32) -> [u32; 2] {
+        let limit = self.limits.max_compute_work_group_count[0].min(self.tuning.max_workgroups);
+        let rows = groups.div_ceil(limit.max(1)).max(1);
+        [groups.div_ceil(rows), rows]
+    }
+
+    /// A pool of `count` timestamp queries, which the caller destroys.
+    fn timestamps(&self, count: u32) -> Result<vk::QueryPool> {
+        let info = vk::QueryPoolCreateInfo::default()
+            .query_type(vk::QueryType::TIMESTAMP)
+            .query_count(count);
+        // SAFETY: the device is alive.
+        Ok(unsafe { self.raw.create_query_pool(&info, None)? })
+    }
+
+    /// The milliseconds between two timestamps.
+    fn elapsed_ms(&self, start: u64, end: u64) -> f64 {
+        let ticks = end.wrapping_sub(start) & u64::MAX >> (64 - self.timestamp_bits);
+        ticks as f64 * f64::from(self.limits.timestamp_period) / 1e6
     }
 
     /// Names an object for debuggers.

@@ -1,77 +1,18 @@
 //! Pipelines, each specialised to what is in use and built when first needed.
 
-use std::{collections::HashMap, io::Cursor, sync::Arc};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    io::Cursor,
+    sync::Arc,
+};
 
-use ash::vk;
+use ash::vk::{self, PipelineBindPoint as Point};
 
-use super::{Device, Pool, descriptors::Layout};
+use super::{
+    Bindings, Device, Pool, Shader, Variant,
+    descriptors::{PassLayout, SetLayout},
+};
 use crate::{Result, Target};
-
-macro_rules! shaders {
-    ($($shader:ident: $file:literal in $stage:ident,)*) => {
-        /// A module that `build.rs` compiled.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Shader { $($shader,)* }
-
-        impl Shader {
-            #[cfg(test)]
-            pub const ALL: &[Self] = &[$(Self::$shader,)*];
-
-            fn file(self) -> &'static str {
-                match self { $(Self::$shader => $file,)* }
-            }
-
-            fn stage(self) -> vk::ShaderStageFlags {
-                match self { $(Self::$shader => vk::ShaderStageFlags::$stage,)* }
-            }
-
-            pub fn spirv(self) -> &'static [u8] {
-                match self {
-                    $(Self::$shader => include_bytes!(concat!(env!("OUT_DIR"), "/spirv/", $file, ".spv")),)*
-                }
-            }
-        }
-    };
-}
-
-shaders! {
-    Emit: "emit.comp" in COMPUTE,
-    Simulate: "simulate.comp" in COMPUTE,
-    Spawn: "spawn.comp" in COMPUTE,
-    Wipe: "wipe.comp" in COMPUTE,
-    Scatter: "scatter.comp" in COMPUTE,
-    Scatter64: "scatter64.comp" in COMPUTE,
-    Orient: "orient.comp" in COMPUTE,
-    Plan: "plan.comp" in COMPUTE,
-    Scan: "scan.comp" in COMPUTE,
-    Sort: "sort.comp" in COMPUTE,
-    Setup: "setup.comp" in COMPUTE,
-    Bin: "bin.comp" in COMPUTE,
-    Tiles: "tiles.comp" in COMPUTE,
-    QuadVertex: "quad.vert" in VERTEX,
-    QuadMesh: "quad.mesh" in MESH_EXT,
-    QuadFragment: "quad.frag" in FRAGMENT,
-    CompositeVertex: "composite.vert" in VERTEX,
-    CompositeFragment: "composite.frag" in FRAGMENT,
-    LayerVertex: "layer.vert" in VERTEX,
-    LayerFragment: "layer.frag" in FRAGMENT,
-}
-
-/// The specialisation constants that vary. See `shaders/include/variant.glsl`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Variant {
-    pub features: u32,
-    pub modes: u32,
-    pub stage: u32,
-    pub chunks: u32,
-}
-
-impl Variant {
-    /// For a shader that has stages, and nothing else to vary.
-    pub fn stage(stage: u32) -> Self {
-        Self { stage, ..Self::default() }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Blending {
@@ -90,7 +31,7 @@ pub enum DepthUse {
 
 /// All that a graphics pipeline depends on, apart from its target and its variant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Program {
+pub struct DrawState {
     pub shaders: [Shader; 2],
     pub blending: Blending,
     pub depth: DepthUse,
@@ -99,11 +40,26 @@ pub struct Program {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Kind {
     Compute(Shader),
-    Graphics(Program, Target),
+    Graphics(DrawState, Target),
+}
+
+impl Kind {
+    pub fn point(self) -> Point {
+        if matches!(self, Self::Compute(_)) { Point::COMPUTE } else { Point::GRAPHICS }
+    }
+
+    fn first_shader(self) -> Shader {
+        match self {
+            Self::Compute(shader) => shader,
+            Self::Graphics(state, _) => state.shaders[0],
+        }
+    }
 }
 
 pub struct Pipelines {
-    pub layout: Layout,
+    pub scene: SetLayout,
+    /// By each pass's first shader.
+    layouts: HashMap<Shader, PassLayout>,
     built: HashMap<(Kind, Variant), vk::Pipeline>,
     modules: HashMap<Shader, vk::ShaderModule>,
     cache: vk::PipelineCache,
@@ -112,9 +68,9 @@ pub struct Pipelines {
 
 impl Pipelines {
     pub fn new(device: &Arc<Device>, cache: vk::PipelineCache) -> Result<Self> {
-        let layout = Layout::new(device)?;
         Ok(Self {
-            layout,
+            scene: SetLayout::scene(device)?,
+            layouts: HashMap::new(),
             built: HashMap::new(),
             modules: HashMap::new(),
             cache,
@@ -122,23 +78,44 @@ impl Pipelines {
         })
     }
 
-    pub fn get(&mut self, kind: Kind, variant: Variant) -> Result<vk::Pipeline> {
-        if let Some(&pipeline) = self.built.get(&(kind, variant)) {
-            return Ok(pipeline);
-        }
+    /// A pipeline and its layout. A shader is always given the same kinds of `bindings`.
+    pub fn get(
+        &mut self,
+        kind: Kind,
+        variant: Variant,
+        bindings: &Bindings,
+    ) -> Result<(vk::Pipeline, &PassLayout)> {
+        let layout = match self.layouts.entry(kind.first_shader()) {
+            Entry::Occupied(known) => known.get().raw,
+            Entry::Vacant(new) => {
+                new.insert(PassLayout::new(&self.scene, kind.point(), bindings)?).raw
+            }
+        };
+        let pipeline = match self.built.get(&(kind, variant)) {
+            Some(&pipeline) => pipeline,
+            None => self.build(kind, variant, layout)?,
+        };
+        Ok((pipeline, &self.layouts[&kind.first_shader()]))
+    }
+
+    fn build(
+        &mut self,
+        kind: Kind,
+        variant: Variant,
+        layout: vk::PipelineLayout,
+    ) -> Result<vk::Pipeline> {
         let tuning = &self.device.tuning;
-        let team_is_group = kind == Kind::Compute(Shader::Sort) && tuning.sort_team > 1;
         let constants = [
             variant.features,
             variant.modes,
             variant.stage,
             variant.chunks.max(1),
             Pool::chunk_bits(&self.device),
-            if team_is_group { tuning.sort_team } else { tuning.group_size },
+            variant.group_size.unwrap_or(tuning.group_size),
             tuning.patch,
-            tuning.digit_bits,
-            tuning.sort_team,
-            tuning.light_copies,
+            variant.route,
+            variant.stamp_features,
+            tuning.splat_edge,
         ];
         let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
         let entries: Vec<_> = (0..constants.len() as u32).map(entry).collect();
@@ -146,25 +123,22 @@ impl Pipelines {
             .map_entries(&entries)
             .data(bytemuck::bytes_of(&constants));
 
-        let (first, pipelines) = match kind {
+        let pipelines = match kind {
             Kind::Compute(shader) => {
                 let stage = self.stage(shader, &constants)?;
-                let info = vk::ComputePipelineCreateInfo::default()
-                    .stage(stage)
-                    .layout(self.layout.at(vk::PipelineBindPoint::COMPUTE).0);
+                let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
                 // SAFETY: the module and the layout are this device's, and the host keeps its cache alive.
-                (shader, unsafe {
-                    self.device.raw.create_compute_pipelines(self.cache, &[info], None)
-                })
+                unsafe { self.device.raw.create_compute_pipelines(self.cache, &[info], None) }
             }
-            Kind::Graphics(program, target) => {
-                let [first, second] = program.shaders;
+            Kind::Graphics(state, target) => {
+                let [first, second] = state.shaders;
                 let stages = [self.stage(first, &constants)?, self.stage(second, &constants)?];
-                (first, self.graphics(&program, &target, &stages))
+                self.graphics(&state, &target, &stages, layout)
             }
         };
         let pipeline = pipelines.map_err(|(_, error)| error)?[0];
-        self.device.name(pipeline, &format!("motes {} (stage {})", first.file(), variant.stage));
+        let file = kind.first_shader().file();
+        self.device.name(pipeline, &format!("motes {file} (stage {})", variant.stage));
         self.built.insert((kind, variant), pipeline);
         Ok(pipeline)
     }
@@ -192,19 +166,20 @@ impl Pipelines {
 
     fn graphics(
         &self,
-        program: &Program,
+        state: &DrawState,
         target: &Target,
         stages: &[vk::PipelineShaderStageCreateInfo],
+        layout: vk::PipelineLayout,
     ) -> Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)> {
         use vk::BlendFactor as Factor;
-        let [source, destination, source_alpha, destination_alpha] = match program.blending {
+        let [source, destination, source_alpha, destination_alpha] = match state.blending {
             Blending::Multiply => [Factor::ZERO, Factor::SRC_COLOR, Factor::ZERO, Factor::ONE],
             _ => {
                 [Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA, Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA]
             }
         };
         let attachments = [vk::PipelineColorBlendAttachmentState::default()
-            .blend_enable(program.blending != Blending::Replace)
+            .blend_enable(state.blending != Blending::Replace)
             .src_color_blend_factor(source)
             .dst_color_blend_factor(destination)
             .src_alpha_blend_factor(source_alpha)
@@ -216,8 +191,8 @@ impl Pipelines {
             vk::CompareOp::LESS_OR_EQUAL
         };
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
-            .depth_test_enable(target.has_depth() && program.depth != DepthUse::Ignore)
-            .depth_write_enable(target.has_depth() && program.depth == DepthUse::Write)
+            .depth_test_enable(target.has_depth() && state.depth != DepthUse::Ignore)
+            .depth_write_enable(target.has_depth() && state.depth == DepthUse::Write)
             .depth_compare_op(nearer);
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
         let input = vk::PipelineVertexInputStateCreateInfo::default();
@@ -245,7 +220,7 @@ impl Pipelines {
             .depth_stencil_state(&depth)
             .color_blend_state(&blend)
             .dynamic_state(&dynamic)
-            .layout(self.layout.at(vk::PipelineBindPoint::GRAPHICS).0);
+            .layout(layout);
         let info = match target.render_pass {
             Some((pass, subpass)) => info.render_pass(pass).subpass(subpass),
             None => info.push_next(&mut formats),

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use ash::vk::{
-    self, AccessFlags as Access, PipelineBindPoint as Point, PipelineStageFlags as Stage,
-};
+use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
 use bytemuck::Pod;
 
 use super::{
-    Binding, Buffer, Device, Frame, Image, Pipelines, Program, Shader, Variant, pipelines::Kind,
+    Bindings, Buffer, Device, DrawState, Frame, Image, Pipelines, Shader, Stopwatch, Variant,
+    pipelines::Kind,
 };
 use crate::{Result, Target, ViewId};
 
@@ -32,8 +31,10 @@ pub struct Recorder<'a> {
     pipelines: &'a mut Pipelines,
     pub(super) commands: vk::CommandBuffer,
     timed: bool,
-    /// Where the last pipeline was bound.
-    point: Point,
+    /// The set that pipelines are given as their scene, if any.
+    pub scene: vk::DescriptorSet,
+    /// The last pipeline's layout, and the stages that its push constants reach.
+    bound: (vk::PipelineLayout, vk::ShaderStageFlags),
 }
 
 impl<'a> Recorder<'a> {
@@ -48,7 +49,29 @@ impl<'a> Recorder<'a> {
         commands: vk::CommandBuffer,
         timed: bool,
     ) -> Self {
-        Self { device, frame, pipelines, commands, timed, point: Point::COMPUTE }
+        Self {
+            device,
+            frame,
+            pipelines,
+            commands,
+            timed,
+            scene: Default::default(),
+            bound: Default::default(),
+        }
+    }
+
+    pub fn is_timed(&self) -> bool {
+        self.timed
+    }
+
+    /// Starts `stopwatch` for this frame, outside any render pass.
+    pub fn start(&self, stopwatch: &mut Stopwatch, mark: u32) {
+        stopwatch.reset(self.commands);
+        self.mark(stopwatch, mark);
+    }
+
+    pub fn mark(&self, stopwatch: &mut Stopwatch, mark: u32) {
+        stopwatch.mark(self.commands, mark);
     }
 
     /// Records `body` as a labelled pass, which is timed while profiling is on.
@@ -198,54 +221,55 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    /// A descriptor set that lasts for this frame.
-    pub fn set(
+    /// Makes a [scene](Self::scene) that lasts for this frame.
+    pub fn set_scene(&mut self, bindings: &[&Bindings]) -> Result<()> {
+        self.scene = self.frame.sets.make(&self.pipelines.scene, bindings)?;
+        Ok(())
+    }
+
+    pub fn compute(
         &mut self,
-        number: usize,
-        bindings: &[&[(u32, Binding)]],
-    ) -> Result<vk::DescriptorSet> {
-        self.frame.sets.make(&self.pipelines.layout, number, bindings)
-    }
-
-    pub fn bind_set(&self, point: Point, number: u32, set: vk::DescriptorSet) {
-        let (layout, _) = self.pipelines.layout.at(point);
-        // SAFETY: see `new`; the set is this frame's.
-        unsafe {
-            self.device.raw.cmd_bind_descriptor_sets(
-                self.commands,
-                point,
-                layout,
-                number,
-                &[set],
-                &[],
-            )
-        };
-    }
-
-    pub fn compute(&mut self, shader: Shader, variant: Variant) -> Result<&Self> {
-        self.bind_pipeline(Point::COMPUTE, Kind::Compute(shader), variant)
+        shader: Shader,
+        variant: Variant,
+        bindings: &Bindings,
+    ) -> Result<&Self> {
+        self.bind(Kind::Compute(shader), variant, bindings)
     }
 
     pub fn graphics(
         &mut self,
-        program: Program,
+        state: DrawState,
         target: Target,
         variant: Variant,
+        bindings: &Bindings,
     ) -> Result<&Self> {
-        self.bind_pipeline(Point::GRAPHICS, Kind::Graphics(program, target), variant)
+        self.bind(Kind::Graphics(state, target), variant, bindings)
     }
 
-    fn bind_pipeline(&mut self, point: Point, kind: Kind, variant: Variant) -> Result<&Self> {
-        let pipeline = self.pipelines.get(kind, variant)?;
-        self.point = point;
-        // SAFETY: see `new`.
-        unsafe { self.device.raw.cmd_bind_pipeline(self.commands, point, pipeline) };
+    fn bind(&mut self, kind: Kind, variant: Variant, bindings: &Bindings) -> Result<&Self> {
+        let (pipeline, layout) = self.pipelines.get(kind, variant, bindings)?;
+        let sets = [self.scene, self.frame.sets.make(&layout.own, &[bindings])?];
+        let first = usize::from(self.scene == vk::DescriptorSet::null());
+        self.bound = (layout.raw, layout.stages);
+        let (device, point) = (&self.device.raw, kind.point());
+        // SAFETY: see `new`; the sets are this frame's, and of the pipeline's layout.
+        unsafe {
+            device.cmd_bind_pipeline(self.commands, point, pipeline);
+            let sets = &sets[first..];
+            device.cmd_bind_descriptor_sets(
+                self.commands,
+                point,
+                layout.raw,
+                first as u32,
+                sets,
+                &[],
+            );
+        }
         Ok(self)
     }
 
     pub fn push(&self, constants: &impl Pod) -> &Self {
-        let ((layout, stages), bytes) =
-            (self.pipelines.layout.at(self.point), bytemuck::bytes_of(constants));
+        let ((layout, stages), bytes) = (self.bound, bytemuck::bytes_of(constants));
         // SAFETY: see `new`; every struct of push constants is within the layout's 128 bytes.
         unsafe { self.device.raw.cmd_push_constants(self.commands, layout, stages, 0, bytes) };
         self
@@ -257,10 +281,12 @@ impl<'a> Recorder<'a> {
         unsafe { self.device.raw.cmd_dispatch(self.commands, columns, rows, 1) };
     }
 
-    pub fn dispatch_indirect(&self, arguments: &Buffer, offset: u64) {
+    pub fn dispatch_indirect(&self, arguments: &Buffer, offset: usize) {
         self.frame.dispatches.update(|count| count + 1);
-        // SAFETY: as for `dispatch`; plan.comp keeps the arguments within the device's limits.
-        unsafe { self.device.raw.cmd_dispatch_indirect(self.commands, arguments.raw, offset) };
+        // SAFETY: as for `dispatch`; the shaders that plan keep the arguments within the device's limits.
+        unsafe {
+            self.device.raw.cmd_dispatch_indirect(self.commands, arguments.raw, offset as u64)
+        };
     }
 
     pub fn set_viewport(&self, viewport: vk::Viewport, scissor: vk::Rect2D) {

@@ -21,11 +21,7 @@ impl Timer {
     const MAX_PASSES: usize = 512;
 
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let info = vk::QueryPoolCreateInfo::default()
-            .query_type(vk::QueryType::TIMESTAMP)
-            .query_count(2 * Self::MAX_PASSES as u32);
-        // SAFETY: the device is alive.
-        let pool = unsafe { device.raw.create_query_pool(&info, None)? };
+        let pool = device.timestamps(2 * Self::MAX_PASSES as u32)?;
         Ok(Self { pool, passes: Vec::new(), running: false, device: device.clone() })
     }
 
@@ -95,10 +91,8 @@ impl Timer {
             Err(vk::Result::NOT_READY) => self.passes.clear(),
             result => result?,
         }
-        let mask = u64::MAX >> (64 - self.device.timestamp_bits);
         for ((name, view), stamps) in self.passes.drain(..).zip(stamps.chunks(2)) {
-            let ticks = stamps[1].wrapping_sub(stamps[0]) & mask;
-            let ms = ticks as f64 * f64::from(self.device.limits.timestamp_period) / 1e6;
+            let ms = self.device.elapsed_ms(stamps[0], stamps[1]);
             match times.iter_mut().find(|time| (time.name, time.view) == (name, view)) {
                 Some(time) => time.ms += ms,
                 None => times.push(PassTime { name, view, ms }),

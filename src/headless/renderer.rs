@@ -54,6 +54,9 @@ pub struct Settings {
     pub count_vertices: bool,
     /// Whether getting to `time` must count every birth. Sub-emitters are then run from the start.
     pub count_births: bool,
+    /// Whether [`Raster::Auto`](crate::Raster::Auto) goes by timings, as it does in a host. Without
+    /// that it takes the compute rasteriser, and pictures repeat bit for bit.
+    pub learns: bool,
     /// In place of the tuning for the device's type.
     pub tuning: Option<Tuning>,
 }
@@ -70,6 +73,7 @@ impl Default for Settings {
             reversed_depth: true,
             count_vertices: true,
             count_births: true,
+            learns: false,
             tuning: None,
         }
     }
@@ -125,6 +129,7 @@ impl Renderer {
         // SAFETY: the submitter keeps the device alive, and waits for every frame.
         let (mut motes, device) =
             unsafe { (Motes::with_tuning(&host, settings.tuning)?, Device::new(&host, None)?) };
+        motes.set_learning(settings.learns);
         let id = motes.add_effect(effect)?;
 
         let cutouts = effect.emitters.iter().filter(|emitter| emitter.blend == Blend::Cutout);
@@ -270,6 +275,18 @@ impl Renderer {
     pub fn frame_at(&mut self, time: f64) -> Result<FrameTime> {
         require(ticks(time) >= ticks(self.time), "a renderer's clock cannot go back")?;
         self.frame((ticks(time) / TICKS_PER_SECOND - self.time).max(0.0))
+    }
+
+    /// Draws the present moment until `auto` has settled on a rasteriser for it.
+    pub fn settle(&mut self) -> Result<()> {
+        const MOST_FRAMES: u32 = 30;
+        for _ in 0..MOST_FRAMES {
+            self.frame(0.0)?;
+            if self.seen().settled {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// The picture at the present time. If no frame has been drawn since time moved, it draws one.

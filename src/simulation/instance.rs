@@ -57,6 +57,8 @@ pub struct Source {
     pub throttle: Throttle,
     /// The point of the world from which its particles' positions are measured.
     pub anchor: DVec3,
+    /// Whether its particles have yet to take the last step. See [`Round::coasting`](super::Round).
+    pub coasts: bool,
     /// Where its emitter began.
     home: DVec3,
 }
@@ -134,6 +136,7 @@ impl Instance {
                         ring,
                         throttle: Throttle::OPEN,
                         anchor: home,
+                        coasts: false,
                         home,
                     });
                 }
@@ -169,6 +172,12 @@ impl Instance {
     pub fn release(self, slots: &mut Slots) {
         self.sources.into_iter().for_each(|source| slots.release(source.ring.slots));
         slots.release(self.feed_slots);
+    }
+
+    /// The slots that it holds for one of its emitters.
+    pub fn slots_of(&self, effect: &Loaded, emitter: usize) -> u64 {
+        let (family, member) = effect.lineage.places[emitter];
+        self.sources[family].ring.capacity() * effect.lineage.families[family].members[member].fan
     }
 
     /// `now` to the nearest tick, so that the rate at which time is fed in cannot show.

@@ -45,6 +45,8 @@ pub struct Window<'a> {
     pub origin: DVec3,
     pub world_turn: Quat,
     pub fed: bool,
+    /// Whether they have yet to take the last step.
+    pub coasts: bool,
 }
 
 pub struct Simulation {
@@ -199,6 +201,7 @@ impl Simulation {
                         origin: frame.origin,
                         world_turn: frame.world_turn,
                         fed: false,
+                        coasts: source.coasts,
                     });
                 }
             }
@@ -212,9 +215,38 @@ impl Simulation {
                 };
                 let crate::Transform { position: origin, rotation: world_turn } =
                     instance.transform;
-                each(Window { instance, emitter, span, origin, world_turn, fed: true });
+                each(Window {
+                    instance,
+                    emitter,
+                    span,
+                    origin,
+                    world_turn,
+                    fed: true,
+                    coasts: false,
+                });
             }
         }
+    }
+
+    /// Whether any loaded effect has particles whose step can be left to a view.
+    pub fn can_coast(catalog: &Catalog) -> bool {
+        let mut effects = catalog.effects.values();
+        effects.any(|effect| {
+            effect.lineage.families.iter().any(|family| round::coasts(effect, family))
+        })
+    }
+
+    /// Says that the step which was left has been taken, or never will be.
+    pub fn end_coasting(&mut self) {
+        if !self.round.coasting.is_empty() {
+            self.round.coasting.clear();
+            let sources = self.instances.values_mut().flat_map(|instance| &mut instance.sources);
+            sources.for_each(|source| source.coasts = false);
+        }
+    }
+
+    pub fn claimed_slots(&self) -> u64 {
+        self.slots.claimed()
     }
 
     pub fn chunks(&self) -> u32 {
@@ -222,7 +254,10 @@ impl Simulation {
     }
 
     pub fn bindings(&self) -> [(u32, Binding<'_>); 2] {
-        [glsl::BIND_STATES, glsl::BIND_STATE_TEXELS]
-            .map(|number| (number, Binding::Pool(&self.slots.pool)))
+        let pool = &self.slots.pool;
+        [
+            (glsl::BIND_STATES, Binding::Pool(pool)),
+            (glsl::BIND_STATE_TEXELS, Binding::PoolTexels(pool)),
+        ]
     }
 }

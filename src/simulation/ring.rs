@@ -54,6 +54,10 @@ impl Ring {
         self.history.clear();
     }
 
+    pub fn capacity(&self) -> u64 {
+        self.capacity
+    }
+
     pub fn is_empty(&self) -> bool {
         self.history.is_empty()
     }

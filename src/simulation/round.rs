@@ -4,7 +4,7 @@ use glam::{DVec3, Vec3};
 
 use super::{
     instance::Instance,
-    lineage::Member,
+    lineage::{Family, Member},
     ring::{Piece, Ring},
     schedule::{Run, Schedule},
     slots::Slots,
@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Result,
     catalog::Loaded,
-    effect::{Space, limits::SUB_EMITTER_DEPTH},
+    effect::{Blend, Space, limits::SUB_EMITTER_DEPTH},
     gpu::{Jobs, Recorder},
     layout::{EmitJob, Span, SpawnJob, StepJob},
 };
@@ -23,6 +23,10 @@ pub struct Round {
     pub emit: Jobs<EmitJob>,
     /// The ordinary emitters, and then each generation of sub-emitters.
     pub generations: [Generation; SUB_EMITTER_DEPTH + 1],
+    /// Whether the update's last step of particles that only coast is left to the first view that is
+    /// prepared, or else to the next update; and the jobs that have been left.
+    pub leaves_coasting: bool,
+    pub coasting: Jobs<StepJob>,
     /// The most steps that any job takes.
     pub steps: u32,
     /// Births at ordinary emitters, and those refused for a stated capacity, in all rounds so far.
@@ -61,6 +65,16 @@ pub fn span(effect: &Loaded, ring: &Ring, member: &Member, piece: Piece) -> Span
         count: (piece.births * member.fan) as u32,
         emitter: effect.first_emitter + member.emitter as u32,
     }
+}
+
+/// Whether a family's step is so simple that the pass which orients it can take it on the way.
+pub fn coasts(effect: &Loaded, family: &Family) -> bool {
+    let index = family.root().emitter;
+    let emitter = &effect.emitters[index];
+    family.members.len() == 1
+        && effect.motion_features[index] == 0
+        && emitter.space == Space::World
+        && emitter.blend != Blend::Cutout
 }
 
 impl Round {
@@ -133,6 +147,13 @@ impl Round {
         let follows = root.space == Space::World && steps > 0;
         let shift = if follows { source.follow(emitter_place) } else { Vec3::ZERO };
 
+        let is_last = steps == 1 && instance.steps_owed() == 0 && instance.bursts.is_empty();
+        let coasts =
+            self.leaves_coasting && is_last && shift == Vec3::ZERO && coasts(effect, family);
+        // With no particles there is no job, and so nothing to say later that the step was taken.
+        let source = &mut instance.sources[index];
+        source.coasts = coasts && !source.ring.is_empty();
+
         let source = &instance.sources[index];
         let ring = &source.ring;
         let frame = if steps > 0 {
@@ -166,7 +187,9 @@ impl Round {
 
         for member in &family.members {
             let generation = &mut self.generations[member.generation];
-            let jobs = if effect.motion_features[member.emitter] == 0 {
+            let jobs = if coasts {
+                &mut self.coasting
+            } else if effect.motion_features[member.emitter] == 0 {
                 &mut generation.fly
             } else {
                 &mut generation.simulate

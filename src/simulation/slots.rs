@@ -27,13 +27,10 @@ impl Slots {
 
     /// Limits further claims to what fits if each particle is drawn as `quads` quads.
     pub fn budget(&mut self, device: &Device, quads: u64, sorted: bool) {
-        /// Left for the host's targets, and for textures and scratch space.
-        const SPARE_SHARE: u64 = 8;
         const SORT_BYTES: u64 = 16;
         let each = Pool::ELEMENT_BYTES
             + quads * (Pool::ELEMENT_BYTES + if sorted { SORT_BYTES } else { 0 });
-        let memory = device.heap_bytes - device.heap_bytes / SPARE_SHARE;
-        self.usable = (memory / each).min(device.max_records(sorted) / quads);
+        self.usable = (device.usable_bytes() / each).min(device.max_records(sorted) / quads);
     }
 
     /// Fails if `wanted` slots would not fit even with no others.

@@ -8,13 +8,13 @@ use std::sync::Arc;
 use slotmap::SlotMap;
 
 use crate::{
-    Effect, Error, Host, Result, Stats, Target, Tuning, ViewOptions,
+    Calibration, Effect, Error, Host, Result, Stats, Target, Tuning, ViewOptions,
     catalog::Catalog,
     error::require,
     gpu::{Device, Frame, Pipelines},
+    readback::Readback,
+    render::{Progress, View},
     simulation::Simulation,
-    stats::Readback,
-    view::{Progress, Scratch, View},
     world::World,
 };
 
@@ -72,11 +72,13 @@ impl Motes {
         )?;
         // SAFETY: the caller vouches for the handles and their lifetime.
         let device = unsafe { Device::new(host, tuning)? };
-        let frame = |_| Ok((Frame::new(&device)?, Readback::new(&device)?));
+        let frame = |index| Ok((Frame::new(&device, index as usize)?, Readback::new(&device)?));
         Ok(Self {
             world: World {
                 catalog: Catalog::new(&device)?,
                 simulation: Simulation::new(&device)?,
+                calibration: Calibration::new(device.identity),
+                learns: true,
                 fixtures: None,
             },
             views: SlotMap::default(),
@@ -99,6 +101,7 @@ impl Motes {
     /// Unloads an effect, and removes its instances.
     pub fn remove_effect(&mut self, effect: EffectId) -> Result<()> {
         self.world.catalog.remove(effect)?;
+        self.views.values_mut().for_each(|view| view.trims = true);
         let simulation = &mut self.world.simulation;
         let playing = simulation.instances.iter().filter(|(_, instance)| instance.effect == effect);
         let playing: Vec<_> = playing.map(|(id, _)| id).collect();
@@ -121,7 +124,7 @@ impl Motes {
     /// without one, dynamic rendering is enabled.
     pub unsafe fn add_view(&mut self, target: Target, options: ViewOptions) -> Result<ViewId> {
         require(self.views.len() < Readback::MAX_VIEWS, "a system can have 255 views at most")?;
-        Ok(self.views.insert(View::new(&self.device, target, options)?))
+        Ok(self.views.insert(View::new(&self.device, self.frames.len(), target, options)?))
     }
 
     /// Removes a view. Its memory is freed when its last frame has finished.
@@ -133,7 +136,7 @@ impl Motes {
         {
             frame.retire(self.pipelines.retire(&view.target));
         }
-        frame.retire(view.scratch);
+        frame.retire(view);
         Ok(())
     }
 
@@ -152,6 +155,23 @@ impl Motes {
     /// Times each pass from now on. Passes then no longer overlap, so the frame is a little slower.
     pub fn set_profiling(&mut self, on: bool) {
         self.profiling = on;
+    }
+
+    /// Whether [`Raster::Auto`](crate::Raster::Auto) times the rasterisers and takes the faster, as it
+    /// does at first. If not, it takes the compute rasteriser, and so a frame repeats bit for bit.
+    pub fn set_learning(&mut self, on: bool) {
+        self.world.learns = on;
+    }
+
+    /// What [`Raster::Auto`](crate::Raster::Auto) has learnt of this device, for a host to save.
+    pub fn calibration(&self) -> &Calibration {
+        &self.world.calibration
+    }
+
+    /// Takes up a saved [`calibration`](Self::calibration), which spares timing again what it covers.
+    /// Returns whether it did: one of another device or driver is passed over.
+    pub fn set_calibration(&mut self, saved: &Calibration) -> bool {
+        self.world.calibration.restore(saved)
     }
 
     /// The counts and times of the latest frame that is known to have finished.
@@ -190,9 +210,9 @@ impl Motes {
         frame.retire(garbage);
         frame.retire(self.world.fixtures.take());
         for view in self.views.values_mut() {
-            view.progress = Progress::NotBegun;
-            frame.retire(std::mem::replace(&mut view.scratch, Scratch::new(&self.device)?));
+            frame.retire(view.start_afresh(&self.device)?);
         }
+        self.world.simulation.end_coasting();
         self.world.catalog.forget_uploads();
         for instance in self.world.simulation.instances.values_mut() {
             instance.first_seen = i64::MIN;
@@ -206,7 +226,11 @@ impl Motes {
         self.current = (self.current + 1) % self.frames.len();
         self.views.values_mut().for_each(|view| view.progress = Progress::NotBegun);
         let (frame, readback) = &mut self.frames[self.current];
-        if readback.collect(&mut self.stats) {
+        let learn = |view, survey| {
+            let view = self.views.get_mut(view);
+            view.is_none_or(|view| view.learn(frame.index, survey, &mut self.world.calibration))
+        };
+        if readback.collect(&mut self.stats, learn) {
             frame.timer.collect(&mut self.stats.passes)?;
             self.stats.dispatches = frame.dispatches.get();
             self.stats.barriers = frame.barriers.get();

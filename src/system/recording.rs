@@ -7,8 +7,8 @@ use crate::{
     Camera, Error, Result, SceneDepth,
     error::require,
     gpu::Recorder,
-    stats::Readback,
-    view::{Progress, View},
+    readback::Readback,
+    render::{Progress, View},
     world::World,
 };
 
@@ -208,7 +208,7 @@ impl Motes {
         view: ViewId,
         is_ready: impl FnOnce(Progress) -> bool,
         order: &str,
-        body: impl FnOnce(&World, &mut Recorder, &mut Readback, &mut View) -> Result<()>,
+        body: impl FnOnce(&mut World, &mut Recorder, &mut Readback, &mut View) -> Result<()>,
     ) -> Result<()> {
         let view = self.views.get_mut(view).ok_or(Error::Stale("view"))?;
         let (frame, readback) = &mut self.frames[self.current];
@@ -217,6 +217,6 @@ impl Motes {
         let mut recorder = unsafe {
             Recorder::new(&self.device, &mut self.pipelines, frame, commands, self.profiling)
         };
-        body(&self.world, &mut recorder, readback, view)
+        body(&mut self.world, &mut recorder, readback, view)
     }
 }

@@ -50,6 +50,8 @@ pub fn device(real: &ash::Device, change: fn(DeviceFnV1_0) -> DeviceFnV1_0) -> a
             Commands, PipelineStageFlags, PipelineStageFlags, DependencyFlags, u32, *const MemoryBarrier,
             u32, *const BufferMemoryBarrier, u32, *const ImageMemoryBarrier);
         cmd_push_constants(Commands, PipelineLayout, ShaderStageFlags, u32, u32, *const c_void);
+        cmd_reset_query_pool(Commands, QueryPool, u32, u32);
+        cmd_write_timestamp(Commands, PipelineStageFlags, QueryPool, u32);
         cmd_set_scissor(Commands, u32, u32, *const Rect2D);
         cmd_set_viewport(Commands, u32, u32, *const Viewport);
     };

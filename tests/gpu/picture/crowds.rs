@@ -20,21 +20,20 @@ fn faint(emitter: Emitter) -> Emitter {
 }
 
 #[test]
-fn small_slices_lists_and_batches_draw_the_same_picture() {
-    for (sprites, entries, batch) in
-        [(64, 100, 60_000), (1 << 18, 1 << 20, 7), (100, 3000, 20), (1, 1, 1)]
+fn little_room_and_short_batches_draw_the_same_picture() {
+    for (entries, batch, each) in
+        [(500, 60_000, 0), (u32::MAX, 7, 0), (3000, 20, u32::MAX), (1, 1, u32::MAX)]
     {
         let settings = tuned(|tuning| {
-            (tuning.slice_sprites, tuning.slice_entries) = (sprites, entries);
-            tuning.batch_entries = batch;
+            (tuning.max_entries, tuning.batch_entries) = (entries, batch);
+            tuning.pixels_per_scattered_particle = each;
         });
         let (mut stage, mut dice) = (Stage::on(support::gpu(), &settings, false), Dice(20));
         for blend in [Blend::Alpha, Blend::Add] {
-            let count = if sprites == 1 { 4 } else { 90 };
+            let count = if entries == 1 { 4 } else { 90 };
             let emitters = cloud(&mut dice, &[1.0, 6.0, 20.0, 90.0], count, blend);
             stage.play(&scene(emitters.into_iter().map(faint)));
-            let case =
-                format!("{blend} in slices of {sprites}, {entries} entries, batches of {batch}");
+            let case = format!("{blend} in {entries} entries, batches of {batch}");
             stage.check_on(&[Raster::Compute], &front(), Tolerance::PROMISED, &case);
         }
     }

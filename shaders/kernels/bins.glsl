@@ -1,0 +1,54 @@
+// Lists of the sprites that touch each tile of the view. Pixels count from the view's corner.
+//
+// bin.comp counts each list, reserve.comp gives it room, bin.comp fills it in no order, and
+// merge.comp sorts it. Where order matters, a tile has a list for each slab of depth, far to near
+// and end to end, so that each is short and no sort of all the sprites is needed.
+#ifndef BINS_GLSL
+#define BINS_GLSL
+
+#include "types.glsl"
+#include "variant.glsl"
+
+#ifndef BINS_ACCESS
+#define BINS_ACCESS readonly
+#endif
+layout(set = 1, binding = BIND_BINS, std430) BINS_ACCESS buffer BinsBlock { Bins bins; };
+
+// A sprite's footprint is its box of pixels. One that is not to be listed has 0.
+uvec2 pack_box(ivec4 box) {
+    return uvec2(box.xz | box.yw << 16);
+}
+
+ivec4 unpack_box(uvec2 words) {
+    return ivec4(words & 0xffff, words >> 16).xzyw;
+}
+
+bool is_large(ivec4 box) {
+    return max(box.z - box.x, box.w - box.y) > int(LARGE_EDGE);
+}
+
+// The most pixels by which a splat's box goes on past its first.
+int splat_reach() {
+    return max(int(SPLAT_EDGE), 2) - 1;
+}
+
+// The first tile of a box, and how many it spans each way.
+ivec4 tiles_of(ivec4 box, uint shift) {
+    ivec2 first = box.xy >> shift;
+    return ivec4(first, (box.zw - 1 >> shift) - first + 1);
+}
+
+// The column and row of the `k`th cell of a grid. It is exact for grids that fit a view, and unlike
+// an integer division it runs in every lane at once.
+ivec2 cell_of(int k, int columns) {
+    int row = int((float(k) + 0.5) / float(columns));
+    return ivec2(k - row * columns, row);
+}
+
+// The table of lists has a column for each tile. Its first row holds where the tile's entries start,
+// and each further row where a slab's end.
+uint list_of(uint tile, uint slab, uint tiles) {
+    return (slab + 1) * tiles + tile;
+}
+
+#endif

@@ -1,0 +1,137 @@
+// How the particle in a slot looks at the frame's moment, from this view.
+#ifndef APPEARANCE_GLSL
+#define APPEARANCE_GLSL
+
+#include "particle.glsl"
+#include "quad.glsl"
+#include "tables.glsl"
+
+const uint UNBORN = 0;
+const uint ALIVE = 1;
+const uint DEAD = 2;
+
+struct Appearance {
+    uint life;
+    uint seed;
+    Pose pose;
+};
+
+// The frame to show, with a fraction toward the next.
+float flipbook_frame(Emitter emitter, Particle p, float share) {
+    float frames = float(int(emitter.cells.y));
+    float start = (emitter.flags & RANDOM_START) != 0 ? floor(random(p.seed, FRAME_STREAM) * frames) : 0.0;
+    float played = emitter.frame_rate < 0.0 ? min(share, 0.99999) * frames : p.age * STEP * emitter.frame_rate;
+    // Rounding must not hold back a frame that is due exactly now.
+    return min(mod(start + played * 1.000001, frames), frames - 0.001);
+}
+
+float impostor_frame(Emitter emitter, Particle p, vec3 upright, vec3 eye, float handedness) {
+    float columns = float(int(emitter.columns));
+    float rows = float(int(emitter.cells.y)) / columns;
+    vec3 side = perpendicular(upright);
+    vec2 level = vec2(dot(eye, side) * handedness, dot(eye, cross(side, upright)));
+    float turns = dot(level, level) > POLE ? atan(level.x, level.y) / TAU : 0.0;
+    turns += (emitter.flags & RANDOM_START) != 0 ? random(p.seed, FRAME_STREAM) : 0.0;
+    float column = mod(turns * columns + ((emitter.flags & BLEND_FRAMES) != 0 ? 0.0 : 0.5), columns);
+    float rise = asin(clamp(dot(eye, upright), 0.0, 1.0)) / (0.25 * TAU);
+    return round(rise * (rows - 1.0)) * columns + min(column, columns - 0.001);
+}
+
+// From the eye to a cylinder about the axis, which holds all of a tilted quad that the eye can
+// pass through. One that turns toward the eye can only be passed by, but for the line it turns on.
+float distance_to_quad(Pose pose, vec2 pivot) {
+    vec2 reach = pose.size * (0.5 + abs(pivot));
+    vec2 cylinder = is_mode(pose.mode, FIXED) ? vec2(length(reach), 0.0)
+        : reach * vec2(is_mode(pose.mode, CROSS), !is_mode(pose.mode, SPHERICAL));
+    vec2 from_middle = vec2(length(cross(pose.centre, pose.axis)), abs(dot(pose.centre, pose.axis)));
+    return length(max(from_middle - cylinder, 0.0));
+}
+
+// Quads parallel to the screen meet the near plane all at once, so they fade by their depth.
+float near_fade(Emitter emitter, Pose pose, View view) {
+    float range = emitter.near_fade < 0.0 ? min(0.5 * max(pose.size.x, pose.size.y), 1.0) : emitter.near_fade;
+    float depth = -dot(view_row(view, 2), pose.centre);
+    bool tilted = uses(TILTED) && pose.mode >= SPHERICAL && view.perspective > 0.0;
+    float beyond = (tilted ? distance_to_quad(pose, emitter.pivot) : depth) - view.near;
+    return uses(CUTOUT) || range == 0.0 ? 1.0 : smoothstep(0.0, 1.0, beyond / range);
+}
+
+// Particle `i` of a job. Past the job's end there is none, which counts as dead.
+//
+// A particle that only coasts takes its step here, which spares reading it a second time.
+Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) {
+    bool exists = i < job.span.count;
+    uint slot = job.span.slot + (exists ? i * job.stride : 0);
+    Element state = load_state(slot);
+    Particle p = unpack_particle(state);
+    if (takes(COASTING) && job.coasts != 0 && exists) {
+        float steps = begin_step(p);
+        fly(p, air, vec3(0.0), steps);
+        store_particle(slot, p);
+    }
+    float end = end_of(p, emitter);
+    vec2 size_scale = vec2(1.0);
+    vec4 color = job.tint;
+    if (uses(FEEDS) && job.fed != 0) {
+        // A host's particle has its size in place of an age, and its colour in place of a velocity.
+        size_scale = vec2(p.age);
+        color *= max(uintBitsToFloat(state.tail), 0.0);
+        p = Particle(p.position, job.lag, vec3(0.0), hash(slot - job.span.slot) >> 9, 0, 1, false);
+        end = emitter.lifetime.y;
+    }
+    rewind(p, air, job.lag);
+    float share = p.age / random_in(emitter.lifetime, p.seed, LIFETIME_STREAM);
+
+    Pose pose;
+    pose.mode = job.mode;
+    pose.centre = job.from_eye + rotate(job.world_turn, p.position);
+    pose.axis = is_mode(job.mode, FIXED) ? job.normal : job.upright;
+    if (is_mode(job.mode, VELOCITY)) {
+        pose.axis = velocity_axis(view, pose.centre, rotate(job.world_turn, p.velocity));
+    }
+    pose.roll = job.twist + random_in(emitter.roll, p.seed, ROLL_STREAM)
+        + random_in(emitter.spin, p.seed, SPIN_STREAM) * p.age * STEP;
+    pose.size = size_scale * mix(emitter.size_min, emitter.size_max, random(p.seed, SIZE_STREAM));
+    if (uses(SIZE_CURVES)) {
+        pose.size *= curve_at(emitter.size_curve, share).xy;
+    }
+    pose.size.y += emitter.stretch * length(p.velocity);
+
+    color *= mix(emitter.color_min, emitter.color_max, random(p.seed, COLOR_STREAM));
+    color *= curve_at(emitter.color_curve, share);
+    float alpha = min(color.a, 1.0) * near_fade(emitter, pose, view);
+    vec3 light = color.rgb * random_in(emitter.intensity, p.seed, INTENSITY_STREAM) * alpha;
+
+    float frame = 0.0;
+    if (uses(FLIPBOOKS)) {
+        frame = flipbook_frame(emitter, p, share);
+    }
+    if (uses(IMPOSTORS) && (emitter.flags & IMPOSTOR) != 0) {
+        frame = impostor_frame(emitter, p, job.upright, toward_eye(view, pose.centre), view.handedness);
+    }
+    // A slot that holds no particle may give any frame at all.
+    uint cell = emitter.cells.x + min(uint(int(frame)), emitter.cells.y - 1);
+    float next_cell = (emitter.flags & BLEND_FRAMES) != 0 ? fract(frame) : 0.0;
+    pose.paint = Paint(vec4(light, (emitter.flags & ADDITIVE) != 0 ? 0.0 : alpha), cell, next_cell);
+
+    return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, pose);
+}
+
+// One of the quads of a particle. Only a cross has more than one.
+Pose part_of(Pose pose, uint part, Emitter emitter) {
+    if (part == 1) {
+        pose.mode = CROSS_SIDE;
+    }
+    if (part == 2) {
+        pose.mode = CROSS_CAP;
+        pose.centre += pose.axis * (pose.size.y * (emitter.cap - emitter.pivot.y));
+        pose.size = pose.size.xx;
+    }
+    return pose;
+}
+
+uint part_count(ViewJob job) {
+    return is_mode(job.mode, CROSS) ? job.parts : 1;
+}
+
+#endif

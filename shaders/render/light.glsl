@@ -1,0 +1,30 @@
+// Additive light in fixed point, so that the order of additions cannot show.
+//
+// A pixel of the light buffer is 64 bits, with 21 for each of red, green and blue. What overflows
+// a channel is counted in the carry buffer, which is alike, and which most frames never touch.
+#ifndef LIGHT_GLSL
+#define LIGHT_GLSL
+
+#include "types.glsl"
+#include "variant.glsl"
+
+const uint CHANNEL_BITS = 21;
+const uint CHANNEL_MASK = (1 << CHANNEL_BITS) - 1;
+
+// Where a pixel, from the view's corner, is in one of the LIGHT_COPIES; the carry buffer is like the
+// first. Rows are interleaved in pairs, which in the second copy are staggered by one. So in one
+// copy or the other, any point's four pixels are adjacent.
+uint light_index(ivec2 pixel, uint copy, View view) {
+    int row = pixel.y + int(copy);
+    return copy * view.light_pixels + uint((row & ~1) * int(view.stride) + 2 * pixel.x + (row & 1));
+}
+
+uvec2 pack_light(uvec3 units) {
+    return uvec2(units.r | units.g << 21, units.g >> 11 | units.b << 10);
+}
+
+uvec3 unpack_light(uvec2 words) {
+    return uvec3(words.x, words.x >> 21 | words.y << 11, words.y >> 10) & CHANNEL_MASK;
+}
+
+#endif

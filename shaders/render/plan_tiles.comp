@@ -1,0 +1,126 @@
+#version 460
+// Turns a batch's totals into the size of its tiles and the arguments of the passes that draw them.
+// None of that changes the picture. In the MARKING stage it readies only the grid of occluders.
+
+#define BINS_ACCESS
+#define CONTROL_ACCESS
+#include "bins.glsl"
+#include "control.glsl"
+#include "survey.glsl"
+#include "view.glsl"
+
+layout(push_constant) uniform Room {
+    uint entries;
+    uint lists;
+    uint sprites;
+    uint thread_items;
+    uint batch;
+    float texture_peak;
+} room;
+
+// Binning an entry and fetching its sprite costs about what shading this many pixels does. It
+// comes out alike on a CPU and a GPU, and the best size of tile goes only by its cube root.
+const float ENTRY_PIXELS = 20.0;
+
+// The level past the last has one tile, and so one entry for each sprite.
+uint shift_of(uint level) {
+    return level < TILE_LEVELS ? FINEST_TILE + level : 15;
+}
+
+float entries_at(uint level) {
+    return sum_of(level < TILE_LEVELS ? ENTRY_SUMS + level : LISTED_SUM);
+}
+
+// What a pixel of a tile costs, as a share of a plain mask's. Hidden pixels cost nothing.
+float pixel_cost(Survey seen) {
+    const float LAYERS_TO_HIDE = 24.0;
+    float shading = uses(COLOR_TEXTURES | SAMPLED_TEXTURES | FRAME_BLENDING | TILTED) ? 2.0 : 1.0;
+    return shading * clamp(LAYERS_TO_HIDE * seen.pixels / (seen.opacity + 1.0), 0.25, 1.0);
+}
+
+// The cheapest level whose entries are at most `most`. The last always is, so nothing is dropped.
+uint best_level(ivec4 box, float pixel, float most) {
+    uint best = TILE_LEVELS;
+    float least = 3e38;
+    for (uint level = 0; level < TILE_LEVELS; level++) {
+        ivec4 tiles = tiles_of(box, shift_of(level));
+        bool fits = entries_at(level) <= most && tiles.z * tiles.w <= min(room.lists / 2, MAX_TILES);
+        float cost = entries_at(level) * (ENTRY_PIXELS + pixel * exp2(2.0 * float(shift_of(level))));
+        if (fits && cost < least) {
+            best = level;
+            least = cost;
+        }
+    }
+    return best;
+}
+
+void lay_grid(ivec4 box, uint shift) {
+    ivec4 tiles = box.z == 0 ? ivec4(0) : tiles_of(box, shift);
+    bins.first_tile = tiles.xy;
+    bins.columns = tiles.z;
+    bins.tiles = tiles.z * tiles.w;
+    bins.shift = shift;
+
+    bins.end_sprite = maximum_of(SMALL_RANGE + 1);
+    bins.first_sprite = min(~maximum_of(SMALL_RANGE), bins.end_sprite);
+    bins.thread_items = room.thread_items;
+    uint small_groups = ceil_div(bins.end_sprite - bins.first_sprite, room.thread_items * gl_WorkGroupSize.x);
+    bins.each_sprite = rows_of(small_groups + bins.large);
+    bins.each_tile = rows_of(ceil_div(bins.tiles, gl_WorkGroupSize.x));
+}
+
+// A slab for every few entries of the mean tile, spread over the keys that there are.
+void cut_slabs(uint entries) {
+    uint tiles = max(bins.tiles, 1);
+    bins.slabs = takes(SORTED) ? clamp(min(entries / tiles / 2, room.lists / tiles - 1), 1, MAX_SLABS) : 1;
+    bins.first_key = ~maximum_of(KEY_RANGE);
+    bins.slabs_per_key = float(bins.slabs) / (float(maximum_of(KEY_RANGE + 1) - bins.first_key) + 0.5);
+    bins.keys_per_sprite = 0.5 / float(room.sprites);
+    Dispatch each_entry = rows_of(ceil_div(entries, room.thread_items * gl_WorkGroupSize.x));
+    bins.merges[0] = each_entry;
+    bins.merges[1] = bins.merges[2] = Dispatch(each_entry.x, each_entry.y, 0);
+}
+
+void plan_composite(uint source, ivec4 box) {
+    control.boxes[source] = box;
+    control.draws[DRAW_COMPOSITE + source].words = uint[](box.z == 0 ? 0 : 6, 1, 0, 0, 0);
+}
+
+// Out to whole tiles of the finest size, from the view's corner.
+ivec4 aligned(ivec4 box) {
+    const int LAST = (1 << FINEST_TILE) - 1;
+    return box.z == 0 ? box : (box - ivec4(the_view.bounds.xyxy) + ivec4(0, 0, LAST, LAST)) & ~LAST;
+}
+
+void plan() {
+    ivec4 listed = aligned(box_of(DRAWN_BOX));
+    Survey seen = survey(0);
+    float pixel = pixel_cost(seen);
+    // A sum past 2^24 may have been rounded down.
+    uint level = best_level(listed, pixel, 0.9999 * float(room.entries));
+    seen.entries = uint(min(entries_at(best_level(listed, pixel, 3e38)), 4e9));
+    control.survey = seen;
+    control.brightest = uintBitsToFloat(maximum_of(BRIGHTEST)) * room.texture_peak;
+
+    lay_grid(listed, shift_of(level));
+    cut_slabs(uint(ceil(1.0001 * entries_at(level))));
+    uint group_edge = PATCH * uint(sqrt(float(gl_WorkGroupSize.x)) + 0.5);
+    uvec2 groups = (uvec2(listed.zw - listed.xy) + group_edge - 1) / group_edge;
+    bins.batch = room.batch;
+    bins.walks = Dispatch[](Dispatch(groups.x, groups.y, 1), Dispatch(groups.x, groups.y, 0));
+
+    control.listed = listed;
+    ivec4 lit = union_of(aligned(box_of(SPLATTED_BOX)), takes(SORTED) ? ivec4(0) : listed);
+    plan_composite(FROM_LIGHT, lit);
+    plan_composite(FROM_LAYER, takes(SORTED) ? listed : ivec4(0));
+    control.wipe = Dispatch(lit.z == 0 ? 0 : (lit.w - lit.y) / 2 + 1, 1, 1);
+}
+
+void main() {
+    fold_totals();
+    if (gl_LocalInvocationID.x == 0 && STAGE == MARKING) {
+        lay_grid(ivec4(0, 0, the_view.bounds.zw - the_view.bounds.xy), OCCLUDER_CELL);
+    } else if (gl_LocalInvocationID.x == 0) {
+        plan();
+    }
+}

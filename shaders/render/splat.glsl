@@ -1,0 +1,107 @@
+// Adds small additive sprites straight to the light buffer, with no record and no triangle.
+//
+// On a GPU, neighbouring lanes add to neighbouring pixels, which its memory takes in one go: four
+// share each point, and a whole subgroup each sprite up to SPLAT_EDGE pixels. On a CPU that is 0,
+// and a thread adds its own point.
+#ifndef SPLAT_GLSL
+#define SPLAT_GLSL
+
+#include "add_light.glsl"
+#include "bins.glsl"
+#include "group.glsl"
+#include "stamp.glsl"
+#include "view.glsl"
+
+struct Point {
+    vec2 place;
+    vec3 scaled; // its light, in the buffer's units; 0 if it is not to be drawn
+    float depth;
+    float hardness;
+    float dither;
+};
+
+// What the last point of a thread that works alone has left to carry, and where.
+uvec3 owed[4];
+ivec2 owed_corner;
+
+// Corners run down and then across, as the light buffer's pixels do.
+ivec2 corner_offset(uint corner) {
+    return ivec2(corner >> 1, corner & 1);
+}
+
+// The first of a point's four pixels, from the view's corner.
+ivec2 first_pixel(Point point, View view) {
+    return ivec2(floor(point.place - 0.5) - view.bounds.xy);
+}
+
+uvec3 add_corner(Point point, uint corner, uint copy, View view) {
+    ivec2 pixel = first_pixel(point, view) + corner_offset(corner);
+    vec2 centre = vec2(pixel) + view.bounds.xy + 0.5;
+    bool in_view = all(lessThan(uvec2(pixel), uvec2(ivec2(view.bounds.zw - view.bounds.xy))));
+    float weight = in_view ? coverage(centre - point.place, vec2(1.0)) : 0.0;
+    if (uses(SCENE_DEPTH)) {
+        weight *= depth_fade(point.depth, scene_depth(view, ivec2(centre)), point.hardness);
+    }
+    return add_light(light_index(pixel, copy, view), light_units(point.scaled * weight, point.dither));
+}
+
+// The whole subgroup calls this. Returns whether this thread must then call `settle_carries`.
+bool splat_point(Point own, View view) {
+    if (SPLAT_EDGE == 0) {
+        // A CPU's cores are slow to share a cache line, so each half of the dispatch has a copy.
+        uint copy = uint(2 * gl_WorkGroupID.x >= gl_NumWorkGroups.x);
+        owed_corner = first_pixel(own, view);
+        [[unroll]] for (uint corner = 0; corner < 4; corner++) {
+            owed[corner] = add_corner(own, corner, copy, view);
+        }
+        return (owed[0] | owed[1] | owed[2] | owed[3]) != uvec3(0);
+    }
+    uint corner = gl_SubgroupInvocationID & 3;
+    if (subgroupAny(own.scaled != vec3(0.0))) {
+        [[unroll]] for (uint turn = 0; turn < 4; turn++) {
+#define OF_QUAD(value) subgroupShuffle(value, gl_SubgroupInvocationID - corner + turn)
+            Point point = Point(
+                OF_QUAD(own.place), OF_QUAD(own.scaled), OF_QUAD(own.depth), OF_QUAD(own.hardness), OF_QUAD(own.dither));
+            ivec2 first = first_pixel(point, view);
+            add_carries(first + corner_offset(corner), add_corner(point, corner, first.y & 1, view), view);
+        }
+    }
+    return false;
+}
+
+void settle_carries(View view) {
+    [[unroll]] for (uint corner = 0; SPLAT_EDGE == 0 && corner < 4; corner++) {
+        add_carries(owed_corner + corner_offset(corner), owed[corner], view);
+    }
+}
+
+// The whole subgroup calls this, and sweeps the box of each lane that `has` a sprite in turn.
+void splat_sprites(bool has, Stamp own, ivec4 own_box, float own_dither, View view) {
+    int lanes = int(lane_count());
+    int lane = int(lane_number());
+    own.color.rgb *= view.light_scale;
+    while (subgroupAny(has)) {
+        uint owner = subgroupBallotFindLSB(subgroupBallot(has));
+        has = has && owner != gl_SubgroupInvocationID;
+#define OF_OWNER(value) subgroupShuffle(value, owner)
+        // Whatever these features do not use is never moved.
+        Stamp stamp = Stamp(
+            OF_OWNER(own.s), OF_OWNER(own.t), OF_OWNER(own.q), OF_OWNER(own.pixels), OF_OWNER(own.depth),
+            OF_OWNER(own.color), Level(OF_OWNER(own.level.first), OF_OWNER(own.level.to_next), OF_OWNER(own.level.size)),
+            OF_OWNER(own.next_cell), OF_OWNER(own.hardness));
+        ivec4 box = unpack_box(OF_OWNER(pack_box(own_box)));
+        float dither = OF_OWNER(own_dither);
+
+        ivec2 size = box.zw - box.xy;
+        uint copy = uint(box.y - int(view.bounds.y) & 1);
+        for (int k = lane; k < size.x * size.y; k += lanes) {
+            ivec2 pixel = box.xy + cell_of(k, size.x);
+            vec4 shown = stamp_at(stamp, vec2(pixel) + 0.5, scene_depth(view, pixel), view);
+            pixel -= ivec2(view.bounds.xy);
+            uvec3 units = light_units(stamp.color.rgb * shown.rgb, dither);
+            add_carries(pixel, add_light(light_index(pixel, copy, view), units), view);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,167 @@
+#version 460
+// Orients and culls each particle's quads for the compute rasteriser, and lists them for the tiles:
+// a stamp, a footprint and perhaps a sort key each, at an index that follows from its order of birth.
+//
+// When SPLATTING, they are all additive, and a small one is drawn here and now. If the tiles' lists
+// are SORTED, that is only where no blended sprite lies in front of it.
+
+#define BINS_ACCESS
+#include "splat.glsl"
+
+#include "pairs.glsl"
+#include "records.glsl"
+#include "tally.glsl"
+#define JOB ViewJob
+#include "jobs.glsl"
+
+layout(set = 1, binding = BIND_FOOTPRINTS, rg32ui) writeonly uniform uimageBuffer footprints;
+layout(set = 1, binding = BIND_LARGE, r32ui) writeonly uniform uimageBuffer large;
+layout(set = 1, binding = BIND_OCCLUDERS) uniform usamplerBuffer occluders;
+
+// What this thread has listed. Each range is the complement of its least, and its greatest.
+struct Listing {
+    ivec4 box;
+    float sprites;
+    float entries[TILE_LEVELS];
+    uvec2 keys;
+    uvec2 small;
+    float brightest;
+} listing;
+
+// A stored stamp is rounded, but lights no pixel outside this box. So the size of tiles cannot show.
+ivec4 footprint_of(Sprite sprite, Cell cell, Level level, View view) {
+    vec4 room = vec4(-1.0, -1.0, 1.0, 1.0) * (0.001 + 0.002 / sprite.pixels.xyxy);
+    return pixel_box(sprite, trimmed_extent(sprite, cell, level) + room, view);
+}
+
+void list_sprite(uint index, Stamp stamp, ivec4 box, uint key, View view) {
+    Element elements[3] = pack_stamp(stamp);
+    [[unroll]] for (uint i = 0; i < STAMP_ELEMENTS; i++) {
+        store_record(index * STAMP_ELEMENTS + i, elements[i]);
+    }
+    if (takes(SORTED)) {
+        store_pair(index, uvec2(key, index));
+        listing.keys = max(listing.keys, uvec2(~key, key));
+    }
+    widen(listing.box, box);
+    box -= ivec4(view.bounds.xyxy);
+    imageStore(footprints, int(index), pack_box(box).xyxy);
+    if (is_large(box)) {
+        imageStore(large, int(atomicAdd(bins.large, 1)), uvec4(index));
+    } else {
+        listing.small = max(listing.small, uvec2(~index, index + 1));
+    }
+    listing.sprites += 1.0;
+    [[unroll]] for (uint level = 0; level < TILE_LEVELS; level++) {
+        ivec4 tiles = tiles_of(box, FINEST_TILE + level);
+        listing.entries[level] += float(tiles.z * tiles.w);
+    }
+    listing.brightest = max(max(listing.brightest, stamp.color.r), max(stamp.color.g, stamp.color.b));
+}
+
+void report_listing() {
+    add_to_sum(LISTED_SUM, listing.sprites);
+    [[unroll]] for (uint level = 0; level < TILE_LEVELS; level++) {
+        add_to_sum(ENTRY_SUMS + level, listing.entries[level]);
+    }
+    report_box(DRAWN_BOX, listing.box);
+    [[unroll]] for (uint i = 0; i < 2; i++) {
+        raise_maximum(KEY_RANGE + i, listing.keys[i]);
+        raise_maximum(SMALL_RANGE + i, listing.small[i]);
+    }
+    raise_maximum(BRIGHTEST, floatBitsToUint(listing.brightest));
+}
+
+bool is_occluded(ivec4 box, uint key, View view) {
+    ivec2 cell = max(box.xy - ivec2(view.bounds.xy), 0) >> OCCLUDER_CELL;
+    int columns = (int(view.bounds.z - view.bounds.x) - 1 >> OCCLUDER_CELL) + 1;
+    return takes(SORTED) && texelFetch(occluders, cell.y * columns + cell.x).x >= key;
+}
+
+void main() {
+    uint first, end;
+    ViewJob job = find_job(first, end);
+    Emitter emitter = emitters[job.span.emitter];
+    Air air = air_of(emitter, job.world_turn);
+    View view = the_view;
+    uint parts = part_count(job);
+    ivec4 splatted_box = NO_BOX;
+    listing = Listing(NO_BOX, 0.0, float[TILE_LEVELS](0, 0, 0, 0, 0, 0, 0), uvec2(0), uvec2(0), 0.0);
+
+    // Lanes work together, so all take as many turns as the workgroup's first.
+    end += gl_LocalInvocationID.x;
+    uint i = first;
+    uint part = 0;
+    Appearance seen;
+    bool visible = false;
+    while (i < end) {
+        uint index, key;
+        Cell cell;
+        Sprite sprite;
+        float dither;
+        bool is_left, is_splat, owes;
+        // Points stay within this loop, so that they never pay for what follows it.
+        do {
+            if (part == 0) {
+                seen = appearance(i, job, emitter, air, view);
+            }
+            index = job.first_record + i * parts + part;
+            key = sort_key(seen.pose, view);
+            dither = random(seen.seed, DITHER_STREAM);
+            cell = load_cell(view, seen.pose.paint.cell);
+            sprite = project(orient(part_of(seen.pose, part, emitter), emitter.pivot, view), cell.point_size, view);
+            ivec4 box = visible_box(sprite, view);
+            bool drawn = seen.life == ALIVE && !is_empty(box);
+            if (drawn) {
+                tally_quad(box, sprite.point, seen.pose.paint.color.a);
+            }
+
+            bool is_small = sprite.point || max(box.z - box.x, box.w - box.y) <= int(SPLAT_EDGE);
+            is_splat = takes(SPLATTING) && drawn && is_small && !is_occluded(box, key, view);
+            is_left = drawn && !(is_splat && sprite.point);
+            owes = false;
+            if (takes(SPLATTING)) {
+                widen(splatted_box, is_splat ? box : NO_BOX);
+                vec3 scaled = sprite.color.rgb * mean_color(mean_level(cell), seen.pose.paint.next_cell).rgb * view.light_scale;
+                bool is_point = is_splat && sprite.point;
+                owes = splat_point(
+                    Point(
+                        is_point ? sprite.centre.xy / sprite.centre.w : vec2(0.0), is_point ? scaled : vec3(0.0),
+                        sprite.depth.x, cell.hardness, dither),
+                    view);
+            }
+
+            visible = visible || drawn;
+            if (++part == parts) {
+                tally_particle(seen.life, visible);
+                visible = false;
+                part = 0;
+                i += gl_WorkGroupSize.x;
+            }
+        } while (takes(SPLATTING) && !subgroupAny(is_left || owes) && i < end);
+
+        if (owes) {
+            settle_carries(view);
+        }
+        Level level = choose_level(cell, sprite.pixels);
+        Stamp stamp = stamp_of(sprite, level, seen.pose.paint.next_cell, cell.hardness);
+        ivec4 box = footprint_of(sprite, cell, level, view);
+        if (takes(SPLATTING) && SPLAT_EDGE > 0) {
+            // Within the box that was measured, and found clear of occluders.
+            ivec4 measured = visible_box(sprite, view);
+            ivec4 swept = clamp(box, measured.xyxy, measured.zwzw);
+            splat_sprites(is_left && is_splat, stamp, swept, dither, view);
+        }
+        if (is_left && !is_splat && !is_empty(box)) {
+            list_sprite(index, stamp, box, key, view);
+        }
+    }
+
+    report_tally();
+    if (takes(SPLATTING)) {
+        report_box(SPLATTED_BOX, splatted_box);
+    }
+    if (subgroupAny(listing.sprites > 0.0)) {
+        report_listing();
+    }
+}

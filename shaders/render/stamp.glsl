@@ -1,0 +1,95 @@
+// A sprite made ready for the compute rasteriser: what it takes to shade any pixel of it.
+#ifndef STAMP_GLSL
+#define STAMP_GLSL
+
+#include "sprite.glsl"
+
+// The point of the quad at pixel p is (s*p, t*p) / q*p, and unless it is tilted q*p is 1.
+struct Stamp {
+    vec3 s;
+    vec3 t;
+    vec3 q;
+    vec2 pixels;
+    vec3 depth;
+    vec4 color;
+    Level level;
+    float next_cell;
+    float hardness;
+};
+
+// Inverts the sprite's projection.
+Stamp stamp_of(Sprite sprite, Level level, float next_cell, float hardness) {
+    vec3 s = cross(sprite.up.xyw, sprite.centre.xyw);
+    vec3 t = cross(sprite.centre.xyw, sprite.right.xyw);
+    vec3 q = cross(sprite.right.xyw, sprite.up.xyw);
+    if (!uses(TILTED)) {
+        s /= q.z;
+        t /= q.z;
+        q = vec3(0.0, 0.0, 1.0);
+    }
+    return Stamp(s, t, q, sprite.pixels, sprite.depth, sprite.color, level, next_cell, hardness);
+}
+
+// What a stamp's colour is multiplied by at a pixel's centre, in front of a scene at depth `scene`.
+vec4 stamp_at(Stamp stamp, vec2 centre, float scene, View view) {
+    vec3 pixel = vec3(centre, 1.0);
+    // Where edges run along the screen's, a patch does the work for each column and row once.
+    vec2 point = uses(SLANTED) ? pixel * mat2x3(stamp.s, stamp.t)
+        : vec2(stamp.s.x, stamp.t.y) * centre + vec2(stamp.s.z, stamp.t.z);
+    float depth = stamp.depth.x;
+    float weight = 1.0;
+    if (uses(TILTED)) {
+        float divisor = dot(stamp.q, pixel);
+        point = divisor == 0.0 ? vec2(2.0) : clamp(point / divisor, -2.0, 2.0);
+        depth += dot(stamp.depth.yz, point);
+        weight = float(depth >= view.near && depth <= view.far);
+    }
+    if (uses(SCENE_DEPTH)) {
+        weight *= depth_fade(depth, scene, stamp.hardness);
+    }
+    return shade(stamp.level, stamp.next_cell, stamp.pixels, point) * weight;
+}
+
+// Stored, a stamp takes one element, or two or three for the features of its whole batch.
+const uint STAMP_ELEMENTS = (STAMP_FEATURES & TILTED) != 0 ? 3 : (STAMP_FEATURES & LONG_STAMPS) != 0 ? 2 : 1;
+
+// The shortest keeps its edges as half floats, in these units of pixels.
+const float EDGE_UNIT = 256.0;
+
+Element[3] pack_stamp(Stamp stamp) {
+    uvec2 size = uvec2(ivec2(stamp.level.size));
+    uvec4 paint = uvec4(pack_color(stamp.color), stamp.level.first, size.x | size.y << 16);
+    uvec4 shape = floatBitsToUint(vec4(stamp.pixels, stamp.depth.x, stamp.hardness));
+    if (STAMP_ELEMENTS == 1) {
+        vec2 edges = 1.0 / vec2(stamp.s.x, stamp.t.y);
+        shape.xy = floatBitsToUint(-edges * vec2(stamp.s.z, stamp.t.z));
+        // The nudge centres the error where a driver's conversion rounds toward zero.
+        shape.w = packHalf2x16(clamp(edges * (1.0002 / EDGE_UNIT), -65504.0, 65504.0));
+    }
+    return Element[](
+        Element(shape, paint),
+        Element(floatBitsToUint(vec4(stamp.s, stamp.next_cell)), uvec4(floatBitsToUint(stamp.t), stamp.level.to_next)),
+        Element(floatBitsToUint(vec4(stamp.q, 0.0)), floatBitsToUint(stamp.depth.yzyz)));
+}
+
+Stamp load_stamp(uint sprite) {
+    Element first = load_record(sprite * STAMP_ELEMENTS);
+    Element second = STAMP_ELEMENTS > 1 ? load_record(sprite * STAMP_ELEMENTS + 1) : BLANK;
+    Element third = STAMP_ELEMENTS > 2 ? load_record(sprite * STAMP_ELEMENTS + 2) : BLANK;
+    vec4 shape = uintBitsToFloat(first.head);
+    Level level = Level(int(first.tail.z), int(second.tail.w), vec2(ivec2(first.tail.w & 0xffff, first.tail.w >> 16)));
+    Stamp stamp = Stamp(
+        uintBitsToFloat(second.head.xyz), uintBitsToFloat(second.tail.xyz), uintBitsToFloat(third.head.xyz), shape.xy,
+        vec3(shape.z, uintBitsToFloat(third.tail.xy)), unpack_color(first.tail.xy), level,
+        uintBitsToFloat(second.head.w), shape.w);
+    if (STAMP_ELEMENTS == 1) {
+        vec2 edges = unpackHalf2x16(first.head.w) * EDGE_UNIT;
+        vec2 slope = 1.0 / edges;
+        stamp.s = vec3(slope.x, 0.0, -shape.x * slope.x);
+        stamp.t = vec3(0.0, slope.y, -shape.y * slope.y);
+        stamp.pixels = max(abs(edges), 1.0);
+    }
+    return stamp;
+}
+
+#endif

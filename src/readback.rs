@@ -1,0 +1,120 @@
+//! A frame's counts on their way back to the CPU, which reads them late and so never waits.
+
+use std::{mem::offset_of, sync::Arc};
+
+use gpu_allocator::MemoryLocation;
+
+use crate::{
+    Raster, Result, Stats, ViewId, ViewStats,
+    gpu::{Buffer, Device, Hazard, Recorder},
+    layout::{Control, Survey},
+};
+
+/// The sub-emitters' births, and then a survey for each batch of each view.
+pub struct Readback {
+    buffer: Buffer,
+    views: Vec<Prepared>,
+    /// The CPU's own totals of births and of dropped births. `None` while no frame is pending.
+    totals: Option<(u64, u64)>,
+}
+
+struct Prepared {
+    view: ViewId,
+    raster: Raster,
+    /// Whether it had cut-outs, and blended particles.
+    has: [bool; 2],
+}
+
+impl Readback {
+    /// The most views that one frame can prepare.
+    pub const MAX_VIEWS: usize = 255;
+
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let size = Self::offset(Self::MAX_VIEWS, 0) as u64;
+        let buffer = Buffer::mapped(device, "motes readback", size, MemoryLocation::GpuToCpu)?;
+        Ok(Self { buffer, views: Vec::new(), totals: None })
+    }
+
+    fn offset(view: usize, batch: usize) -> usize {
+        size_of::<u32>() + (2 * view + batch) * size_of::<Survey>()
+    }
+
+    pub fn request_births(
+        &mut self,
+        recorder: &Recorder,
+        births: &Buffer,
+        born: u64,
+        dropped: u64,
+    ) {
+        self.totals = Some((born, dropped));
+        recorder.copy((births.raw, 0), (self.buffer.raw, 0), size_of::<u32>() as u64);
+        recorder.barrier(Hazard::BeforeReadback);
+    }
+
+    /// `controls` are those of the view's cut-outs and blended particles, where it has any.
+    pub fn request_view(
+        &mut self,
+        recorder: &Recorder,
+        view: ViewId,
+        raster: Raster,
+        controls: [Option<&Buffer>; 2],
+    ) {
+        if self.views.len() == Self::MAX_VIEWS {
+            return;
+        }
+        for (batch, control) in controls.iter().enumerate().filter_map(|(i, it)| Some((i, (*it)?)))
+        {
+            let to = (self.buffer.raw, Self::offset(self.views.len(), batch) as u64);
+            recorder.copy(
+                (control.raw, offset_of!(Control, survey) as u64),
+                to,
+                size_of::<Survey>() as u64,
+            );
+        }
+        recorder.barrier(Hazard::BeforeReadback);
+        self.views.push(Prepared { view, raster, has: controls.map(|control| control.is_some()) });
+    }
+
+    /// Whether an update has begun its frame.
+    pub fn is_pending(&self) -> bool {
+        self.totals.is_some()
+    }
+
+    /// Puts the counts of its finished frame into `stats`. Returns whether it had a frame.
+    ///
+    /// `learn` is given each view's blended particles, and says whether that view has settled.
+    pub fn collect(
+        &mut self,
+        stats: &mut Stats,
+        mut learn: impl FnMut(ViewId, Survey) -> bool,
+    ) -> bool {
+        let Some((born, dropped)) = self.totals.take() else { return false };
+        let bytes = self.buffer.bytes();
+        stats.born_to_sub_emitters += u64::from(bytemuck::pod_read_unaligned::<u32>(&bytes[..4]));
+        stats.views.clear();
+        // The simulation runs up to a step ahead of the frame, and has counted that step's births.
+        let mut early = 0;
+        for (index, Prepared { view, raster, has }) in self.views.drain(..).enumerate() {
+            let surveys = [0, 1].map(|batch| {
+                let held = &bytes[Self::offset(index, batch)..][..size_of::<Survey>()];
+                has[batch].then(|| bytemuck::pod_read_unaligned::<Survey>(held))
+            });
+            let sum = |count: fn(&Survey) -> u32| {
+                surveys.iter().flatten().map(count).map(u64::from).sum()
+            };
+            let settled = surveys[1].is_none_or(|survey| learn(view, survey));
+            let (alive, visible) = (sum(|survey| survey.alive), sum(|survey| survey.visible));
+            stats.views.insert(view, ViewStats { alive, visible, raster, settled });
+            early = sum(|survey| survey.unborn);
+        }
+        stats.spawned = born.saturating_add(stats.born_to_sub_emitters).saturating_sub(early);
+        stats.dropped = dropped;
+        true
+    }
+
+    /// Forgets a frame that will never run.
+    pub fn forget(&mut self) {
+        self.totals = None;
+        self.views.clear();
+    }
+}
