@@ -1,6 +1,6 @@
 //! Finding and choosing a Vulkan device.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, FromBytesUntilNulError};
 
 use ash::vk;
 
@@ -51,6 +51,11 @@ pub(super) fn offers(extensions: &[vk::ExtensionProperties], name: &CStr) -> boo
     extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))
 }
 
+/// A name from a driver, whatever bytes it holds.
+pub(super) fn text(name: Result<&CStr, FromBytesUntilNulError>) -> String {
+    name.unwrap_or_default().to_string_lossy().into_owned()
+}
+
 impl DeviceInfo {
     /// Whether it is a software driver, whose times say little about a GPU's.
     pub fn is_cpu(&self) -> bool {
@@ -95,7 +100,6 @@ impl DeviceInfo {
             (queue_family.is_some(), "a queue for graphics and compute"),
             (offers(&extensions, ash::khr::dynamic_rendering::NAME), "VK_KHR_dynamic_rendering"),
         ];
-        let text = |name: Result<&CStr, _>| name.unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self {
             index,
             name: text(properties.device_name_as_c_str()),

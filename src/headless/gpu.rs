@@ -12,7 +12,10 @@ use gpu_allocator::{
     vulkan::{Allocator, AllocatorCreateDesc},
 };
 
-use super::devices::{DeviceInfo, no_driver, offers};
+use super::{
+    devices::{DeviceInfo, no_driver, offers},
+    executables,
+};
 use crate::{Error, Features, Host, Result, gpu::lock};
 
 /// Which device to open, and how.
@@ -42,6 +45,7 @@ struct Opened {
     info: DeviceInfo,
     features: Features,
     counts_vertices: bool,
+    describes_executables: bool,
     instance: Instance,
 }
 
@@ -171,6 +175,12 @@ impl Gpu {
         extensions.extend(options.device_extensions.iter().chain(features.device_extensions()));
         let portability = ash::khr::portability_subset::NAME;
         extensions.extend(offers(&info.extensions, portability).then_some(portability));
+        // SAFETY: the physical device is this instance's, and those are its extensions.
+        let describes_executables =
+            unsafe { executables::are_offered(&instance.raw, info.handle, &info.extensions) };
+        extensions.extend(
+            describes_executables.then_some(ash::khr::pipeline_executable_properties::NAME),
+        );
         let extensions = pointers(&extensions);
 
         // SAFETY: the physical device is this instance's.
@@ -184,6 +194,8 @@ impl Gpu {
         let mut rendering =
             vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
         let mut mesh = vk::PhysicalDeviceMeshShaderFeaturesEXT::default().mesh_shader(true);
+        let mut statistics = vk::PhysicalDevicePipelineExecutablePropertiesFeaturesKHR::default()
+            .pipeline_executable_info(true);
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(info.queue_family)
             .queue_priorities(&[1.0])];
@@ -195,6 +207,9 @@ impl Gpu {
             .push_next(&mut rendering);
         if features.mesh_shader {
             create = create.push_next(&mut mesh);
+        }
+        if describes_executables {
+            create = create.push_next(&mut statistics);
         }
         // SAFETY: all that `create` points at is alive, and it asks for that one queue.
         let (device, queue) = unsafe {
@@ -222,6 +237,7 @@ impl Gpu {
             info,
             features,
             counts_vertices,
+            describes_executables,
             instance,
         })))
     }
@@ -268,6 +284,10 @@ impl Gpu {
 
     pub(super) fn counts_vertices(&self) -> bool {
         self.0.counts_vertices
+    }
+
+    pub(super) fn describes_executables(&self) -> bool {
+        self.0.describes_executables
     }
 }
 

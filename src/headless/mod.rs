@@ -16,15 +16,20 @@ mod canvas;
 mod devices;
 #[cfg(feature = "images")]
 mod encode;
+mod executables;
 mod gpu;
 mod picture;
+mod probe;
 mod renderer;
+mod rig;
 mod submitter;
 
 pub use devices::DeviceInfo;
 #[cfg(feature = "images")]
 pub use encode::Format;
+pub use executables::ShaderStatistic;
 pub use gpu::{Gpu, GpuOptions};
 pub use picture::Picture;
+pub use probe::{Arithmetic, VertexProbe};
 pub use renderer::{Precision, Renderer, Settings};
 pub use submitter::FrameTime;

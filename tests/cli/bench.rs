@@ -33,7 +33,7 @@ pub fn assert_red(run: &Value, expected: f64) {
     assert!((red / expected - 1.0).abs() < 0.05, "{red} is not {expected} in {run}");
 }
 
-fn text(folder: &Folder, name: &str) -> String {
+pub fn text(folder: &Folder, name: &str) -> String {
     String::from_utf8(folder.read(name)).unwrap()
 }
 
@@ -42,7 +42,10 @@ fn each_rasteriser_is_reported_with_its_picture() {
     let folder = squares();
     let printed = folder.ok(&bench("--validate --json r.json --image last.exr"));
     let report = folder.json("r.json");
-    assert_mentions(&printed, &[report["device"]["name"].as_str().unwrap(), "auto (", "ns/vertex"]);
+    assert_mentions(
+        &printed,
+        &[report["device"]["name"].as_str().unwrap(), "auto (", "ns/vertex", "dispatches"],
+    );
     assert_eq!(printed.contains("is a CPU"), report["device"]["type"] == "cpu");
     assert_eq!((&report["schema"], &report["validation"]), (&json!(1), &json!(true)));
     assert_eq!(column(&report["runs"], "raster"), json!(["auto", "quads", "compute"]));
@@ -59,6 +62,7 @@ fn each_rasteriser_is_reported_with_its_picture() {
         }
         assert!(run["passes"]["simulate"]["median"].is_f64() && run["ns_per_particle"].is_f64());
         assert_eq!(run["ns_per_vertex"].is_f64(), run["drawn_by"] == "quads");
+        assert!(["dispatches", "barriers"].iter().all(|count| run[count].as_u64() > Some(0)));
         assert!(run["memory_bytes"].as_u64().unwrap() >= 100 * 32);
     }
     let red = folder.exr("last.exr").pixels().map(|pixel| f64::from(pixel[0])).sum();
@@ -108,6 +112,8 @@ fn a_name_stays_text_in_every_export() {
     folder.ok(&format!("bench {name}.toml {flags}"));
 
     let mut csv = csv::Reader::from_path(folder.path("r.csv")).unwrap();
+    let heading = csv.headers().unwrap().iter().collect::<Vec<_>>().join(" ");
+    assert_mentions(&heading, &["tuning", "dispatches barriers"]);
     assert_eq!(csv.records().next().unwrap().unwrap()[0], format!("'{name}"));
     assert_mentions(&text(&folder, "r.md"), &[r"| =1+1,&lt;b>\|\*x\*&amp;, quads |"]);
     assert_mentions(&text(&folder, "r.svg"), &["=1+1,&lt;b&gt;|*x*&amp;, quads"]);
@@ -157,11 +163,46 @@ fn a_baseline_fails_a_regression_and_refuses_what_it_cannot_judge() {
 }
 
 #[test]
+fn a_tuning_is_recorded_and_a_baseline_must_share_it() {
+    let folder = squares();
+    folder.ok(&bench("--raster quads --json own.json"));
+    let report = folder.json("own.json");
+    let is_cpu = report["device"]["type"] == "cpu";
+    let [own, other] = if is_cpu { ["cpu", "gpu"] } else { ["gpu", "cpu"] };
+    assert_eq!(report["tuning"], own);
+
+    let printed = folder.ok(&bench(&format!("--raster compute --tuning {other} --json r.json")));
+    assert_mentions(&printed, &["not this device's own"]);
+    assert_eq!(folder.json("r.json")["tuning"], other);
+    assert_red(&folder.json("r.json")["runs"][0], 100.0 * 4.0 / 64.0);
+    let error = folder.fails(1, &bench("--raster compute --baseline r.json"));
+    assert_mentions(&error, &["different tuning", &format!("give --tuning {other}")]);
+
+    // The first release recorded none, and ran with the device's own.
+    let mut old: Value = serde_json::from_str(include_str!("bench-0.1.0.json")).unwrap();
+    old["device"] = report["device"].clone();
+    folder.write("old.json", &old.to_string());
+    let against = "--raster quads,compute --baseline old.json --tolerance 1000000000 --tuning";
+    assert_mentions(&folder.ok(&bench(&format!("{against} {own}"))), &["against the baseline"]);
+    assert_mentions(&folder.fails(1, &bench(&format!("{against} {other}"))), &["different tuning"]);
+}
+
+#[test]
+fn the_bandwidth_of_a_copy_is_measured() {
+    let folder = squares();
+    let printed = folder.ok(&bench("--raster quads --bandwidth --validate --json r.json"));
+    assert_mentions(&printed, &["copy GB/s", "share %"]);
+    let rate = folder.json("r.json")["device"]["copy_bytes_per_second"].as_f64().unwrap();
+    assert!((1e7..1e14).contains(&rate), "{rate}");
+}
+
+#[test]
 fn mistakes_are_refused_before_a_device_is_opened() {
     let folder = squares();
     for (status, flags, complaint) in [
         (2, "--count 1,000,000", "write a million as 1M"),
         (2, "--billboard spherical,sperical", "did you mean `spherical`"),
+        (2, "--tuning tpu", "cpu, gpu"),
         (2, "--frames 0", "--frames"),
         (1, "--svg none/r.svg", "create the folder"),
         (1, "--image r.bmp", ".png"),

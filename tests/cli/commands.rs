@@ -2,7 +2,10 @@
 
 use motes::Effect;
 
-use crate::support::{Folder, assert_mentions};
+use crate::{
+    bench::squares,
+    support::{Folder, assert_mentions},
+};
 
 #[test]
 fn check_shows_each_mistake_at_its_line() {
@@ -55,4 +58,18 @@ fn devices_names_what_the_device_flag_takes() {
     assert!(first.starts_with("0: "), "{devices}");
     folder.render("--device 0 --out a.png");
     assert_mentions(&folder.fails(1, "render e.toml --device abacus --out a.png"), &[first]);
+}
+
+#[test]
+fn each_command_that_runs_an_effect_takes_a_tuning_which_leaves_the_light_alone() {
+    let folder = squares();
+    let viewer = cfg!(feature = "viewer").then_some("view");
+    for command in ["bench", "compare", "render", "capture"].into_iter().chain(viewer) {
+        assert_mentions(&folder.ok(&format!("{command} --help")), &["--tuning"]);
+    }
+    for tuning in ["cpu", "GPU"] {
+        folder.render(&format!("--raster compute --tuning {tuning} --out a.exr"));
+        let red: f32 = folder.exr("a.exr").pixels().map(|pixel| pixel[0]).sum();
+        assert!((red / 6.25 - 1.0).abs() < 0.05, "{red} with {tuning}");
+    }
 }

@@ -32,6 +32,9 @@ pub struct Scene {
     /// Emit steadily, with lives of two seconds, in place of one burst
     #[arg(long)]
     churn: bool,
+    /// Add a second effect of one alpha-blended particle, as in mixed.toml
+    #[arg(long)]
+    puff: bool,
     /// An RGBA PNG file, in place of the soft disc
     #[arg(long, value_name = "FILE")]
     texture: Option<PathBuf>,
@@ -39,6 +42,7 @@ pub struct Scene {
 
 impl Scene {
     const CHURN_SECONDS: f32 = 2.0;
+    pub const PUFF_POSITION: Vec3 = Vec3::new(12.0, 0.0, 0.0);
 
     /// The frames after its first birth at which it is full.
     pub fn frames_to_fill(&self) -> u32 {
@@ -68,19 +72,13 @@ impl Scene {
         let lifetime = SetAttributeModifier::new(Attribute::LIFETIME, w.lit(lifetime).expr());
         let gravity = AccelModifier::new(w.lit(Vec3::new(0.0, -0.1, 0.0)).expr());
         let drag = LinearDragModifier::new(w.lit(0.1).expr());
-        let texture = ParticleTextureModifier {
-            texture_slot: w.lit(0u32).expr(),
-            sample_mapping: ImageSampleMapping::Modulate,
-        };
-        let mut module = w.finish();
-        module.add_texture_slot("color");
 
         let mut colors = Gradient::new();
         colors.add_key(0.0, Vec4::new(1.0, 0.5, 0.15, 0.5));
         colors.add_key(0.5, Vec4::new(0.8, 0.2, 0.4, 0.4));
         colors.add_key(1.0, Vec4::new(0.1, 0.2, 1.0, 0.0));
 
-        EffectAsset::new(capacity, spawner, module)
+        sprites(capacity, spawner, w, self.size)
             .with_alpha_mode(match self.blend {
                 Blend::Add => AlphaMode::Add,
                 Blend::Alpha => AlphaMode::Blend,
@@ -91,17 +89,28 @@ impl Scene {
             .init(lifetime)
             .update(gravity)
             .update(drag)
-            .render(texture)
-            .render(SetSizeModifier { size: Vec3::splat(self.size).into() })
-            .render(OrientModifier::new(OrientMode::ParallelCameraDepthPlane))
             .render(ColorOverLifetimeModifier::new(colors))
+    }
+
+    /// The second effect, if the scene has one: a white particle that stays where it is.
+    pub fn puff(&self) -> Option<EffectAsset> {
+        let w = ExprWriter::new();
+        let position = SetAttributeModifier::new(Attribute::POSITION, w.lit(Vec3::ZERO).expr());
+        let age = SetAttributeModifier::new(Attribute::AGE, w.lit(0.0).expr());
+        let lifetime = SetAttributeModifier::new(Attribute::LIFETIME, w.lit(1000.0).expr());
+        self.puff.then(|| {
+            sprites(1, SpawnerSettings::once(1.0.into()), w, 0.5)
+                .with_alpha_mode(AlphaMode::Blend)
+                .with_motion_integration(MotionIntegration::None)
+                .init(position)
+                .init(age)
+                .init(lifetime)
+        })
     }
 
     /// It has no mips, as Bevy makes none.
     pub fn texture(&self) -> Result<Image> {
-        let Some(path) = &self.texture else {
-            return Ok(image(UVec2::splat(64), soft_disc(), TextureFormat::Rgba8Unorm));
-        };
+        let Some(path) = &self.texture else { return Ok(soft_disc()) };
         let mut decoder = png::Decoder::new(BufReader::new(File::open(path)?));
         decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
         let mut reader = decoder.read_info()?;
@@ -114,14 +123,28 @@ impl Scene {
     }
 }
 
+/// An effect of textured quads that are parallel to the screen, with edges of `size`.
+fn sprites(capacity: u32, spawner: SpawnerSettings, w: ExprWriter, size: f32) -> EffectAsset {
+    let texture = ParticleTextureModifier {
+        texture_slot: w.lit(0u32).expr(),
+        sample_mapping: ImageSampleMapping::Modulate,
+    };
+    let mut module = w.finish();
+    module.add_texture_slot("color");
+    EffectAsset::new(capacity, spawner, module)
+        .render(texture)
+        .render(SetSizeModifier { size: Vec3::splat(size).into() })
+        .render(OrientModifier::new(OrientMode::ParallelCameraDepthPlane))
+}
+
 /// White, with an alpha of (1 − r²)².
-fn soft_disc() -> Vec<u8> {
+pub fn soft_disc() -> Image {
     let texel = |index: u32| {
         let at = (UVec2::new(index % 64, index / 64).as_vec2() + 0.5) / 32.0 - 1.0;
         let alpha = (1.0 - at.length_squared()).max(0.0).powi(2);
         [255, 255, 255, (alpha * 255.0).round() as u8]
     };
-    (0..64 * 64).flat_map(texel).collect()
+    image(UVec2::splat(64), (0..64 * 64).flat_map(texel).collect(), TextureFormat::Rgba8Unorm)
 }
 
 fn image(size: UVec2, bytes: Vec<u8>, format: TextureFormat) -> Image {

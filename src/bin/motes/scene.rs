@@ -4,13 +4,30 @@ use std::path::Path;
 
 use anyhow::Result;
 use motes::{
-    Basis, Billboard, Effect, Expansion, Raster, ViewOptions,
+    Basis, Billboard, Effect, Expansion, Raster, Tuning, ViewOptions,
     effect::{Blend, limits},
     glam::{UVec2, Vec2, uvec2},
     headless::{Gpu, GpuOptions, Renderer, Settings},
 };
 
-/// Which device runs the effect.
+/// A kind of device, for which the kernels have shapes of their own.
+#[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TunedFor {
+    Cpu,
+    Gpu,
+}
+
+impl TunedFor {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Cpu => "cpu",
+            Self::Gpu => "gpu",
+        }
+    }
+}
+
+/// Which device runs the effect, and how.
 #[derive(clap::Args, Clone, Debug)]
 pub struct DeviceArgs {
     /// The device, by index or part of its name; see `motes devices`
@@ -19,6 +36,9 @@ pub struct DeviceArgs {
     /// Run under the validation layer, and fail on any message from it
     #[arg(long)]
     pub validate: bool,
+    /// Run the kernels in this kind of device's shapes, whatever the device [default: its own]
+    #[arg(long, ignore_case = true)]
+    pub tuning: Option<TunedFor>,
 }
 
 impl DeviceArgs {
@@ -28,6 +48,14 @@ impl DeviceArgs {
 
     pub fn open(&self) -> Result<Gpu> {
         Ok(Gpu::new(&self.options())?)
+    }
+
+    /// What to use in place of the device's own.
+    pub fn tuning(&self) -> Option<Tuning> {
+        self.tuning.map(|kind| match kind {
+            TunedFor::Cpu => Tuning::cpu(),
+            TunedFor::Gpu => Tuning::gpu(),
+        })
     }
 }
 
@@ -100,7 +128,8 @@ impl SceneArgs {
         let Self { raster, basis, expansion, half_resolution, resolution: size, seed, .. } = *self;
         let options =
             ViewOptions { raster, basis, expansion, half_resolution, ..Default::default() };
-        Settings { size, seed, time, options, count_vertices: false, ..Settings::default() }
+        let tuning = self.device.tuning();
+        Settings { size, seed, time, options, tuning, count_vertices: false, ..Settings::default() }
     }
 }
 

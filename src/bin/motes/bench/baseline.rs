@@ -47,6 +47,11 @@ impl Baseline {
             then == now,
             "the baseline is from a different device, {then:?}, not {now:?}: {REMEDY}"
         );
+        let [then, now] = [&self.0, report].map(|report| report.tuning().name());
+        ensure!(
+            then == now,
+            "the baseline has a different tuning, {then}, not {now}: give --tuning {then}, or {REMEDY}"
+        );
         cases.into_iter().try_for_each(|case| self.find(case).map(drop))
     }
 

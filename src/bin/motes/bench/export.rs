@@ -85,7 +85,11 @@ fn inert(cell: &str) -> String {
 fn csv(report: &Report, file: &mut dyn Write) -> Result<()> {
     let (mut writer, passes) = (csv::Writer::from_writer(file), report.pass_names());
     for (index, run) in report.runs.iter().enumerate() {
-        let names = [("drawn_by", run.drawn_by.clone()), ("device", report.device.name.clone())];
+        let names = [
+            ("drawn_by", run.drawn_by.clone()),
+            ("device", report.device.name.clone()),
+            ("tuning", report.tuning().name().into()),
+        ];
         let figures = [
             ("particles", Some(run.particles as f64)),
             ("visible", Some(run.visible as f64)),
@@ -94,9 +98,12 @@ fn csv(report: &Report, file: &mut dyn Write) -> Result<()> {
             ("worst_ms", Some(run.frame_ms.worst)),
             ("wall_ms", Some(run.wall_ms.median)),
             ("ns_per_vertex", run.ns_per_vertex),
+            ("shader_ns_per_vertex", run.shader_ns_per_vertex),
             ("ns_per_particle", run.ns_per_particle),
             ("particles_per_second", Some(run.particles_per_second)),
             ("memory_bytes", Some(run.memory_bytes as f64)),
+            ("dispatches", Some(run.dispatches.into())),
+            ("barriers", Some(run.barriers.into())),
             ("total_light", Some(run.light())),
         ];
         let number = |value: Option<f64>| value.map_or(String::new(), |value| value.to_string());

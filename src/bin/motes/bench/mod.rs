@@ -2,6 +2,7 @@
 
 mod baseline;
 pub mod export;
+pub mod plan;
 pub mod report;
 pub mod samples;
 pub mod statistics;
@@ -22,8 +23,9 @@ use motes::{
 use self::{
     baseline::Baseline,
     export::{ExportArgs, ImageFile},
+    plan::{Plan, STEP},
     report::{Case, Report},
-    samples::{Plan, STEP, Samples, VertexStage, profiled},
+    samples::{Samples, VertexStage, profiled},
     sweep::Sweep,
     table::Style,
 };
@@ -58,9 +60,9 @@ impl TimingArgs {
     pub fn open(&self) -> Result<(Gpu, Plan, Report)> {
         let gpu = self.device.open()?;
         let frames = self.frames.unwrap_or(if gpu.info().is_cpu() { 15 } else { 60 });
-        let plan =
-            Plan { resolution: self.resolution, seed: self.seed, warmup: self.warmup, frames };
-        let report = Report::new(&gpu, &plan, self.device.validate);
+        let Self { resolution, seed, warmup, .. } = *self;
+        let plan = Plan { resolution, seed, tuning: self.device.tuning(), warmup, frames };
+        let report = Report::new(&gpu, &plan, &self.device);
         Ok((gpu, plan, report))
     }
 }

@@ -7,10 +7,10 @@ use motes::{Effect, ViewOptions, headless::Gpu};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    samples::Plan,
+    plan::Plan,
     statistics::{Ratio, Summary},
 };
-use crate::scene::Overrides;
+use crate::scene::{DeviceArgs, Overrides, TunedFor};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -18,12 +18,16 @@ pub struct Report {
     pub schema: u32,
     pub version: String,
     pub validation: bool,
+    /// Absent from early files, whose tuning was the device's own.
+    pub tuning: Option<TunedFor>,
     pub device: Device,
     pub warmup: u32,
     pub frames: u32,
     pub runs: Vec<Run>,
     #[serde(skip_deserializing)]
     pub ratios: Vec<Comparison>,
+    #[serde(skip_deserializing)]
+    pub control: Option<Control>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -67,13 +71,40 @@ pub struct Run {
     pub visible: u64,
     pub vertices: Option<u64>,
     pub total_light: [f64; 3],
+    pub dispatches: u32,
+    pub barriers: u32,
     pub frame_ms: Summary,
     pub wall_ms: Summary,
     pub passes: BTreeMap<String, Summary>,
     pub ns_per_vertex: Option<f64>,
+    pub shader_ns_per_vertex: Option<f64>,
+    #[serde(skip_deserializing)]
+    pub shader_statistics: Vec<Statistic>,
     pub ns_per_particle: Option<f64>,
     pub particles_per_second: f64,
     pub memory_bytes: u64,
+}
+
+/// One of a driver's figures for a compiled shader, under the driver's name for it.
+#[derive(Debug, Serialize)]
+pub struct Statistic {
+    pub name: String,
+    pub value: f64,
+}
+
+/// The arithmetic of a shader with a known extra load, over that of the same shader without it.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Control {
+    #[serde(flatten)]
+    pub ratio: Ratio,
+    /// If it is not, the figures for shaders' arithmetic show nothing.
+    pub detected: bool,
+}
+
+impl From<Ratio> for Control {
+    fn from(ratio: Ratio) -> Self {
+        Self { ratio, detected: ratio.is_measurable() && ratio.ratio > 1.0 }
+    }
 }
 
 /// Mode `b` over mode `a`.
@@ -89,6 +120,8 @@ pub struct Comparison {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum Metric {
+    #[serde(rename = "shader_ns_per_vertex")]
+    Shader,
     #[serde(rename = "ns_per_vertex")]
     Vertex,
     #[serde(rename = "ns_per_particle")]
@@ -97,26 +130,47 @@ pub enum Metric {
     Frame,
 }
 
+impl Metric {
+    pub const ALL: [Self; 4] = [Self::Shader, Self::Vertex, Self::Particle, Self::Frame];
+}
+
 impl Report {
     pub const SCHEMA: u32 = 1;
 
     /// A report with no runs yet.
-    pub fn new(gpu: &Gpu, plan: &Plan, validation: bool) -> Self {
+    pub fn new(gpu: &Gpu, plan: &Plan, flags: &DeviceArgs) -> Self {
         let info = gpu.info();
+        let device = Device {
+            name: info.name.clone(),
+            driver: info.driver.clone(),
+            kind: info.kind.into(),
+            copy_bytes_per_second: None,
+        };
         Self {
             schema: Self::SCHEMA,
             version: env!("CARGO_PKG_VERSION").into(),
-            validation,
-            device: Device {
-                name: info.name.clone(),
-                driver: info.driver.clone(),
-                kind: info.kind.into(),
-                copy_bytes_per_second: None,
-            },
+            validation: flags.validate,
+            tuning: flags.tuning.or(Some(device.own_tuning())),
+            device,
             warmup: plan.warmup,
             frames: plan.frames,
             ..Self::default()
         }
+    }
+
+    pub fn tuning(&self) -> TunedFor {
+        self.tuning.unwrap_or(self.device.own_tuning())
+    }
+}
+
+impl Device {
+    pub fn is_cpu(&self) -> bool {
+        self.kind == "cpu"
+    }
+
+    /// The tuning that Motes takes when it is given none.
+    pub fn own_tuning(&self) -> TunedFor {
+        if self.is_cpu() { TunedFor::Cpu } else { TunedFor::Gpu }
     }
 }
 
@@ -177,5 +231,37 @@ impl Run {
     /// A step reads and writes 32 bytes for each particle.
     pub fn simulated_bytes_per_second(&self) -> Option<f64> {
         Some(64.0 * self.particles as f64 / (self.passes.get("simulate")?.median / 1e3))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+
+    /// Whether `new` holds all that `old` does, but for the last digit of a number.
+    fn keeps(new: &Value, old: &Value) -> bool {
+        match (new, old) {
+            (_, Value::Object(old)) => {
+                old.iter().all(|(key, old)| new.get(key).is_some_and(|new| keeps(new, old)))
+            }
+            (Value::Array(new), Value::Array(old)) => {
+                new.len() == old.len() && new.iter().zip(old).all(|(new, old)| keeps(new, old))
+            }
+            _ => match new.as_f64().zip(old.as_f64()) {
+                Some((new, old)) => (new - old).abs() <= 1e-12 * old.abs(),
+                None => new == old,
+            },
+        }
+    }
+
+    #[test]
+    fn a_file_from_the_first_release_opens_whole() {
+        let text = include_str!("../../../../tests/cli/bench-0.1.0.json");
+        let report: Report = serde_json::from_str(text).unwrap();
+        let [new, old] = [serde_json::to_value(&report), serde_json::from_str(text)];
+        assert!(keeps(&new.unwrap(), &old.unwrap()), "{report:#?}");
+        assert_eq!((report.runs.len(), report.tuning()), (2, TunedFor::Cpu));
     }
 }

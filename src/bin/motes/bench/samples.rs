@@ -1,55 +1,18 @@
 //! Taking measurements from a renderer: all that `bench` and `compare` know of timing a frame.
 
-use std::{
-    collections::BTreeMap,
-    time::{Duration, Instant},
-};
+use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use motes::{
-    Effect, Expansion, PassTime, Shading, ViewOptions,
-    glam::{DMat4, DVec3, UVec2},
-    headless::{FrameTime, Gpu, Picture, Precision, Renderer, Settings},
+    Expansion, PassTime, Shading, ViewOptions,
+    glam::{DMat4, DVec3},
+    headless::{FrameTime, Picture, Renderer, ShaderStatistic},
 };
 
 use super::{
-    report::{Case, Run},
+    report::{Case, Run, Statistic},
     statistics::{Summary, median},
 };
-use crate::scene;
-
-/// The simulated seconds from one frame to the next.
-pub const STEP: f64 = 1.0 / 60.0;
-
-/// What all the cases of one command share.
-pub struct Plan {
-    pub resolution: UVec2,
-    pub seed: u64,
-    pub warmup: u32,
-    pub frames: u32,
-}
-
-impl Plan {
-    /// A renderer at the start of the stretch of time that is measured.
-    pub fn renderer(&self, gpu: &Gpu, effect: &Effect, options: ViewOptions) -> Result<Renderer> {
-        let settings = Settings {
-            size: self.resolution,
-            precision: Precision::Half,
-            seed: self.seed,
-            // On a step, so that each frame takes exactly one.
-            time: (scene::fullest_time(effect) / STEP).round() * STEP,
-            options,
-            ..Settings::default()
-        };
-        let mut renderer = Renderer::new(gpu, effect, &settings)?;
-        // A GPU idles at a low clock, and a few short frames do not raise it.
-        let start = Instant::now();
-        while !gpu.info().is_cpu() && start.elapsed() < Duration::from_millis(200) {
-            renderer.frame(0.0)?;
-        }
-        Ok(renderer)
-    }
-}
 
 /// Runs `work` with profiling on, and returns the passes of its last frame.
 pub fn profiled<T>(
@@ -121,6 +84,7 @@ impl VertexStage {
 pub struct Samples {
     pub frame_ms: Vec<f64>,
     pub ns_per_vertex: Vec<f64>,
+    pub shader_ns_per_vertex: Vec<f64>,
     pub ns_per_particle: Vec<f64>,
     wall_ms: Vec<f64>,
     passes: BTreeMap<&'static str, Vec<f64>>,
@@ -140,20 +104,27 @@ impl Samples {
         for pass in passes {
             self.passes.entry(pass.name).or_default().push(pass.ms);
         }
-        // Scatter orients the particles that it draws, and leaves the rest to the orient pass.
-        let ms = total_ms(passes, &["simulate", "scatter", "orient"]);
+        // The splat pass orients the particles that it draws, and leaves the rest to the orient pass.
+        let ms = total_ms(passes, &["simulate", "orient", "splat"]);
         let alive = renderer.seen().alive;
         self.ns_per_particle.extend((alive > 0).then(|| ms * 1e6 / alive as f64));
     }
 
     /// Notes what the frame that `renderer` has just drawn held, and returns its picture.
     pub fn add_picture(&mut self, renderer: &mut Renderer) -> Result<Picture> {
-        let (seen, picture) = (renderer.seen(), renderer.picture()?);
+        let (seen, picture, stats) = (renderer.seen(), renderer.picture()?, renderer.motes.stats());
+        (self.run.dispatches, self.run.barriers) = (stats.dispatches, stats.barriers);
         self.run.drawn_by = seen.raster.to_string();
         (self.run.particles, self.run.visible) = (seen.alive, seen.visible);
         self.run.total_light = picture.total_light().into();
         self.run.memory_bytes = renderer.motes.memory_bytes();
         Ok(picture)
+    }
+
+    /// Notes what the driver says of the case's vertex shader.
+    pub fn add_statistics(&mut self, statistics: Vec<ShaderStatistic>) {
+        let kept = |ShaderStatistic { name, value }| Statistic { name, value };
+        self.run.shader_statistics = statistics.into_iter().map(kept).collect();
     }
 
     pub fn into_run(self, case: Case) -> Run {
@@ -166,6 +137,7 @@ impl Samples {
             wall_ms: self.wall_ms.into(),
             passes: self.passes.into_iter().map(|(name, ms)| (name.into(), ms.into())).collect(),
             ns_per_vertex: middle(self.ns_per_vertex),
+            shader_ns_per_vertex: middle(self.shader_ns_per_vertex),
             ns_per_particle: middle(self.ns_per_particle),
             ..self.run
         }

@@ -4,7 +4,7 @@ use super::report::{Report, Run};
 
 /// The order of a frame. Any other pass comes after these.
 const PASSES: [&str; 11] = [
-    "emit", "simulate", "spawn", "wipe", "opaque", "scatter", "orient", "sort", "bin", "tiles",
+    "emit", "simulate", "spawn", "opaque", "wipe", "orient", "splat", "sort", "bin", "tiles",
     "draw",
 ];
 
@@ -32,6 +32,11 @@ impl Style {
             }
         }
         plain
+    }
+
+    /// Keeps each of `lines` on its own.
+    pub fn lines(self, lines: &[String]) -> String {
+        lines.join(if self == Self::Markdown { "\n\n" } else { "\n" }) + "\n"
     }
 
     /// Lays out a heading and rows. The first column holds names, and the others figures.
@@ -116,8 +121,14 @@ impl Report {
         let device = &self.device;
         let mut lines =
             vec![format!("Device: {}", style.text(&format!("{}, {}", device.name, device.driver)))];
-        if device.kind == "cpu" {
+        if device.is_cpu() {
             lines.push("This device is a CPU: its times say little about a GPU's.".into());
+        }
+        if self.tuning() != device.own_tuning() {
+            let kind = self.tuning().name().to_uppercase();
+            lines.push(format!(
+                "The kernels had the shapes for a {kind}, and not this device's own."
+            ));
         }
         if self.validation {
             lines.push("The validation layer was on, which slows every frame.".into());
@@ -138,7 +149,7 @@ impl Report {
                 lines.push(format!("Only {alive} of {count} particles were alive in {label}."));
             }
         }
-        lines.join(if style == Style::Markdown { "\n\n" } else { "\n" }) + "\n"
+        style.lines(&lines)
     }
 
     /// A table with a row for each run.
@@ -163,6 +174,8 @@ impl Report {
             "ns/particle",
             "M particles/s",
             "MiB",
+            "dispatches",
+            "barriers",
             "light",
         ];
         self.by_run(style, &heading, |run| {
@@ -175,6 +188,8 @@ impl Report {
                 figure(run.ns_per_particle),
                 figure(run.particles_per_second / 1e6),
                 figure(run.memory_bytes as f64 / f64::from(1 << 20)),
+                run.dispatches.to_string(),
+                run.barriers.to_string(),
                 figure(run.light()),
             ]
         })
@@ -188,13 +203,20 @@ impl Report {
     }
 
     fn bandwidth_table(&self, style: Style, copy: f64) -> String {
+        let share = |run: &Run| Some(100.0 * run.simulated_bytes_per_second()? / copy);
+        let outruns = |run: &Run| share(run).is_some_and(|share| share > 100.0);
         let heading = ["bandwidth", "simulate ms", "simulate GB/s", "copy GB/s", "share %"];
-        self.by_run(style, &heading, |run| {
-            let rate = run.simulated_bytes_per_second();
-            let ms = run.passes.get("simulate").map(|ms| ms.median);
-            let share = rate.map(|rate| 100.0 * rate / copy);
-            [ms, rate.map(|rate| rate / 1e9), Some(copy / 1e9), share].map(figure).into()
-        })
+        let table = self.by_run(style, &heading, |run| {
+            vec![
+                figure(run.passes.get("simulate").map(|ms| ms.median)),
+                figure(run.simulated_bytes_per_second().map(|rate| rate / 1e9)),
+                figure(copy / 1e9),
+                if outruns(run) { "cached".into() } else { figure(share(run)) },
+            ]
+        });
+        let reason = "\nA step marked cached outran the copy, whose buffers fit no cache. Particles \
+                      that stay in one are not bound by memory: raise --count for a share.\n";
+        if self.runs.iter().any(outruns) { table + reason } else { table }
     }
 
     /// All that `bench` prints.
@@ -204,5 +226,23 @@ impl Report {
             self.device.copy_bytes_per_second.map(|copy| self.bandwidth_table(style, copy)),
         );
         parts.join("\n")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_step_that_outruns_the_copy_gets_a_reason_in_place_of_a_share() {
+        let table = |ms: f64| {
+            let passes = [("simulate".to_owned(), vec![ms].into())].into();
+            let runs = vec![Run { particles: 1_000_000, passes, ..Run::default() }];
+            Report { runs, ..Report::default() }.bandwidth_table(Style::Terminal, 64e9)
+        };
+        assert!(table(2.0).ends_with(" 50.0\n"), "{}", table(2.0));
+        let fast = table(0.25);
+        assert!(fast.contains(" cached\n") && fast.contains("raise --count"), "{fast}");
+        assert!(!fast.contains("400"), "{fast}");
     }
 }

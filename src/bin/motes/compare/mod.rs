@@ -1,7 +1,10 @@
 //! `motes compare`: what billboard modes cost, on the same particles and in turn.
 
+mod arithmetic;
 mod lettering;
+mod shaders;
 mod sheet;
+mod slope;
 mod verdict;
 
 use std::{path::PathBuf, time::Instant};
@@ -14,9 +17,10 @@ use crate::{
     bench::{
         TimingArgs,
         export::ImageFile,
+        plan::{Plan, STEP},
         progress_bar,
         report::{Case, Comparison, Metric},
-        samples::{Plan, STEP, Samples, VertexStage, profiled},
+        samples::{Samples, VertexStage, profiled},
         statistics::{Pairing, Ratio},
         sweep::{Choice, short_name},
     },
@@ -62,8 +66,11 @@ impl Args {
         let (gpu, plan, mut report) = self.timing.open()?;
 
         let views = self.views(&modes);
-        let samples = interleave(&mut plan.renderer(&gpu, &effect, views[0])?, &views, &plan)?;
-        for (samples, views) in samples.chunks(modes.len()).zip(views.chunks(modes.len())) {
+        let mut samples = interleave(&mut plan.renderer(&gpu, &effect, views[0])?, &views, &plan)?;
+        for (samples, views) in samples.chunks_mut(modes.len()).zip(views.chunks(modes.len())) {
+            if views[0].basis == Basis::Vertex {
+                report.control = Some(arithmetic::measure(&gpu, &modes, &plan, samples)?);
+            }
             report.ratios.extend(ratios(&modes, views[0].basis, samples));
         }
         let name = short_name(&self.effect);
@@ -73,7 +80,7 @@ impl Args {
             samples.into_iter().zip(cases).map(|(samples, case)| samples.into_run(case)).collect();
 
         if let Some(image) = image {
-            image.save(&sheet::draw(&gpu, &modes)?)?;
+            image.save(&sheet::draw(&gpu, &modes, plan.tuning)?)?;
         }
         exports.publish(&report, |style| verdict::page(&report, style))
     }
@@ -139,8 +146,9 @@ fn interleave(renderer: &mut Renderer, views: &[ViewOptions], plan: &Plan) -> Re
 fn ratios(modes: &[Billboard], basis: Basis, samples: &[Samples]) -> Vec<Comparison> {
     let mut ratios = Vec::new();
     for (mode, other) in modes.iter().zip(samples).skip(1) {
-        for metric in [Metric::Vertex, Metric::Particle, Metric::Frame] {
+        for metric in Metric::ALL {
             let [a, b] = [&samples[0], other].map(|samples| match metric {
+                Metric::Shader => samples.shader_ns_per_vertex.clone(),
                 Metric::Vertex => samples.ns_per_vertex.clone(),
                 Metric::Particle => samples.ns_per_particle.clone(),
                 Metric::Frame => samples.frame_ms.clone(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use motes::{
-    Billboard, Effect, Emitter,
+    Billboard, Effect, Emitter, Tuning,
     effect::{Background, Blend, Image, Lens, Shape, Texture},
     glam::{IVec2, UVec2, Vec2, Vec3, Vec4, dvec3, ivec2, uvec2, vec3, vec4},
     headless::{Gpu, Picture, Renderer, Settings},
@@ -18,7 +18,7 @@ const INK: Vec4 = vec4(0.01, 0.01, 0.015, 1.0);
 const PAPER: Vec4 = vec4(0.9, 0.88, 0.8, 1.0);
 
 /// A panel for each mode, under its name.
-pub fn draw(gpu: &Gpu, modes: &[Billboard]) -> Result<Picture> {
+pub fn draw(gpu: &Gpu, modes: &[Billboard], tuning: Option<Tuning>) -> Result<Picture> {
     let count = modes.len() as u32;
     let columns = if count <= 3 { count } else { count.div_ceil(2).min(5) };
     let panel = uvec2(WIDTH / columns, WIDTH / columns * 7 / 8);
@@ -28,7 +28,7 @@ pub fn draw(gpu: &Gpu, modes: &[Billboard]) -> Result<Picture> {
     let dot = panel.x as i32 / 128;
     for (index, &mode) in (0..).zip(modes) {
         // Cut-outs have hard edges, so each pixel is the mean of four.
-        let settings = Settings { size: panel * 2, ..Settings::default() };
+        let settings = Settings { size: panel * 2, tuning, ..Settings::default() };
         let fine = Renderer::new(gpu, &scene(mode), &settings)?.picture()?;
         let corner = panel * uvec2(index % columns, index / columns);
         for at in (0..panel.y).flat_map(|y| (2..panel.x - 2).map(move |x| uvec2(x, y))) {

@@ -9,7 +9,7 @@ use std::{
 
 use anyhow::Result;
 use ash::vk;
-use motes::{Effect, glam::UVec2, headless::GpuOptions};
+use motes::{Effect, Tuning, glam::UVec2, headless::GpuOptions};
 
 use super::{
     explain,
@@ -47,6 +47,7 @@ pub struct Workshop {
     pub window_format: vk::Format,
     pub overrides: Overrides,
     pub seed: u64,
+    pub tuning: Option<Tuning>,
 }
 
 pub struct Loader {
@@ -166,8 +167,8 @@ impl Worker {
     }
 
     fn stage(&self, vulkan: &Vulkan, effect: Effect, look: Look, size: UVec2) -> Result<Show> {
-        let Workshop { window_format, seed, .. } = &self.workshop;
-        let mut show = Show::new(vulkan, *window_format, effect, look, *seed)?;
+        let Workshop { window_format, seed, tuning, .. } = &self.workshop;
+        let mut show = Show::new(vulkan, *window_format, effect, look, *seed, *tuning)?;
         show.warm_up(size)?;
         if show.has_outgrown_eight_bits() {
             show.dress(Look { chose_quads: true, ..look })?;

@@ -96,6 +96,7 @@ impl Viewer {
                 window_format: swapchain.format,
                 overrides: Overrides { billboard: None, ..scene.overrides },
                 seed: scene.seed,
+                tuning: scene.device.tuning(),
             }),
             show: None,
             gui: Gui::new(&vulkan, &window, swapchain.format)?,

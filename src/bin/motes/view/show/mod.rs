@@ -14,7 +14,7 @@ mod scenery;
 use anyhow::Result;
 use ash::vk;
 use motes::{
-    Basis, Billboard, Camera, Effect, Motes, Raster, SceneDepth, Shading, Target, ViewId,
+    Basis, Billboard, Camera, Effect, Motes, Raster, SceneDepth, Shading, Target, Tuning, ViewId,
     ViewOptions,
     effect::{Lens, Post},
     glam::{UVec2, Vec4, uvec2},
@@ -86,9 +86,10 @@ impl Show {
         effect: Effect,
         look: Look,
         seed: u64,
+        tuning: Option<Tuning>,
     ) -> Result<Self> {
         // SAFETY: the show keeps the device alive, and is dropped after its frames have finished.
-        let mut motes = unsafe { Motes::new(&vulkan.host())? };
+        let mut motes = unsafe { Motes::with_tuning(&vulkan.host(), tuning)? };
         let mut show = Self {
             playback: Playback::new(&mut motes, &effect, seed)?,
             effect,
