@@ -74,12 +74,14 @@ fn flatten(
 
 fn number(statistic: &vk::PipelineExecutableStatisticKHR) -> Option<f64> {
     use vk::PipelineExecutableStatisticFormatKHR as Format;
+    // An integer too long to keep every digit is a hash, and counts nothing.
+    let exact = |whole: f64| (whole.abs() < 2_f64.powi(53)).then_some(whole);
     // SAFETY: the format says which member of the union was written.
     unsafe {
         match statistic.format {
             Format::BOOL32 => Some(statistic.value.b32.into()),
-            Format::INT64 => Some(statistic.value.i64 as f64),
-            Format::UINT64 => Some(statistic.value.u64 as f64),
+            Format::INT64 => exact(statistic.value.i64 as f64),
+            Format::UINT64 => exact(statistic.value.u64 as f64),
             Format::FLOAT64 => Some(statistic.value.f64),
             _ => None,
         }
@@ -102,6 +104,7 @@ mod tests {
             (c"Balance", Format::INT64, Value { i64: -3 }),
             (c"Cycles", Format::FLOAT64, Value { f64: 2.5 }),
             (c"Spills\xff", Format::BOOL32, Value { b32: vk::TRUE }),
+            (c"Hash", Format::UINT64, Value { u64: u64::MAX }),
             (c"Of a later format", Format::from_raw(99), Value { u64: 0 }),
         ]
         .map(|(name, format, value)| {

@@ -103,7 +103,8 @@ pub struct Control {
 
 impl From<Ratio> for Control {
     fn from(ratio: Ratio) -> Self {
-        Self { ratio, detected: ratio.is_measurable() && ratio.ratio > 1.0 }
+        // The load is less than the work that it joins, so a far greater ratio is a fault as well.
+        Self { ratio, detected: ratio.is_measurable() && (1.0..3.0).contains(&ratio.ratio) }
     }
 }
 

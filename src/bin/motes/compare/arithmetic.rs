@@ -34,11 +34,19 @@ pub fn measure(
 ) -> Result<Control> {
     let corners = modes.iter().copied().map(Arithmetic::Corner);
     let subjects: Vec<_> = REFERENCES.into_iter().chain(corners).collect();
+    let bar = progress_bar(plan.frames.into())?.with_message("timing the shaders");
     let mut draws = Draws::new(gpu, &subjects)?;
-    let slopes = draws.slopes(&subjects, plan.frames)?;
+    let mut trials: Vec<_> =
+        subjects.iter().map(|&subject| draws.trial(subject)).collect::<Result<_>>()?;
+    let mut order: Vec<_> = (0..trials.len()).collect();
+    for _ in bar.wrap_iter(0..plan.frames) {
+        order.iter().try_for_each(|&index| draws.sample(&mut trials[index]))?;
+        // No subject always comes first, or always follows the same other.
+        order.reverse();
+    }
 
     let net = |subject: usize| -> Vec<_> {
-        let rounds = slopes[subject].iter().zip(&slopes[0]);
+        let rounds = trials[subject].slopes.iter().zip(&trials[0].slopes);
         rounds.map(|(whole, looping)| (whole - looping).max(LEAST_NS)).collect()
     };
     for ((samples, &mode), subject) in samples.iter_mut().zip(modes).zip(REFERENCES.len()..) {
@@ -48,61 +56,62 @@ pub fn measure(
     Ok(Ratio::of(&net(1).into(), &net(2).into(), Pairing::Interleaved).into())
 }
 
-/// Draws of just enough vertices to time.
+/// How one subject is timed.
+struct Trial {
+    subject: Arithmetic,
+    stretch: Stretch,
+    vertices: u32,
+    /// The nanoseconds that one repeat added to a vertex, in each round so far.
+    slopes: Vec<f64>,
+}
+
+/// Draws that are just long enough to time. A longer one is seldom left undisturbed.
 struct Draws {
     probe: VertexProbe,
-    vertices: u32,
 }
 
 impl Draws {
-    /// A draw this long fills any device, and spans many ticks of its clock.
+    /// A draw this much longer than one triangle's fills any device, and spans many ticks of its clock.
     const LEAST_MS: f64 = 0.25;
     const MOST_VERTICES: u32 = 3 << 23;
     /// Whatever disturbs a draw lengthens it, so the best of a few is kept.
-    const TRIES: u32 = 3;
+    const TRIES: u32 = 4;
 
     fn new(gpu: &Gpu, subjects: &[Arithmetic]) -> Result<Self> {
-        let mut draws = Self { probe: VertexProbe::new(gpu)?, vertices: 3 };
+        let mut draws = Self { probe: VertexProbe::new(gpu)? };
         // The device idles while pipelines are built, so that comes first.
-        subjects.iter().try_for_each(|&subject| draws.ms(subject, 1).map(drop))?;
-        let overhead_ms = draws.ms(Arithmetic::Nothing, 1)?;
-        // Higher clocks shorten the draw, so it is sized again once they are up.
-        draws.grow(overhead_ms + Self::LEAST_MS)?;
-        raise_clocks(gpu, || draws.probe.time(subjects[1], draws.vertices, 64))?;
-        draws.grow(overhead_ms + Self::LEAST_MS)?;
+        subjects.iter().try_for_each(|&subject| draws.ms(subject, 3, 1).map(drop))?;
+        let vertices = draws.enough_vertices(Arithmetic::Nothing, 1)?;
+        raise_clocks(gpu, || draws.probe.time(Arithmetic::Nothing, vertices, 64))?;
         Ok(draws)
     }
 
-    fn grow(&mut self, wanted_ms: f64) -> Result<()> {
-        while self.vertices < Self::MOST_VERTICES && self.ms(Arithmetic::Nothing, 1)? < wanted_ms {
-            self.vertices *= 2;
-        }
-        Ok(())
-    }
-
-    fn ms(&mut self, subject: Arithmetic, repeats: u32) -> Result<f64> {
+    fn ms(&mut self, subject: Arithmetic, vertices: u32, repeats: u32) -> Result<f64> {
         (0..Self::TRIES).try_fold(f64::INFINITY, |best, _| {
-            Ok(best.min(self.probe.time(subject, self.vertices, repeats)?))
+            Ok(best.min(self.probe.time(subject, vertices, repeats)?))
         })
     }
 
-    /// For each subject, the nanoseconds that one repeat added to a vertex in each round.
-    fn slopes(&mut self, subjects: &[Arithmetic], rounds: u32) -> Result<Vec<Vec<f64>>> {
-        let bar = progress_bar(rounds.into())?.with_message("timing the shaders");
-        let mut turns = Vec::new();
-        for (index, &subject) in subjects.iter().enumerate() {
-            let stretch = Stretch::find(VertexProbe::MAX_REPEATS, |count| self.ms(subject, count))?;
-            turns.push((index, subject, stretch));
+    fn enough_vertices(&mut self, subject: Arithmetic, repeats: u32) -> Result<u32> {
+        let mut vertices = 3;
+        let wanted_ms = self.ms(subject, vertices, repeats)? + Self::LEAST_MS;
+        while vertices < Self::MOST_VERTICES && self.ms(subject, vertices, repeats)? < wanted_ms {
+            vertices *= 2;
         }
-        let mut slopes = vec![Vec::new(); subjects.len()];
-        for _ in bar.wrap_iter(0..rounds) {
-            for &(index, subject, stretch) in &turns {
-                let ms = stretch.slope(|count| self.ms(subject, count))?;
-                slopes[index].push(ms * 1e6 / f64::from(self.vertices));
-            }
-            // No subject always comes first, or always follows the same other.
-            turns.reverse();
-        }
-        Ok(slopes)
+        Ok(vertices)
+    }
+
+    fn trial(&mut self, subject: Arithmetic) -> Result<Trial> {
+        let at_floor = self.enough_vertices(subject, 1)?;
+        let stretch =
+            Stretch::find(VertexProbe::MAX_REPEATS, |repeats| self.ms(subject, at_floor, repeats))?;
+        let vertices = self.enough_vertices(subject, stretch.start)?;
+        Ok(Trial { subject, stretch, vertices, slopes: Vec::new() })
+    }
+
+    fn sample(&mut self, trial: &mut Trial) -> Result<()> {
+        let ms = trial.stretch.slope(|repeats| self.ms(trial.subject, trial.vertices, repeats))?;
+        trial.slopes.push(ms * 1e6 / f64::from(trial.vertices));
+        Ok(())
     }
 }

@@ -109,7 +109,15 @@ fn interleave(renderer: &mut Renderer, views: &[ViewOptions], plan: &Plan) -> Re
     let rounds = plan.warmup + plan.frames;
     let bar = progress_bar(u64::from(rounds) * views.len() as u64)?.with_message("comparing");
     let (id, layers) = (renderer.views[0].0, Some(renderer.effect));
-    let stage = VertexStage::new(renderer)?;
+    let choose = |renderer: &mut Renderer, view: &ViewOptions| {
+        renderer.motes.set_view_options(id, ViewOptions { layers, ..*view })
+    };
+    // Even an empty draw costs a software driver more with one mode's pipeline than with another's.
+    let mut stages = Vec::new();
+    for view in views {
+        choose(renderer, view)?;
+        stages.push(VertexStage::new(renderer)?);
+    }
     let mut kept: Vec<_> = views.iter().map(|_| Samples::default()).collect();
     let mut discarded = Samples::default();
     let mut order: Vec<_> = (0..views.len()).collect();
@@ -121,7 +129,7 @@ fn interleave(renderer: &mut Renderer, views: &[ViewOptions], plan: &Plan) -> Re
             step.into_iter().filter(|pass| pass.view.is_none() && pass.name != "opaque").collect();
         for &index in &order {
             let samples = if round < plan.warmup { &mut discarded } else { &mut kept[index] };
-            renderer.motes.set_view_options(id, ViewOptions { layers, ..views[index] })?;
+            choose(renderer, &views[index])?;
             let mut time = renderer.frame(0.0)?;
             time.gpu_ms += step.iter().map(|pass| pass.ms).sum::<f64>();
             time.wall_ms += step_wall_ms;
@@ -130,7 +138,7 @@ fn interleave(renderer: &mut Renderer, views: &[ViewOptions], plan: &Plan) -> Re
                 samples.add_picture(renderer)?;
             }
             let passes = match renderer.seen().raster {
-                Raster::Quads => stage.sample(renderer, samples)?,
+                Raster::Quads => stages[index].sample(renderer, samples)?,
                 _ => profiled(renderer, |renderer| renderer.frame(0.0))?.1,
             };
             samples.add_passes(renderer, &[&step[..], &passes].concat());

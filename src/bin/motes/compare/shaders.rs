@@ -129,8 +129,8 @@ mod tests {
     }
 
     #[test]
-    fn a_load_that_goes_unseen_or_seems_to_save_time_fails_the_control() {
-        for control in [[0.9, 1.4, 2.2], [1.0, 1.01, 1.02], [0.6, 0.7, 0.8]] {
+    fn a_load_that_goes_unseen_or_reads_absurdly_fails_the_control() {
+        for control in [[0.9, 1.4, 2.2], [1.0, 1.01, 1.02], [0.6, 0.7, 0.8], [3e5, 4e5, 5e5]] {
             let text = printed([0.024, 0.065], control);
             assert!(text.contains("not detected") && !text.contains("limits"), "{text}");
         }

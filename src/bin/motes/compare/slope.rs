@@ -7,13 +7,15 @@ use anyhow::Result;
 
 /// From some count of repeats to twice as many.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stretch(u32);
+pub struct Stretch {
+    pub start: u32,
+}
 
 impl Stretch {
     /// A time this many times the floor is clear of it.
     const CLEAR: f64 = 1.25;
     /// A doubling of the work that lengthens the time by this much is past any bend.
-    const STRAIGHT: f64 = 1.75;
+    const STRAIGHT: f64 = 1.85;
     /// A time this many times the floor is past it too, and to go on would only lengthen the draws.
     const FAR: f64 = 16.0;
 
@@ -30,12 +32,12 @@ impl Stretch {
             }
             (repeats, low) = (2 * repeats, high);
         }
-        Ok(Self(repeats))
+        Ok(Self { start: repeats })
     }
 
     /// What each repeat adds to `time`.
     pub fn slope(self, mut time: impl FnMut(u32) -> Result<f64>) -> Result<f64> {
-        Ok((time(2 * self.0)? - time(self.0)?) / f64::from(self.0))
+        Ok((time(2 * self.start)? - time(self.start)?) / f64::from(self.start))
     }
 }
 
@@ -55,7 +57,7 @@ mod tests {
         let spherical = [0.7886, 0.7860, 0.7867, 0.7867, 1.3327, 2.5914, 5.0845];
         for (ms, from, ns) in [(view_space, 32, 0.024), (spherical, 16, 0.065)] {
             let (stretch, slope) = measure(|repeats| ms[repeats.ilog2() as usize] / 1.2);
-            assert!(stretch == Stretch(from) && (slope - ns).abs() < 0.001, "{stretch:?} {slope}");
+            assert!(stretch.start == from && (slope - ns).abs() < 0.001, "{stretch:?} {slope}");
         }
     }
 
@@ -67,7 +69,10 @@ mod tests {
             for cost in (0..60).map(|step| 0.001 * 1.17_f64.powi(step)) {
                 let (stretch, slope) = measure(|repeats| device(cost * f64::from(repeats)));
                 assert!((slope / cost - 1.0).abs() < 0.1, "{slope} for {cost}");
-                assert!(cost * f64::from(stretch.0) < 8.0 * (1.0 + cost), "{stretch:?} is long");
+                assert!(
+                    cost * f64::from(stretch.start) < 12.0 * (1.0 + cost),
+                    "{stretch:?} is long"
+                );
             }
         }
     }
@@ -84,6 +89,6 @@ mod tests {
 
     #[test]
     fn work_that_costs_nothing_stays_within_the_limit() {
-        assert_eq!(measure(|_| 1.0), (Stretch(1 << 14), 0.0));
+        assert_eq!(measure(|_| 1.0), (Stretch { start: 1 << 14 }, 0.0));
     }
 }
