@@ -38,12 +38,7 @@ pub fn measure(
     let mut draws = Draws::new(gpu, &subjects)?;
     let mut trials: Vec<_> =
         subjects.iter().map(|&subject| draws.trial(subject)).collect::<Result<_>>()?;
-    let mut order: Vec<_> = (0..trials.len()).collect();
-    for _ in bar.wrap_iter(0..plan.frames) {
-        order.iter().try_for_each(|&index| draws.sample(&mut trials[index]))?;
-        // No subject always comes first, or always follows the same other.
-        order.reverse();
-    }
+    bar.wrap_iter(0..plan.frames).try_for_each(|_| draws.round(&mut trials))?;
 
     let net = |subject: usize| -> Vec<_> {
         let rounds = trials[subject].slopes.iter().zip(&trials[0].slopes);
@@ -75,7 +70,7 @@ impl Draws {
     const LEAST_MS: f64 = 0.25;
     const MOST_VERTICES: u32 = 3 << 23;
     /// Whatever disturbs a draw lengthens it, so the best of a few is kept.
-    const TRIES: u32 = 4;
+    const TRIES: u32 = 6;
 
     fn new(gpu: &Gpu, subjects: &[Arithmetic]) -> Result<Self> {
         let mut draws = Self { probe: VertexProbe::new(gpu)? };
@@ -109,9 +104,24 @@ impl Draws {
         Ok(Trial { subject, stretch, vertices, slopes: Vec::new() })
     }
 
-    fn sample(&mut self, trial: &mut Trial) -> Result<()> {
-        let ms = trial.stretch.slope(|repeats| self.ms(trial.subject, trial.vertices, repeats))?;
-        trial.slopes.push(ms * 1e6 / f64::from(trial.vertices));
+    /// Adds a slope to each trial. They take turns within the round, so that each one's best draws
+    /// come from the same quiet moment.
+    fn round(&mut self, trials: &mut [Trial]) -> Result<()> {
+        let mut best = vec![[f64::INFINITY; 2]; trials.len()];
+        let mut order: Vec<_> = (0..trials.len()).collect();
+        for _ in 0..Self::TRIES {
+            for &index in &order {
+                let Trial { subject, stretch, vertices, .. } = trials[index];
+                for (ms, repeats) in best[index].iter_mut().zip(stretch.ends()) {
+                    *ms = ms.min(self.probe.time(subject, vertices, repeats)?);
+                }
+            }
+            // No subject always comes first, or always follows the same other.
+            order.reverse();
+        }
+        for (trial, ms) in trials.iter_mut().zip(best) {
+            trial.slopes.push(trial.stretch.slope(ms) * 1e6 / f64::from(trial.vertices));
+        }
         Ok(())
     }
 }

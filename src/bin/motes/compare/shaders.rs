@@ -29,8 +29,8 @@ fn share(run: &Run) -> Option<f64> {
 
 fn cost_table(runs: &[&Run], style: Style) -> String {
     let row = |run: &&Run| {
-        let costs = [run.shader_ns_per_vertex, run.ns_per_vertex].map(figure);
-        [&[run.case.billboard.clone()], &costs[..]].concat()
+        let [shader, stage] = [run.shader_ns_per_vertex, run.ns_per_vertex].map(figure);
+        vec![run.case.billboard.clone(), shader, stage]
     };
     let heading = ["ns a vertex, basis vertex", "the shader's arithmetic", "the whole stage"];
     style.table(&heading, runs.iter().map(row))

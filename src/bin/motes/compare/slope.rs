@@ -35,9 +35,13 @@ impl Stretch {
         Ok(Self { start: repeats })
     }
 
-    /// What each repeat adds to `time`.
-    pub fn slope(self, mut time: impl FnMut(u32) -> Result<f64>) -> Result<f64> {
-        Ok((time(2 * self.start)? - time(self.start)?) / f64::from(self.start))
+    pub fn ends(self) -> [u32; 2] {
+        [self.start, 2 * self.start]
+    }
+
+    /// What each repeat adds, given the times at the ends.
+    pub fn slope(self, [low, high]: [f64; 2]) -> f64 {
+        (high - low) / f64::from(self.start)
     }
 }
 
@@ -47,7 +51,7 @@ mod tests {
 
     fn measure(time: impl Fn(u32) -> f64) -> (Stretch, f64) {
         let stretch = Stretch::find(1 << 15, |repeats| Ok(time(repeats))).unwrap();
-        (stretch, stretch.slope(|repeats| Ok(time(repeats))).unwrap())
+        (stretch, stretch.slope(stretch.ends().map(time)))
     }
 
     #[test]
