@@ -33,10 +33,12 @@ impl Plan {
             time: (scene::fullest_time(effect) / STEP).round() * STEP,
             options,
             tuning: self.tuning,
+            learns: true,
             ..Settings::default()
         };
         let mut renderer = Renderer::new(gpu, effect, &settings)?;
         raise_clocks(gpu, || renderer.frame(0.0))?;
+        renderer.settle()?;
         Ok(renderer)
     }
 }

@@ -4,7 +4,7 @@ use super::report::{Report, Run};
 
 /// The order of a frame. Any other pass comes after these.
 const PASSES: [&str; 11] = [
-    "emit", "simulate", "spawn", "opaque", "wipe", "orient", "splat", "sort", "bin", "tiles",
+    "emit", "simulate", "spawn", "opaque", "wipe", "orient", "scatter", "bin", "sort", "tiles",
     "draw",
 ];
 
