@@ -23,7 +23,7 @@ build_contenders() {
     fi
     if [[ -z ${PEER:-} ]]; then
         say "building the peer, which takes about ten minutes the first time"
-        PEER=$(build --manifest-path benches/hanabi/Cargo.toml)
+        PEER=$(build --manifest-path benches/hanabi/Cargo.toml --example hanabi-peer)
     fi
     export MOTES PEER
 }
