@@ -11,7 +11,7 @@
 //!
 //! | Cargo feature | Default | Adds |
 //! |---|---|---|
-//! | `images` | yes | Textures from PNG, JPEG, TGA, HDR and EXR files, and saving pictures |
+//! | `images` | yes | Textures from image files, and saving pictures |
 //! | `schema` | yes | A JSON Schema for effect files |
 //! | `cli`, `viewer` | yes | The `motes` command, and its window. A library user turns these off |
 //! | `compile-shaders` | no | Compiles the GLSL with shaderc, in place of the SPIR-V in the crate |

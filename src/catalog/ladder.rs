@@ -73,15 +73,7 @@ pub struct Plane {
 impl Ladder {
     pub fn new(image: Arc<Image>, grid: Grid) -> Self {
         let full = grid.cell_size(&image);
-        let rungs =
-            (f64::from(full.max_element()).log2() * f64::from(LEVELS_PER_OCTAVE)).ceil() as u32 + 1;
-        let sizes: Vec<_> = (0..rungs * rungs)
-            .map(|i| level_size(full, uvec2(i % rungs, i / rungs), rungs))
-            .collect();
-        let order = |size: &UVec2| std::cmp::Reverse((size.element_product(), size.x));
-        let mut levels = sizes.clone();
-        levels.sort_by_key(order);
-        levels.dedup();
+        let (rungs, sizes, levels) = sizes(full);
         let index_of = |size| levels.partition_point(|level| order(level) < order(size));
 
         let mut colors =
@@ -126,6 +118,23 @@ impl Ladder {
         }
         planes
     }
+}
+
+/// For frames of `full` pixels: the rungs, the size at each pair of them, and the distinct sizes.
+pub fn sizes(full: UVec2) -> (u32, Vec<UVec2>, Vec<UVec2>) {
+    let rungs =
+        (f64::from(full.max_element()).log2() * f64::from(LEVELS_PER_OCTAVE)).ceil() as u32 + 1;
+    let sizes: Vec<_> =
+        (0..rungs * rungs).map(|i| level_size(full, uvec2(i % rungs, i / rungs), rungs)).collect();
+    let mut levels = sizes.clone();
+    levels.sort_by_key(order);
+    levels.dedup();
+    (rungs, sizes, levels)
+}
+
+/// Largest first.
+fn order(size: &UVec2) -> impl Ord + use<> {
+    std::cmp::Reverse((size.element_product(), size.x))
 }
 
 pub fn premultiply(pixel: &Vec4) -> Vec4 {

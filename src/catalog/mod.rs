@@ -12,17 +12,20 @@ mod texel_buffer;
 use std::sync::Arc;
 
 use ash::vk;
-use glam::{Vec2, Vec3, Vec4, uvec2};
+use glam::{Vec2, Vec3, Vec4};
 use slotmap::SlotMap;
 
+pub use self::sheet::texel_count;
 use self::{ladder::Grid, sheet::Sheet, sheets::Sheets, tables::Tables};
 use crate::{
     Effect, EffectId, Emitter, Error, Result,
-    effect::{Blend, Image, Mapping, Texture},
+    effect::{Blend, HARD, Image, Mapping, Texture, limits},
     gpu::{Binding, Buffer, Device, Recorder, is_worth_shrinking},
     layout::glsl::*,
     simulation::Lineage,
 };
+
+const _: () = assert!(limits::FRAMES == 1 << CELL_BITS);
 
 /// A sheet as an emitter or a layer uses it. Each of its frames takes one cell.
 #[derive(Clone)]
@@ -35,20 +38,8 @@ pub struct Look {
 }
 
 impl Look {
-    const HARD: f32 = 1e30;
-
     fn of(emitter: &Emitter, sheet: Arc<Sheet>) -> Self {
-        let flipbook = &emitter.flipbook;
-        let loops = flipbook.fps.is_some() || flipbook.random_start;
-        let hardness = match emitter.blend {
-            Blend::Cutout => emitter.cutoff.max(1e-6),
-            _ => emitter.soft.recip().min(Self::HARD),
-        };
-        let loop_length = if flipbook.impostor {
-            Some(flipbook.columns)
-        } else {
-            loops.then_some(sheet.ladder.grid.frames)
-        };
+        let (hardness, loop_length) = (emitter.hardness(), emitter.loop_length());
         Self { sheet, hardness, pivot: emitter.pivot, loop_length }
     }
 
@@ -173,17 +164,13 @@ impl Catalog {
         let mut look_of = Vec::new();
         let gains: Vec<_> = effect.emitters.iter().map(light::gain).collect();
         for (emitter, &gain) in effect.emitters.iter().zip(&gains) {
-            let flipbook = &emitter.flipbook;
-            let grid = Grid {
-                cells: uvec2(flipbook.columns, flipbook.rows),
-                frames: flipbook.frame_count(),
-            };
+            let grid = Grid { cells: emitter.grid(), frames: emitter.frame_count() };
             look_of.push(index_of(Look::of(emitter, sheet_of(&emitter.texture, grid, gain)?)));
         }
         let mut layer = |kind, texture: &Texture, color: Vec4| -> Result<Layer> {
             let color = ladder::premultiply(&color);
             let sheet = sheet_of(texture, Grid::SINGLE, color.truncate())?;
-            let look = Look { sheet, hardness: Look::HARD, pivot: Vec2::ZERO, loop_length: None };
+            let look = Look { sheet, hardness: HARD, pivot: Vec2::ZERO, loop_length: None };
             Ok(Layer {
                 kind,
                 color: color * look.tint(),
@@ -224,11 +211,11 @@ impl Catalog {
         };
         let cells =
             loaded.cell_count() + self.effects.values().map(Loaded::cell_count).sum::<u32>();
-        if cells > 1 << CELL_BITS {
+        if cells > limits::FRAMES {
             return Err(Error::Invalid(format!(
                 "the loaded effects would have {cells} flipbook frames in all, and the limit is {}: \
                  remove an effect, or use fewer frames",
-                1 << CELL_BITS
+                limits::FRAMES
             )));
         }
         Ok(loaded)

@@ -6,7 +6,7 @@ use glam::{UVec2, Vec4, uvec2};
 use half::{bf16, f16};
 
 use super::{
-    ladder::{Ladder, Plane},
+    ladder::{self, Ladder, Plane},
     packing::{Limit, Packer, area},
 };
 use crate::layout::glsl::*;
@@ -66,6 +66,13 @@ pub fn suits_half_floats(ladder: &Ladder, gain: f32) -> bool {
     gain <= MOST_GAIN && (mean.cmpeq(Vec4::ZERO) | mean.cmpge(Vec4::splat(FAINT))).all()
 }
 
+/// The length of a [linear](Sheet::linear) sheet of so many frames of `full` pixels.
+pub fn texel_count(full: UVec2, frames: u32) -> u64 {
+    let (.., levels) = ladder::sizes(full);
+    // Filtering the last texel reads one row on, with a weight of 0.
+    levels.into_iter().map(area).sum::<u64>() * u64::from(frames) + u64::from(full.x) + 2
+}
+
 /// The address of a texel of the atlas.
 pub fn atlas_address(texel: UVec2) -> u32 {
     (texel.y << ATLAS_ROW_BITS) + texel.x
@@ -93,8 +100,7 @@ impl Sheet {
             corner
         };
         let corners = ladder.levels.iter().map(append).collect();
-        // Filtering the last texel reads one row on, with a weight of 0.
-        let size = uvec2(end + ladder.levels[0].x + 2, 1);
+        let size = uvec2(texel_count(ladder.levels[0], ladder.grid.frames) as u32, 1);
         let storage = if ladder.tint.is_some() { Storage::Mask } else { Storage::Color };
         Self { ladder, storage, size, columns: 1, corners }
     }

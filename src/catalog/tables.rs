@@ -154,8 +154,8 @@ impl Tables {
             points: self.list(points.iter().map(|point| bits(point.extend(0.0))), 1),
             forces: self.list(emitter.forces.iter().flat_map(force_rows), 3),
             colliders: self.list(emitter.colliders.iter().flat_map(collider_rows), 2),
-            cells: [first_cell, flipbook.frame_count()],
-            columns: flipbook.columns,
+            cells: [first_cell, emitter.frame_count()],
+            columns: emitter.grid().x,
             color_curve: self.curve(colors.keys.is_empty() && alphas.keys.is_empty(), color_at),
             size_curve: self.curve(sizes.keys.is_empty(), |share| {
                 Vec4::from((sizes.at(share).unwrap_or(Vec2::ONE), 0.0, 0.0))
@@ -220,7 +220,7 @@ pub fn look_features(emitter: &Emitter, look: &Look) -> u32 {
     let flipbook = &emitter.flipbook;
     flag(emitter.roll != level || emitter.spin != level, ROLL | SLANTED)
         | flag(!emitter.size_over_life.keys.is_empty(), SIZE_CURVES)
-        | flag(flipbook.frame_count() > 1, if flipbook.impostor { IMPOSTORS } else { FLIPBOOKS })
+        | flag(emitter.frame_count() > 1, if flipbook.impostor { IMPOSTORS } else { FLIPBOOKS })
         | flag(flipbook.blend, FRAME_BLENDING)
         | look.sheet.storage.feature()
         | flag(emitter.soft > 0.0, SOFT)

@@ -1,6 +1,12 @@
 //! How particles cover what is behind them, and how their texture is animated.
 
+use glam::{UVec2, uvec2};
 use serde::Deserialize;
+
+use super::Emitter;
+
+/// The hardness of what does not fade into the scene.
+pub(crate) const HARD: f32 = 1e30;
 
 /// How a particle combines with what is behind it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -15,14 +21,14 @@ pub enum Blend {
 }
 
 /// A texture as a grid of frames, read row by row from the top left.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Flipbook {
-    /// Cells across.
-    pub columns: u32,
-    /// Cells down.
-    pub rows: u32,
+    /// Cells across. Without it, those of a built-in sheet, or else 1.
+    pub columns: Option<u32>,
+    /// Cells down. Without it, those of a built-in sheet, or else 1.
+    pub rows: Option<u32>,
     /// How many cells hold a frame, where the last row is not full.
     pub frames: Option<u32>,
     /// Frames a second, looping; 0 holds one frame. Without it they play once over the lifetime.
@@ -37,23 +43,30 @@ pub struct Flipbook {
     pub impostor: bool,
 }
 
-impl Default for Flipbook {
-    fn default() -> Self {
-        Self {
-            columns: 1,
-            rows: 1,
-            frames: None,
-            fps: None,
-            random_start: false,
-            blend: false,
-            impostor: false,
-        }
+impl Emitter {
+    /// The columns and rows of its flipbook: those stated, or else its texture's own.
+    pub fn grid(&self) -> UVec2 {
+        let own = self.texture.grid();
+        uvec2(self.flipbook.columns.unwrap_or(own.x), self.flipbook.rows.unwrap_or(own.y))
     }
-}
 
-impl Flipbook {
-    /// How many frames there are.
+    /// How many frames its flipbook has.
     pub fn frame_count(&self) -> u32 {
-        self.frames.unwrap_or(self.columns * self.rows)
+        self.flipbook.frames.unwrap_or(self.grid().element_product())
+    }
+
+    /// The frames after which its flipbook starts again, if it does.
+    pub(crate) fn loop_length(&self) -> Option<u32> {
+        let Flipbook { fps, random_start, impostor, .. } = self.flipbook;
+        let loops = fps.is_some() || random_start;
+        if impostor { Some(self.grid().x) } else { loops.then(|| self.frame_count()) }
+    }
+
+    /// A cut-out's threshold, or else how fast it fades in with distance from the scene.
+    pub(crate) fn hardness(&self) -> f32 {
+        match self.blend {
+            Blend::Cutout => self.cutoff.max(1e-6),
+            _ => self.soft.recip().min(HARD),
+        }
     }
 }

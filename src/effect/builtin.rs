@@ -51,10 +51,7 @@ impl Effect {
 
 #[cfg(test)]
 mod tests {
-    use glam::uvec2;
-
     use super::*;
-    use crate::effect::Texture;
 
     #[test]
     fn every_builtin_is_described_and_needs_no_file() {
@@ -66,22 +63,13 @@ mod tests {
     }
 
     #[test]
-    fn every_file_in_the_effects_folder_is_built_in() {
+    fn every_file_in_the_effects_folder_is_built_in_and_gets_no_warning() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("effects");
         for file in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
             let name = file.file_stem().unwrap().to_str().unwrap();
-            assert!(Effect::load(&file).unwrap() == Effect::builtin(name).unwrap(), "{name}");
-        }
-    }
-
-    #[test]
-    fn every_flipbook_has_the_grid_of_its_texture() {
-        for name in NAMES {
-            for emitter in Effect::builtin(name).unwrap().emitters {
-                let Texture::Generated(texture) = emitter.texture else { continue };
-                let grid = uvec2(emitter.flipbook.columns, emitter.flipbook.rows);
-                assert_eq!(grid, texture.grid(), "{name}: {texture:?}");
-            }
+            let (effect, warnings) = Effect::load_with_warnings(&file).unwrap();
+            assert!(effect == Effect::builtin(name).unwrap(), "{name}");
+            assert_eq!(warnings, []);
         }
     }
 

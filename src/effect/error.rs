@@ -1,6 +1,10 @@
 //! Mistakes in an effect, and where they are.
 
-use std::{fmt::Write, ops::Range, path::Path};
+use std::{
+    fmt::{self, Write},
+    ops::Range,
+    path::Path,
+};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
@@ -21,6 +25,43 @@ impl EffectError {
     }
 }
 
+/// Something in an effect that is allowed, but is unlikely to be meant.
+///
+/// One from a file is displayed over several lines, with an excerpt.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Warning {
+    /// The way to the key, such as `emitter[2].bounce`.
+    pub key: String,
+    /// The line of the effect file, counted from 1.
+    pub line: Option<usize>,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub remedy: String,
+    report: String,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.report)
+    }
+}
+
+/// The text of an effect file, from which reports quote.
+pub(super) struct Source<'a> {
+    text: &'a str,
+    file: Option<&'a Path>,
+    line_starts: Vec<usize>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(text: &'a str, file: Option<&'a Path>) -> Self {
+        let later = text.match_indices('\n').map(|(newline, _)| newline + 1);
+        Self { text, file, line_starts: std::iter::once(0).chain(later).collect() }
+    }
+}
+
 /// One step from a table or a list to something in it.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Step {
@@ -28,7 +69,7 @@ pub(super) enum Step {
     Index(usize),
 }
 
-/// A mistake on its way to becoming an [`EffectError`].
+/// A mistake on its way to becoming an [`EffectError`] or a [`Warning`].
 #[derive(Debug, thiserror::Error)]
 #[error("{message}")]
 pub(super) struct Fault {
@@ -67,33 +108,51 @@ impl Fault {
         self.under(key)
     }
 
-    /// The report, with the lines of `text` that its span covers.
-    pub fn with_excerpt(self, text: &str, file: Option<&Path>) -> EffectError {
-        let Some(span) = &self.span else { return self.into() };
-        let start = text.floor_char_boundary(span.start);
-        let first_line = text[start..text.ceil_char_boundary(span.end)].lines().next();
-        let span = start..start + first_line.map_or(0, str::len);
-        let snippet = Snippet::source(text)
+    pub fn into_error(self, source: Option<&Source>) -> EffectError {
+        let (report, line) = self.report(source);
+        EffectError { report, line }
+    }
+
+    pub fn into_warning(self, source: Option<&Source>) -> Warning {
+        let ((report, line), key) = (self.report(source), self.key());
+        Warning { key, line, message: self.message, remedy: self.help.unwrap_or_default(), report }
+    }
+
+    fn key(&self) -> String {
+        let mut key = String::new();
+        for step in &self.path {
+            _ = match step {
+                Step::Key(name) => write!(key, ".{name}"),
+                Step::Index(index) => write!(key, "[{index}]"),
+            };
+        }
+        key.trim_start_matches('.').into()
+    }
+
+    /// The words for a person and the line's number: with the line quoted, or else with the key.
+    fn report(&self, source: Option<&Source>) -> (String, Option<usize>) {
+        let (Some(Source { text, file, line_starts }), Some(span)) = (source, &self.span) else {
+            let place = if self.path.is_empty() { String::new() } else { self.key() + ": " };
+            let help = self.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+            return (format!("{place}{}{help}", self.message), None);
+        };
+        let number = line_starts.partition_point(|&start| start <= span.start);
+        let start = line_starts[number - 1];
+        let line = text[start..].lines().next().unwrap_or_default();
+        let span =
+            line.floor_char_boundary(span.start - start)..line.ceil_char_boundary(span.end - start);
+        let snippet = Snippet::source(line)
+            .line_start(number)
             .path(file.map(Path::to_string_lossy))
             .annotation(AnnotationKind::Primary.span(span));
         let group = (Level::ERROR.no_name().primary_title(&self.message).element(snippet))
             .elements(self.help.as_ref().map(|help| Level::HELP.message(help)));
-        let line = 1 + text[..start].matches('\n').count();
-        EffectError { report: Renderer::plain().render(&[group]), line: Some(line) }
+        (Renderer::plain().render(&[group]), Some(number))
     }
 }
 
 impl From<Fault> for EffectError {
     fn from(fault: Fault) -> Self {
-        let mut place = String::new();
-        for step in &fault.path {
-            _ = match step {
-                Step::Key(key) => write!(place, ".{key}"),
-                Step::Index(index) => write!(place, "[{index}]"),
-            };
-        }
-        let place = place.strip_prefix('.').map(|place| format!("{place}: ")).unwrap_or_default();
-        let help = fault.help.map(|help| format!("; {help}")).unwrap_or_default();
-        Self { report: format!("{place}{}{help}", fault.message), line: None }
+        fault.into_error(None)
     }
 }

@@ -24,10 +24,15 @@ pub const POINTS: usize = 100_000;
 pub const CURVE_KEYS: usize = 1024;
 /// Cells in a flipbook.
 pub const FLIPBOOK_CELLS: u32 = 4096;
+/// Flipbook frames in an effect, and in all that are loaded at once. A plain texture has one.
+pub const FRAMES: u32 = 32_768;
 /// Pixels along either edge of a texture.
 pub const TEXTURE_EDGE: u32 = 8192;
 /// Pixels in all of an effect's texture files: four of the largest.
 pub const TEXTURE_PIXELS: u64 = 4 * (TEXTURE_EDGE as u64).pow(2);
+/// Texels in all of an effect's textures, with their smaller sizes: a gibibyte, and as many as most
+/// devices can address.
+pub const TEXELS: u64 = 1 << 27;
 /// Bytes in an effect file: room for the most `points`, yet quick to parse and so to refuse.
 pub const FILE_BYTES: usize = 3 << 20;
 /// Seconds of `prewarm`.

@@ -7,6 +7,8 @@ mod builtin;
 mod emitter;
 mod error;
 mod file;
+mod hints;
+mod identify;
 pub mod limits;
 pub(crate) mod names;
 mod physics;
@@ -21,14 +23,15 @@ mod value;
 
 use serde::Deserialize;
 
+pub(crate) use appearance::HARD;
 pub use appearance::{Blend, Flipbook};
 pub use emitter::{Burst, Emitter, Motion, Space, Trigger};
-pub use error::EffectError;
+pub use error::{EffectError, Warning};
 pub use names::UnknownName;
 pub use physics::{Collider, Force};
 pub use scene::{Background, Foreground, Lens, Mapping, Post, ToneMap};
 pub use shape::Shape;
-pub use texture::{Generated, Image, Texture};
+pub use texture::{Alpha, Encoding, Generated, Image, ImageFile, Texture};
 pub use value::{Curve, Range};
 
 /// A set of emitters that play together, and the scene in which the tools show them.

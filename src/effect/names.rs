@@ -1,9 +1,9 @@
 //! Names as people type them: in any case, and with or without `-` and `_`.
 
-use super::{Blend, Mapping, Space, ToneMap, error::Fault};
+use super::{Alpha, Blend, Encoding, Mapping, Space, ToneMap, error::Fault, file::home_of, hints};
 use crate::billboard::Billboard;
 
-/// A name that is not one of those allowed. Its message offers the nearest.
+/// A name that is not one of those allowed. Its message says which was meant, where that is clear.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("unknown {kind} `{given}`; {advice}")]
 pub struct UnknownName {
@@ -21,18 +21,15 @@ impl UnknownName {
         let shown = |name: &str| name.chars().take(80).flat_map(char::escape_debug).collect();
         let given: String = shown(given);
         let valid: Vec<String> = valid.iter().map(|name| shown(name)).collect();
-        let wanted = spelling(&given);
-        let nearest = (valid.iter().map(|name| (spelling(name), name)))
-            .map(|(other, name)| (strsim::jaro_winkler(&wanted, &other), other, name))
-            // Jaro-Winkler is blind to a slip in a very short name.
-            .filter(|(likeness, other, _)| {
-                *likeness > 0.7 || strsim::osa_distance(&wanted, other) == 1
-            })
-            .max_by(|a, b| a.0.total_cmp(&b.0));
+        let valid: Vec<&str> = valid.iter().map(String::as_str).collect();
+        let guess = |meant: &str| format!("did you mean `{meant}`?");
+        let hint = (hints::translation(&given, &valid).as_deref().map(guess))
+            .or_else(|| home_of(&given).filter(|_| kind == "key").map(|home| home + "."))
+            .or_else(|| hints::correction(&given, &valid).map(guess));
         let list = valid.join(", ");
-        let advice = match nearest {
-            Some((.., name)) if valid.len() > LISTED => format!("did you mean `{name}`?"),
-            Some((.., name)) => format!("did you mean `{name}`? The choices are: {list}"),
+        let advice = match hint {
+            Some(hint) if valid.len() > LISTED => hint,
+            Some(hint) => format!("{hint} The choices are: {list}"),
             None if valid.is_empty() => "there are none to choose from".into(),
             None => format!("the choices are: {list}"),
         };
@@ -47,8 +44,9 @@ impl From<UnknownName> for Fault {
 }
 
 /// What all the ways of writing a name have in common.
-fn spelling(name: &str) -> String {
-    name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase).collect()
+pub(super) fn spelling(name: &str) -> String {
+    let is_gap = |c: &char| c.is_whitespace() || matches!(c, '-' | '_' | '‐'..='―' | '−');
+    name.chars().filter(|c| !is_gap(c)).flat_map(char::to_lowercase).collect()
 }
 
 /// The index in `valid` of the name that `given` spells.
@@ -121,6 +119,13 @@ named!(Billboard, "billboard mode", {
     Fixed => "fixed",
 });
 named!(Blend, "blend mode", { Alpha => "alpha", Add => "add", Cutout => "cutout" });
+named!(Encoding, "encoding", { Srgb => "srgb", Linear => "linear" });
+named!(Alpha, "kind of alpha", {
+    Straight => "straight",
+    Premultiplied => "premultiplied",
+    Brightness => "brightness",
+    Opaque => "opaque",
+});
 named!(Space, "space", { World => "world", Local => "local" });
 named!(Mapping, "mapping", { Wrap => "wrap", Panorama => "panorama" });
 named!(ToneMap, "tone map", { None => "none", Reinhard => "reinhard", Aces => "aces" });

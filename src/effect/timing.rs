@@ -71,7 +71,7 @@ impl Emitter {
         let pushed = (self.gravity, self.wind, self.motion) != (rest.gravity, rest.wind, None)
             || self.forces.len() + self.colliders.len() > 0;
         let flipbook = &self.flipbook;
-        let plays = flipbook.frame_count() > 1 && !flipbook.impostor && flipbook.fps != Some(0.0);
+        let plays = self.frame_count() > 1 && !flipbook.impostor && flipbook.fps != Some(0.0);
         let keys = self.size_over_life.keys.len()
             + self.color_over_life.keys.len()
             + self.alpha_over_life.keys.len();

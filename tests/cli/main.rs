@@ -8,5 +8,6 @@ mod compare;
 mod output;
 mod render;
 mod support;
+mod textures;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
 mod view;

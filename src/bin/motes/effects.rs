@@ -20,9 +20,16 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<()> {
         let report = |file: &String| {
-            let effect = scene::load(file)?;
+            let (effect, warnings) = scene::load_and_count_warnings(file)?;
+            let verdict = match warnings {
+                0 => "ok".into(),
+                1 => "1 warning".into(),
+                many => format!("{many} warnings"),
+            };
             let (emitters, particles) = (effect.emitters.len(), effect.live_count());
-            say(format_args!("{file}: ok (emitters: {emitters}, live particles: {particles})"))
+            say(format_args!(
+                "{file}: {verdict} (emitters: {emitters}, live particles: {particles})"
+            ))
         };
         if let [file] = &self.files[..] {
             return report(file);

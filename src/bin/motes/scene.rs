@@ -104,16 +104,22 @@ impl SceneArgs {
     }
 }
 
-/// Loads a built-in effect by its name, or else a file by its path.
+/// Loads a built-in effect by its name, or else a file by its path, and prints its warnings.
 pub fn load(effect: &str) -> Result<Effect> {
+    Ok(load_and_count_warnings(effect)?.0)
+}
+
+pub fn load_and_count_warnings(effect: &str) -> Result<(Effect, usize)> {
     let path = Path::new(effect);
     let looks_like_a_path =
         path.is_file() || path.extension().is_some() || path.components().count() > 1;
-    match Effect::builtin(effect) {
-        Ok(effect) => Ok(effect),
-        Err(_) if looks_like_a_path => Ok(Effect::load(path)?),
-        Err(unknown) => Err(unknown.into()),
-    }
+    let (effect, warnings) = match Effect::builtin(effect) {
+        Ok(effect) => (effect, Vec::new()),
+        Err(_) if looks_like_a_path => Effect::load_with_warnings(path)?,
+        Err(unknown) => return Err(unknown.into()),
+    };
+    warnings.iter().for_each(|warning| crate::output::remark(format_args!("warning: {warning}\n")));
+    Ok((effect, warnings.len()))
 }
 
 /// The moment to show when none is named: the fullest, unless that is a long way off.

@@ -1,9 +1,11 @@
 //! Effect files: TOML in, and either a valid effect or a mistake at its line out.
 
+mod keys;
 mod quantity;
 mod reader;
 #[cfg(feature = "schema")]
 mod schema;
+mod syntax;
 #[cfg(test)]
 mod tests;
 
@@ -16,11 +18,18 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
+#[cfg(test)]
+pub(super) use self::keys::keys_of;
 #[cfg(feature = "schema")]
 pub(super) use self::quantity::Plain;
-pub(super) use self::quantity::color;
 use self::reader::Node;
-use super::{Effect, EffectError, error::Fault, limits};
+pub(super) use self::{keys::home_of, quantity::color};
+use super::{
+    Effect, EffectError, Warning,
+    error::{Fault, Source, Step},
+    identify::identify,
+    limits,
+};
 
 /// The newest `version` of the format that this release reads. A file without one is version 1.
 const VERSION: u32 = 1;
@@ -49,17 +58,13 @@ pub(super) mod defaults {
 impl Effect {
     /// Reads and validates an effect file, and the textures that it names.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, EffectError> {
+        Ok(Self::load_with_warnings(path)?.0)
+    }
+
+    /// Like [`load`](Self::load), and also gives the [`warnings`](Self::warnings) at their lines.
+    pub fn load_with_warnings(path: impl AsRef<Path>) -> Result<(Self, Vec<Warning>), EffectError> {
         let path = path.as_ref();
-        let unreadable = |cause| Fault::new(format!("cannot read {}: {cause}", path.display()));
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|error| unreadable(error.to_string()))?;
-        check_length(bytes.len())
-            .map_err(|fault| unreadable(EffectError::from(fault).to_string()))?;
-        let text = String::from_utf8(bytes)
-            .map_err(|error| unreadable(error.to_string()).help("save it as UTF-8 text"))?;
-        read(&text, path.parent().unwrap_or(path), Some(path))
+        read(&text_of(path)?, path.parent().unwrap_or(path), Some(path))
     }
 
     /// Like [`load`](Self::load), from a file's text. Texture paths are relative to `base_dir`.
@@ -71,8 +76,34 @@ impl Effect {
     /// ```
     pub fn from_toml(text: &str, base_dir: impl AsRef<Path>) -> Result<Self, EffectError> {
         check_length(text.len())?;
-        read(text, base_dir.as_ref(), None)
+        Ok(read(text, base_dir.as_ref(), None)?.0)
     }
+}
+
+fn text_of(path: &Path) -> Result<String, Fault> {
+    let unreadable = |cause| Fault::new(format!("cannot read {}: {cause}", path.display()));
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| unreadable(error.to_string()))?;
+    let is_utf16 =
+        matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'\t'..=b'~', 0, _, 0, ..]);
+    if is_utf16 {
+        return Err(unreadable("it is UTF-16".into()).help("save it as UTF-8 text"));
+    }
+    // A signature can be the start of good text too.
+    let is_toml = || str::from_utf8(&bytes).is_ok_and(|text| DeTable::parse(text).is_ok());
+    if let Some((what, remedy)) = identify(&bytes).filter(|_| !is_toml()) {
+        return Err(
+            unreadable(format!("it is {what}")).help(remedy.unwrap_or("an effect is a TOML file"))
+        );
+    }
+    check_length(bytes.len()).map_err(|fault| unreadable(fault.to_string()))?;
+    String::from_utf8(bytes).map_err(|error| {
+        let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = good.split(|&byte| byte == b'\n').count();
+        unreadable(format!("line {line} is not UTF-8")).help("save it as UTF-8 text")
+    })
 }
 
 fn check_length(bytes: usize) -> Result<(), Fault> {
@@ -83,24 +114,35 @@ fn check_length(bytes: usize) -> Result<(), Fault> {
     Ok(())
 }
 
-fn read(text: &str, base_dir: &Path, file: Option<&Path>) -> Result<Effect, EffectError> {
+fn read(
+    text: &str,
+    base_dir: &Path,
+    file: Option<&Path>,
+) -> Result<(Effect, Vec<Warning>), EffectError> {
     let text = text.trim_start_matches('\u{feff}');
-    let report = |fault: Fault| fault.with_excerpt(text, file);
-    let mut table = DeTable::parse(text).map_err(|error| report(syntax_fault(&error, text)))?;
+    let source = Source::new(text, file);
+    let report = |fault: Fault| fault.into_error(Some(&source));
+    let mut table = DeTable::parse(text).map_err(|error| report(syntax::fault(&error, text)))?;
     // The version comes first, since a newer file may well have keys that are unknown here.
     if let Some(version) = table.get_mut().remove("version") {
         check_version(Node(&version)).map_err(|fault| report(fault.at(version.span())))?;
     }
     let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
-    build(Node(&root), base_dir).map_err(|fault| {
-        let span = Node(&root).locate(&fault.path);
-        report(fault.at(span))
-    })
+    let root = Node(&root);
+    let locate = |fault: Fault| {
+        let span = root.locate(&fault.path);
+        fault.at(span)
+    };
+    let effect = build(root, base_dir).map_err(|fault| report(locate(fault)))?;
+    let doubts = effect.doubts(|path| root.states(path)).into_iter();
+    let mut warnings: Vec<_> = doubts.map(|f| locate(f).into_warning(Some(&source))).collect();
+    warnings.sort_by_key(|warning| warning.line);
+    Ok((effect, warnings))
 }
 
 fn build(root: Node, base_dir: &Path) -> Result<Effect, Fault> {
     let mut effect = Effect::deserialize(root)?;
-    let states_up = root.get("camera").and_then(|camera| camera.get("up")).is_some();
+    let states_up = root.states(&[Step::Key("camera"), Step::Key("up")]);
     if !states_up && effect.camera.looks_along_up() {
         effect.camera.up = DVec3::NEG_Z;
     }
@@ -117,11 +159,4 @@ fn check_version(version: Node) -> Result<(), Fault> {
         newer => Err(Fault::new(format!("this file is version {newer} of the effect format"))
             .help(format!("this release reads up to version {VERSION}, so update Motes"))),
     }
-}
-
-fn syntax_fault(error: &toml::de::Error, text: &str) -> Fault {
-    let span = error.span().unwrap_or_default();
-    let line = text[..text.floor_char_boundary(span.start)].rsplit('\n').next().unwrap_or_default();
-    let fault = Fault::new(error.message()).at(span);
-    if line.contains('\\') { fault.help(super::texture::BACKSLASH_ADVICE) } else { fault }
 }

@@ -41,21 +41,29 @@ impl de::Error for Fault {
 pub(super) struct Node<'a>(pub &'a Spanned<DeValue<'a>>);
 
 impl<'a> Node<'a> {
-    pub fn get(self, key: &str) -> Option<Self> {
+    fn get(self, key: &str) -> Option<Self> {
         self.0.get_ref().get(key).map(Node)
     }
 
     /// The bytes of the value at `path`, or of the last one on the way there that the file states.
     pub fn locate(self, path: &[Step]) -> Range<usize> {
         let Some((&step, rest)) = path.split_first() else { return self.0.span() };
-        let child = |node: Self| match step {
-            Step::Key(key) => node.get(key),
-            Step::Index(_) if node.0.get_ref().is_table() => Some(node),
-            Step::Index(index) => node.0.get_ref().get(index).map(Node),
-        };
         // Paths leave out the tags of shapes, forces and the like.
-        let next = child(self).or_else(|| child(self.tagged()?.1));
+        let next = self.child(step).or_else(|| self.tagged()?.1.child(step));
         next.map_or(self.0.span(), |next| next.locate(rest))
+    }
+
+    /// Whether the file states the value at `path`.
+    pub fn states(self, path: &[Step]) -> bool {
+        path.iter().try_fold(self, |node, &step| node.child(step)).is_some()
+    }
+
+    fn child(self, step: Step) -> Option<Self> {
+        match step {
+            Step::Key(key) => self.get(key),
+            Step::Index(_) if self.0.get_ref().is_table() => Some(self),
+            Step::Index(index) => self.0.get_ref().get(index).map(Node),
+        }
     }
 
     /// The key and value of a table that has no other.

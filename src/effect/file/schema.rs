@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec4};
 use schemars::{JsonSchema, Schema, SchemaGenerator, generate::SchemaSettings, json_schema};
 
 use super::{Plain, VERSION};
-use crate::effect::{Curve, Effect, Range, Texture};
+use crate::effect::{Curve, Effect, ImageFile, Range, Texture};
 
 impl Effect {
     /// A JSON Schema of effect files, with each name in its usual spelling.
@@ -88,7 +88,10 @@ schema!(Curve<Q> where Q, Plain::<Q>::schema_name() + "Curve", |generator| {
     })
 });
 
-schema!(Texture, "Texture", |_| json_schema!({
-    "type": "string",
-    "anyOf": [{ "enum": Texture::names() }, { "pattern": "[./\\\\]" }],
+schema!(Texture, "Texture", |generator| json_schema!({
+    "anyOf": [
+        { "enum": Texture::names() },
+        { "type": "string", "pattern": "[./\\\\]" },
+        generator.subschema_for::<ImageFile>(),
+    ],
 }));

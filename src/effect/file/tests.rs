@@ -155,6 +155,8 @@ fn unusable_files_are_named_with_the_cause() {
     assert!(refusal().contains("effect.toml"));
     for (bytes, cause) in [
         (b"\xff\xfe#\0".to_vec(), "UTF-8"),
+        (b"\n# caf\xe9".to_vec(), "line 2 is not UTF-8"),
+        (b"version https://git-lfs.github.com/spec/v1".to_vec(), "a Git LFS pointer"),
         (vec![b'#'; limits::FILE_BYTES + 1], "3 MiB"),
         (b"\ninstances = 0".to_vec(), "effect.toml:2:13"),
     ] {

@@ -2,38 +2,41 @@
 
 #[cfg(feature = "images")]
 mod decode;
+mod file;
 mod generated;
 mod pixels;
 #[cfg(all(test, feature = "images"))]
 mod tests;
 
-use std::{
-    collections::HashMap,
-    path::{Path, PathBuf},
-    sync::Arc,
+use std::{collections::HashMap, fmt, path::Path, sync::Arc};
+
+use glam::UVec2;
+use serde::{
+    Deserialize, Deserializer,
+    de::{Error, MapAccess, Visitor, value::MapAccessDeserializer},
 };
 
-use serde::{Deserialize, Deserializer, de::Error};
-
-pub use self::{generated::Generated, pixels::Image};
+pub(super) use self::file::BACKSLASH_ADVICE;
+pub use self::{
+    file::{Alpha, Encoding, ImageFile},
+    generated::Generated,
+    pixels::Image,
+};
 use super::{Effect, EffectError, error::Fault, names};
 
 #[cfg(not(feature = "images"))]
 mod decode {
-    use super::{Fault, Image, Path};
+    use super::{Fault, Image, ImageFile, Path};
 
     pub fn size(path: &Path) -> Result<(u32, u32), Fault> {
-        pixels(path).map(|image| (image.width(), image.height()))
+        pixels(&ImageFile::new(path)).map(|image| (image.width(), image.height()))
     }
 
-    pub fn pixels(path: &Path) -> Result<Image, Fault> {
+    pub fn pixels(ImageFile { path, .. }: &ImageFile) -> Result<Image, Fault> {
         Err(Fault::new(format!("cannot read {}: this build reads no image files", path.display()))
             .help("turn on the `images` feature of `motes`, or supply `Texture::Pixels`"))
     }
 }
-
-pub(super) const BACKSLASH_ADVICE: &str =
-    r"`\` starts an escape between double quotes, so write a path with `/` or in single quotes";
 
 /// Where a texture's pixels come from.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -45,10 +48,10 @@ pub enum Texture {
     Square,
     /// One of the other built-in textures.
     Generated(Generated),
-    /// A PNG, JPEG, TGA, HDR or EXR file.
-    File(PathBuf),
+    /// A PNG, JPEG, TGA, BMP, TIFF, WebP, GIF, DDS, KTX2, HDR or EXR file.
+    File(ImageFile),
     /// A file as it was when it was read, which is how [`Effect::load`] leaves each one.
-    Decoded(PathBuf, Arc<Image>),
+    Decoded(ImageFile, Arc<Image>),
     /// The host's own pixels.
     Pixels(Arc<Image>),
 }
@@ -61,9 +64,21 @@ impl Texture {
 
     /// The file that it comes from, if any.
     pub fn path(&self) -> Option<&Path> {
+        self.file().map(|file| file.path.as_path())
+    }
+
+    pub(super) fn file(&self) -> Option<&ImageFile> {
         match self {
-            Self::File(path) | Self::Decoded(path, _) => Some(path),
+            Self::File(file) | Self::Decoded(file, _) => Some(file),
             _ => None,
+        }
+    }
+
+    /// The columns and rows of a built-in sheet. Anything else is one cell.
+    pub(super) fn grid(&self) -> UVec2 {
+        match self {
+            Self::Generated(kind) => kind.grid(),
+            _ => UVec2::ONE,
         }
     }
 
@@ -83,7 +98,7 @@ impl Texture {
             Self::SoftDisc => generated::soft_disc(),
             Self::Square => generated::square(),
             Self::Generated(kind) => kind.image(),
-            Self::File(path) => Arc::new(decode::pixels(path)?),
+            Self::File(file) => Arc::new(decode::pixels(file)?),
             Self::Decoded(_, image) | Self::Pixels(image) => image.clone(),
         })
     }
@@ -91,7 +106,7 @@ impl Texture {
     /// The width and height, if they are within limits. Of a file, only the header is read.
     pub(super) fn size(&self) -> Result<(u32, u32), Fault> {
         match self {
-            Self::File(path) => decode::size(path),
+            Self::File(file) => decode::size(&file.path),
             Self::Generated(kind) => Ok(kind.size().into()),
             _ => self.pixels().and_then(|image| pixels::check_size(image.width(), image.height())),
         }
@@ -100,18 +115,33 @@ impl Texture {
 
 impl<'de> Deserialize<'de> for Texture {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let text = String::deserialize(input)?;
-        if text.contains(char::is_control) {
-            return Err(Error::custom(BACKSLASH_ADVICE));
-        }
+        input.deserialize_any(Forms)
+    }
+}
+
+struct Forms;
+
+impl<'de> Visitor<'de> for Forms {
+    type Value = Texture;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a name or a path in quotes, or a table such as `{ file = … }`")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Texture, E> {
+        let path = file::parse_path(text)?;
         // A bare word is never a file, so that a new built-in cannot change what a file means.
         if text.contains(['.', '/', '\\']) {
-            return Ok(Self::File(text.replace('\\', "/").into()));
+            return Ok(Texture::File(ImageFile::new(path)));
         }
-        let (names, mut textures): (Vec<_>, Vec<_>) = Self::named().unzip();
-        let index = names::find("texture", &text, &names)
-            .map_err(|unknown| Error::custom(format!("{unknown}, or a file with its extension")))?;
+        let (names, mut textures): (Vec<_>, Vec<_>) = Texture::named().unzip();
+        let index = names::find("texture", text, &names)
+            .map_err(|unknown| E::custom(format!("{unknown}, or a file with its extension")))?;
         Ok(textures.swap_remove(index))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Texture, A::Error> {
+        ImageFile::deserialize(MapAccessDeserializer::new(entries)).map(Texture::File)
     }
 }
 
@@ -158,23 +188,23 @@ impl Effect {
 
     pub(super) fn resolve_texture_files(&mut self, base_dir: &Path) {
         for texture in self.textures_mut() {
-            if let Texture::File(path) = texture {
+            if let Texture::File(ImageFile { path, .. }) = texture {
                 *path = base_dir.join(&path).components().collect();
             }
         }
     }
 
-    /// Decodes each file once, however many textures name it, and keeps the pixels.
+    /// Decodes a file once for all the textures that read it alike, and keeps the pixels.
     pub(super) fn decode_texture_files(&mut self) -> Result<(), Fault> {
         let mut images = HashMap::new();
         for (slot, texture) in self.textures() {
-            if let Some(path) = texture.path().filter(|path| !images.contains_key(*path)) {
-                images.insert(path.to_owned(), texture.pixels().map_err(|f| slot.blame(f))?);
+            if let Some(file) = texture.file().filter(|file| !images.contains_key(*file)) {
+                images.insert(file.clone(), texture.pixels().map_err(|f| slot.blame(f))?);
             }
         }
         for texture in self.textures_mut() {
-            if let Some(path) = texture.path() {
-                *texture = Texture::Decoded(path.to_owned(), images[path].clone());
+            if let Some(file) = texture.file() {
+                *texture = Texture::Decoded(file.clone(), images[file].clone());
             }
         }
         Ok(())

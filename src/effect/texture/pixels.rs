@@ -1,5 +1,7 @@
 //! Pixels in memory.
 
+use std::sync::OnceLock;
+
 use glam::{Vec3, Vec4};
 
 use crate::effect::{EffectError, error::Fault, limits, srgb};
@@ -12,6 +14,7 @@ pub struct Image {
     width: u32,
     height: u32,
     pixels: Vec<Vec4>,
+    is_opaque: OnceLock<bool>,
 }
 
 impl PartialEq for Image {
@@ -30,7 +33,7 @@ impl Image {
         for y in 0..height {
             pixels.extend((0..width).map(|x| clamped(pixel(x, y))));
         }
-        Self { width, height, pixels }
+        Self { width, height, pixels, is_opaque: OnceLock::new() }
     }
 
     /// An image from four bytes a pixel: red, green and blue in sRGB, then straight alpha.
@@ -41,20 +44,12 @@ impl Image {
             let message = format!("{width}×{height} RGBA pixels are {needed} bytes, not {given}");
             return Err(Fault::new(message).into());
         }
-        Ok(Self::from_srgba(width, height, bytes, u8::MAX))
-    }
-
-    /// An image from four codes a pixel, of which `white` is the highest.
-    pub(super) fn from_srgba<T>(width: u32, height: u32, codes: &[T], white: T) -> Self
-    where
-        T: Copy + Into<usize>,
-    {
-        let share = |code: usize| code as f32 / white.into() as f32;
-        let light: Vec<_> = (0..=white.into()).map(|code| srgb::decode(share(code))).collect();
-        let pixels = codes.as_chunks().0.iter().map(|&[r, g, b, a]| {
-            Vec4::new(light[r.into()], light[g.into()], light[b.into()], share(a.into()))
+        let share = |code: u8| f32::from(code) / 255.0;
+        let light: [f32; 256] = std::array::from_fn(|code| srgb::decode(share(code as u8)));
+        let pixels = bytes.as_chunks().0.iter().map(|&[r, g, b, a]| {
+            Vec3::from([r, g, b].map(|code| light[usize::from(code)])).extend(share(a))
         });
-        Self { width, height, pixels: pixels.collect() }
+        Ok(Self { width, height, pixels: pixels.collect(), is_opaque: OnceLock::new() })
     }
 
     /// Pixels across.
@@ -70,6 +65,10 @@ impl Image {
     /// All the pixels.
     pub fn pixels(&self) -> &[Vec4] {
         &self.pixels
+    }
+
+    pub(in crate::effect) fn is_opaque(&self) -> bool {
+        *self.is_opaque.get_or_init(|| self.pixels.iter().all(|pixel| pixel.w == 1.0))
     }
 }
 

@@ -9,7 +9,7 @@ use super::*;
 const GREY: f32 = 0.215_860_5;
 
 fn load(folder: &TempDir, name: &str) -> Arc<Image> {
-    Texture::File(folder.path().join(name)).load().unwrap()
+    Texture::File(ImageFile::new(folder.path().join(name))).load().unwrap()
 }
 
 #[track_caller]
@@ -74,7 +74,7 @@ fn exif_orientation_is_applied() {
     encoder.write_image(&left_is_white, 16, 8, ExtendedColorType::L8).unwrap();
 
     let image = load(&folder, "photo.jpg");
-    assert_eq!(Texture::File(path).size().unwrap(), (8, 16));
+    assert_eq!(Texture::File(ImageFile::new(path)).size().unwrap(), (8, 16));
     assert_eq!((image.width(), image.height()), (8, 16));
     assert_near(image.pixels()[7], [1.0; 4], 0.02);
 }
@@ -107,8 +107,8 @@ fn an_unusable_file_is_refused_at_its_line() {
     fs::write(path("vast.tga"), b"\0\0\x02\0\0\0\0\0\0\0\0\0\xff\xff\xff\xff\x18\0").unwrap();
     for (name, cause) in [
         ("absent.png", "relative to the effect file"),
-        ("cut.png", "a whole PNG"),
-        ("empty.png", "a whole PNG"),
+        ("cut.png", "the PNG file"),
+        ("empty.png", "it is empty"),
         ("vast.tga", "65535×65535"),
     ] {
         let text = format!("[[emitter]]\ntexture = 'whole.png'\n[foreground]\nimage = '{name}'");

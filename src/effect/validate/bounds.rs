@@ -41,14 +41,16 @@ impl<T: Numbers> Numbers for Option<T> {
     }
 }
 
-/// A number as a person would type it.
+/// A number as a person would type it, with every digit that sets it apart from its neighbours.
 pub fn typed(number: f64) -> String {
-    let short = number as f32;
-    if number == 0.0 || (1e-4..1e6).contains(&number.abs()) {
-        short.to_string()
-    } else {
-        format!("{short:e}")
-    }
+    let is_count = number.fract() == 0.0 && number.abs() <= u32::MAX.into();
+    let (plain, scientific) = match number as f32 {
+        single if f64::from(single) == number && !is_count => {
+            (single.to_string(), format!("{single:e}"))
+        }
+        _ => (number.to_string(), format!("{number:e}")),
+    };
+    if plain.len() <= scientific.len().max(6) { plain } else { scientific }
 }
 
 pub fn require(key: &'static str, holds: bool, problem: &str, remedy: &str) -> Check {

@@ -2,7 +2,7 @@
 
 use super::bounds::*;
 use crate::effect::{
-    Burst, Collider, Curve, Emitter, Flipbook, Force, Motion, Shape, Trigger, error::Fault, limits,
+    Burst, Collider, Curve, Emitter, Force, Motion, Shape, Trigger, error::Fault, limits,
 };
 
 const COUNT: Bounds = 0.0..=limits::PARTICLES as f64;
@@ -189,16 +189,17 @@ fn shading(e: &Emitter) -> Check {
         * peak(&e.color_over_life, |factor| factor.truncate().max_element());
     product("color_over_life", "`color` × `color_over_life`", brightest, limits::LIGHT)?;
     product("intensity", "the colour × `intensity`", brightest * e.intensity.max, limits::LIGHT)?;
-    flipbook(&e.flipbook).map_err(|fault| fault.under("flipbook"))?;
+    flipbook(e).map_err(|fault| fault.under("flipbook"))?;
     within("cutoff", e.cutoff, SHARE)?;
     within("soft", e.soft, UNSIGNED)?;
     within("near_fade", e.near_fade, UNSIGNED)
 }
 
-fn flipbook(f: &Flipbook) -> Check {
+fn flipbook(e: &Emitter) -> Check {
+    let f = &e.flipbook;
     within("columns", f.columns, 1.0..=limits::FLIPBOOK_CELLS.into())?;
     within("rows", f.rows, 1.0..=limits::FLIPBOOK_CELLS.into())?;
-    let cells = f.columns * f.rows;
+    let cells = e.grid().element_product();
     product("rows", "`columns` × `rows`", cells as f32, limits::FLIPBOOK_CELLS.into())?;
     within("frames", f.frames, 1.0..=cells.into())?;
     within("fps", f.fps, UNSIGNED)

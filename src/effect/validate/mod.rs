@@ -1,16 +1,17 @@
-//! Refuses every effect that the GPU could not run, or whose keys would silently do nothing.
+//! Refuses every effect that the GPU could not run, and warns of keys that would do nothing.
 
 mod bounds;
+mod doubts;
 mod emitter;
 #[cfg(test)]
 mod tests;
+mod textures;
 
 use std::collections::HashMap;
 
 use self::bounds::*;
 use super::{
     Background, Effect, EffectError, Lens, Post, Trigger, UnknownName, error::Fault, limits,
-    texture::Slot,
 };
 
 impl Effect {
@@ -32,7 +33,7 @@ impl Effect {
         list("emitter", &self.emitters, limits::EMITTERS, emitter::check)?;
         self.check_families()?;
         self.check_room()?;
-        self.check_textures()
+        textures::check(self)
     }
 
     fn check_families(&self) -> Check {
@@ -106,31 +107,6 @@ impl Effect {
         };
         let fault = fault.help(format!("lower `{key}`, or shorten `lifetime`"));
         Err(fault.under(key).under_item("emitter", index))
-    }
-
-    fn check_textures(&self) -> Check {
-        let mut files = HashMap::new();
-        let mut pixels = 0;
-        for (slot, texture) in self.textures() {
-            let known = texture.path().and_then(|path| files.get(path).copied());
-            let (width, height) =
-                known.map_or_else(|| texture.size(), Ok).map_err(|f| slot.blame(f))?;
-            if texture.path().is_some_and(|path| files.insert(path, (width, height)).is_none()) {
-                pixels += u64::from(width * height);
-            }
-            if pixels > limits::TEXTURE_PIXELS {
-                let message = format!("the textures pass {} pixels in all", limits::TEXTURE_PIXELS);
-                return Err(slot.blame(Fault::new(message).help("use fewer or smaller ones")));
-            }
-            if let Slot::Emitter(index) = slot {
-                let grid = self.emitters[index].flipbook;
-                let fits = grid.columns <= width && grid.rows <= height;
-                let remedy = format!("the texture is {width}×{height} pixels");
-                require("flipbook", fits, "has cells smaller than a pixel", &remedy)
-                    .map_err(|fault| fault.under_item("emitter", index))?;
-            }
-        }
-        Ok(())
     }
 }
 

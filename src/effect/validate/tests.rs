@@ -141,3 +141,62 @@ fn effects_built_in_rust_are_refused_by_the_path_to_the_value() {
     let texture = Texture::Pixels(Image::from_fn(0, 4, |_, _| unreachable!()).into());
     assert!(refusal(Emitter { texture, ..Emitter::default() }).contains("0×4"));
 }
+
+#[test]
+fn a_value_just_past_a_limit_is_printed_apart_from_it() {
+    refused("[[emitter]]\nburst = 500000001 #!", "from 0 to 5e8, not 500000001");
+    refused("[[emitter]]\nprewarm = 600.000001 #!", "to 600, not 600.000001");
+    refused("[[emitter]]\nbounce = 1.0000001 #!", "to 1, not 1.0000001");
+    refused("[[emitter]]\nburst = 1\n[[emitter]]\nburst = 5e8 #!", "500000001 particles");
+}
+
+#[test]
+fn a_built_in_sheet_brings_its_grid_and_a_stated_one_wins() {
+    let cells = |keys| {
+        let effect = Effect::from_toml(&format!("[[emitter]]\n{keys}"), "").unwrap();
+        (effect.emitters[0].grid().to_array(), effect.emitters[0].frame_count())
+    };
+    assert_eq!(cells("texture = 'smoke'"), ([4, 4], 16));
+    assert_eq!(cells("texture = 'flame'\nflipbook = { fps = 30, frames = 20 }"), ([8, 4], 20));
+    assert_eq!(cells("texture = 'smoke'\nflipbook = { columns = 1, rows = 1 }"), ([1, 1], 1));
+    assert_eq!(cells("flipbook.columns = 2"), ([2, 1], 2));
+}
+
+#[test]
+fn flipbook_frames_are_counted_once_for_emitters_that_share_them() {
+    let book =
+        |soft| format!("[[emitter]]\nsoft = {soft}\nflipbook = {{ columns = 64, rows = 64 }}");
+    let books = |softs: &[u32]| softs.iter().copied().map(book).collect::<Vec<_>>().join("\n");
+    Effect::from_toml(&books(&[0, 1, 2, 3, 4, 5, 6, 7, 7, 0]), "").unwrap();
+    refused(&(books(&[0, 1, 2, 3, 4, 5, 6, 7, 8]) + " #!"), "36864 flipbook frames");
+}
+
+#[cfg(feature = "images")]
+#[test]
+fn a_file_takes_texels_for_each_grid_that_cuts_it() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    // The header of a TGA of 8192 × 8192.
+    std::fs::write(&file, b"\0\0\x02\0\0\0\0\0\0\0\0\0\0\x20\0\x20\x18\0").unwrap();
+    let cut = |grids: [u32; 2]| {
+        let emitters = grids.map(|columns| Emitter {
+            texture: Texture::File(ImageFile::new(file.path())),
+            flipbook: Flipbook { columns: Some(columns), ..Flipbook::default() },
+            ..Emitter::default()
+        });
+        Effect { emitters: emitters.into(), ..Effect::default() }.validate()
+    };
+    cut([1, 1]).unwrap();
+    assert!(cut([1, 2]).unwrap_err().to_string().contains("the limit is 134217728"));
+}
+
+proptest::proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn neighbouring_numbers_are_typed_differently(count in 0..u32::MAX, single in 1e-9..1e9_f32) {
+        use super::bounds::typed;
+
+        proptest::prop_assert_eq!(typed(count.into()).parse(), Ok(f64::from(count)));
+        proptest::prop_assert_ne!(typed(single.into()), typed(single.next_up().into()));
+    }
+}

@@ -79,8 +79,8 @@ fn sampled_textures_of_any_shape_match_the_reference_beside_the_other_kinds() {
             emitters.push(Emitter {
                 texture: noise(&mut dice, grid * frame),
                 flipbook: Flipbook {
-                    columns,
-                    rows,
+                    columns: Some(columns),
+                    rows: Some(rows),
                     fps: Some(9.0),
                     blend: true,
                     ..Flipbook::default()
@@ -117,7 +117,12 @@ fn nothing_bleeds_into_a_frame_from_around_it() {
             painted(39, 33, |x, y| if is_shown(x, y) { Vec4::ONE.with_x(0.0) } else { glare });
         stage.play(&scene([0.5, 2.0, 3.0, 5.0, 9.0, 14.0, 70.0].map(|size| Emitter {
             texture: texture.clone(),
-            flipbook: Flipbook { columns: 3, rows: 3, fps: Some(1.0), ..Flipbook::default() },
+            flipbook: Flipbook {
+                columns: Some(3),
+                rows: Some(3),
+                fps: Some(1.0),
+                ..Flipbook::default()
+            },
             blend: Blend::Add,
             ..at(dice.points(4, 4.0), size * PIXEL)
         })));

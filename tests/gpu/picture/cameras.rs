@@ -127,7 +127,8 @@ fn flipped_mirrored_scaled_and_left_handed_views() {
 #[test]
 fn a_left_handed_world_looks_the_same_and_its_textures_read_the_right_way_round() {
     let (mut stage, mut dice) = (Stage::with_depth(), Dice(43));
-    let flipbook = Flipbook { columns: 8, rows: 3, impostor: true, ..Flipbook::default() };
+    let flipbook =
+        Flipbook { columns: Some(8), rows: Some(3), impostor: true, ..Flipbook::default() };
     let impostors = Emitter { flipbook, texture: palette(8, 3, 4), ..at(dice.points(3, 3.0), 1.5) };
     let flip = vec3(1.0, 1.0, -1.0);
     let mirrored = |emitter: Emitter| {

@@ -14,7 +14,7 @@ use super::{
 };
 
 fn book(columns: u32, rows: u32) -> Flipbook {
-    Flipbook { columns, rows, ..Flipbook::default() }
+    Flipbook { columns: Some(columns), rows: Some(rows), ..Flipbook::default() }
 }
 
 /// Every lit pixel has `color`, whatever its alpha.

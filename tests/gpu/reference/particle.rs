@@ -103,7 +103,8 @@ impl<'a> Particle<'a> {
     /// The frame on show and the next, each with its share.
     pub fn frames(&self, eye: &Eye) -> [(u32, f64); 2] {
         let book = &self.emitter.flipbook;
-        let count = book.frames.unwrap_or(book.columns * book.rows);
+        let [columns, rows] = self.emitter.grid().to_array();
+        let count = book.frames.unwrap_or(columns * rows);
         let (first, length, played) = if book.impostor {
             let (axis, to_eye) =
                 (self.emitter.axis.as_dvec3().normalize(), eye.seen_from(self.centre));
@@ -111,9 +112,9 @@ impl<'a> Particle<'a> {
             let turns = modes::off_pole(to_eye.reject_from(axis))
                 .map_or(0.0, |level| level.dot(side).atan2(level.dot(side.cross(axis))) / TAU);
             let rise = to_eye.dot(axis).clamp(0.0, 1.0).asin() / FRAC_PI_2;
-            let row = (rise * f64::from(book.rows - 1)).round() as u32;
-            let column = turns.rem_euclid(1.0) * f64::from(book.columns);
-            (row * book.columns, book.columns, if book.blend { column } else { column.round() })
+            let row = (rise * f64::from(rows - 1)).round() as u32;
+            let column = turns.rem_euclid(1.0) * f64::from(columns);
+            (row * columns, columns, if book.blend { column } else { column.round() })
         } else {
             let once = self.share * f64::from(count);
             (0, count, book.fps.map_or(once, |fps| self.age * f64::from(fps)))

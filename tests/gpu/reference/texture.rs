@@ -23,7 +23,7 @@ fn places(size: UVec2) -> impl Iterator<Item = UVec2> {
 impl Sheet {
     pub fn of(emitter: &Emitter) -> Self {
         let (image, book) = (emitter.texture.load().unwrap(), &emitter.flipbook);
-        let (whole, grid) = (uvec2(image.width(), image.height()), uvec2(book.columns, book.rows));
+        let (whole, grid) = (uvec2(image.width(), image.height()), emitter.grid());
         let size = whole / grid;
         let cut = |cell: UVec2| -> Vec<DVec4> {
             let start = ((cell * whole).as_dvec2() / grid.as_dvec2()).round().as_uvec2();

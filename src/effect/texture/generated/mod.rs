@@ -97,7 +97,7 @@ impl Generated {
         self.recipe().name
     }
 
-    /// The columns and rows to give a [`Flipbook`](crate::effect::Flipbook) of it.
+    /// Its columns and rows, which a [`Flipbook`](crate::effect::Flipbook) takes by default.
     pub fn grid(self) -> UVec2 {
         self.recipe().grid
     }

@@ -1,0 +1,148 @@
+//! The layouts in which GPUs take texels, which DDS, KTX2 and some TIFF files share.
+
+use std::io::Read;
+
+use half::f16;
+use image::{Rgba, Rgba32FImage};
+
+use super::Decoded;
+
+#[derive(Clone, Copy)]
+pub enum Layout {
+    /// Whole numbers in so many little-endian bytes, with a mask each for red, green, blue and
+    /// alpha. Grey has one mask three times, and alpha alone is white.
+    Packed(usize, [u64; 4]),
+    /// So many channels of 16-bit floats.
+    Half(usize),
+    /// So many channels of 32-bit floats.
+    Float(usize),
+    /// Red and green in 11-bit floats, and blue in a 10-bit one.
+    SmallFloats,
+    /// Three 9-bit mantissas with one exponent.
+    SharedExponent,
+    Bc1,
+    /// BC1 whose clear texels are black.
+    Bc1Opaque,
+    Bc2,
+    Bc3,
+    Bc4,
+    Bc5,
+    Bc6 {
+        signed: bool,
+    },
+    Bc7,
+}
+
+impl Layout {
+    pub const R8: Self = Self::Packed(1, [0xff, 0xff, 0xff, 0]);
+    pub const A8: Self = Self::Packed(1, [0, 0, 0, 0xff]);
+    pub const RG8: Self = Self::Packed(2, [0xff, 0xff00, 0, 0]);
+    pub const RGB8: Self = Self::Packed(3, [0xff, 0xff00, 0xff_0000, 0]);
+    pub const BGR8: Self = Self::Packed(3, [0xff_0000, 0xff00, 0xff, 0]);
+    pub const RGBA8: Self = Self::Packed(4, [0xff, 0xff00, 0xff_0000, 0xff00_0000]);
+    pub const BGRA8: Self = Self::Packed(4, [0xff_0000, 0xff00, 0xff, 0xff00_0000]);
+    pub const BGRX8: Self = Self::Packed(4, [0xff_0000, 0xff00, 0xff, 0]);
+    pub const R16: Self = Self::Packed(2, [0xffff, 0xffff, 0xffff, 0]);
+    pub const RG16: Self = Self::Packed(4, [0xffff, 0xffff << 16, 0, 0]);
+    pub const RGB16: Self = Self::Packed(6, [0xffff, 0xffff << 16, 0xffff << 32, 0]);
+    pub const RGBA16: Self = Self::Packed(8, [0xffff, 0xffff << 16, 0xffff << 32, 0xffff << 48]);
+    pub const RGB10A2: Self = Self::Packed(4, [0x3ff, 0x3ff << 10, 0x3ff << 20, 3 << 30]);
+    pub const B5G6R5: Self = Self::Packed(2, [0xf800, 0x7e0, 0x1f, 0]);
+    pub const BGR5A1: Self = Self::Packed(2, [0x7c00, 0x3e0, 0x1f, 0x8000]);
+    pub const BGRA4: Self = Self::Packed(2, [0xf00, 0xf0, 0xf, 0xf000]);
+
+    /// The edge of a block in texels, and its bytes.
+    fn block(self) -> (u32, usize) {
+        match self {
+            Self::Packed(bytes, _) => (1, bytes),
+            Self::Half(channels) => (1, 2 * channels),
+            Self::Float(channels) => (1, 4 * channels),
+            Self::SmallFloats | Self::SharedExponent => (1, 4),
+            Self::Bc1 | Self::Bc1Opaque | Self::Bc4 => (4, 8),
+            Self::Bc2 | Self::Bc3 | Self::Bc5 | Self::Bc6 { .. } | Self::Bc7 => (4, 16),
+        }
+    }
+
+    /// Reads one picture, whose blocks come row by row with no padding.
+    pub fn read(self, mut input: impl Read, (width, height): (u32, u32)) -> Decoded<Rgba32FImage> {
+        let (edge, bytes) = self.block();
+        let mut row = vec![0; width.div_ceil(edge) as usize * bytes];
+        let (mut image, mut texels) = (Rgba32FImage::new(width, height), [[0.0; 4]; 16]);
+        for top in (0..height).step_by(edge as usize) {
+            input.read_exact(&mut row).map_err(|error| format!("it is cut short ({error})"))?;
+            for (left, block) in (0..).step_by(edge as usize).zip(row.chunks(bytes)) {
+                self.decode(block, &mut texels);
+                for (i, &texel) in (0..edge * edge).zip(&texels) {
+                    if let Some(pixel) = image.get_pixel_mut_checked(left + i % 4, top + i / 4) {
+                        *pixel = Rgba(texel);
+                    }
+                }
+            }
+        }
+        Ok(image)
+    }
+
+    /// Fills `texels` from its start, row by row.
+    fn decode(self, block: &[u8], texels: &mut [[f32; 4]; 16]) {
+        let word = || block.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+        let bits = |shift: u32, count: u32| (word() >> shift) as u16 & ((1 << count) - 1);
+        match self {
+            Self::Packed(_, masks) => texels[0] = unpack(word(), masks),
+            Self::Half(_) => {
+                texels[0] = rgba(block.as_chunks().0.iter().map(|&b| f16::from_le_bytes(b).into()))
+            }
+            Self::Float(_) => {
+                texels[0] = rgba(block.as_chunks().0.iter().map(|&b| f32::from_le_bytes(b)))
+            }
+            Self::SmallFloats => {
+                // Each is a half float less its sign and the end of its mantissa.
+                let halves = [bits(0, 11) << 4, bits(11, 11) << 4, bits(22, 10) << 5];
+                texels[0] = rgba(halves.map(|half| f16::from_bits(half).into()));
+            }
+            Self::SharedExponent => {
+                let unit = (f32::from(bits(27, 5)) - 24.0).exp2();
+                texels[0] = rgba([0, 9, 18].map(|shift| f32::from(bits(shift, 9)) * unit));
+            }
+            Self::Bc1 => *texels = bytes(4, |to, pitch| bcdec_rs::bc1(block, to, pitch)),
+            Self::Bc1Opaque => {
+                Self::Bc1.decode(block, texels);
+                texels.iter_mut().for_each(|texel| texel[3] = 1.0);
+            }
+            Self::Bc2 => *texels = bytes(4, |to, pitch| bcdec_rs::bc2(block, to, pitch)),
+            Self::Bc3 => *texels = bytes(4, |to, pitch| bcdec_rs::bc3(block, to, pitch)),
+            Self::Bc4 => *texels = bytes(1, |to, pitch| bcdec_rs::bc4(block, to, pitch, false)),
+            Self::Bc5 => *texels = bytes(2, |to, pitch| bcdec_rs::bc5(block, to, pitch, false)),
+            Self::Bc6 { signed } => {
+                let mut light = [[0.0; 3]; 16];
+                bcdec_rs::bc6h_float(block, light.as_flattened_mut(), 4 * 3, signed);
+                *texels = light.map(rgba);
+            }
+            Self::Bc7 => *texels = bytes(4, |to, pitch| bcdec_rs::bc7(block, to, pitch)),
+        }
+    }
+}
+
+/// The texels of a block that `decode` writes, given the length of a row, as a byte a channel.
+fn bytes(channels: usize, decode: impl FnOnce(&mut [u8], usize)) -> [[f32; 4]; 16] {
+    let mut codes = [0; 64];
+    decode(&mut codes, 4 * channels);
+    std::array::from_fn(|i| {
+        rgba(codes[i * channels..][..channels].iter().map(|&code| f32::from(code) / 255.0))
+    })
+}
+
+/// A texel from its first few channels. One alone is grey.
+fn rgba(channels: impl IntoIterator<Item = f32>) -> [f32; 4] {
+    let mut channels = channels.into_iter();
+    match [(); 4].map(|()| channels.next()) {
+        [Some(grey), None, ..] => [grey, grey, grey, 1.0],
+        [r, g, b, a] => [r.unwrap_or(0.0), g.unwrap_or(0.0), b.unwrap_or(0.0), a.unwrap_or(1.0)],
+    }
+}
+
+fn unpack(word: u64, masks: [u64; 4]) -> [f32; 4] {
+    match masks.map(|mask| (mask != 0).then(|| (word & mask) as f32 / mask as f32)) {
+        [None, None, None, a] => [1.0, 1.0, 1.0, a.unwrap_or(1.0)],
+        [r, g, b, a] => [r.unwrap_or(0.0), g.unwrap_or(0.0), b.unwrap_or(0.0), a.unwrap_or(1.0)],
+    }
+}

@@ -1,0 +1,223 @@
+//! What is allowed but is unlikely to be meant.
+
+#[cfg(test)]
+mod tests;
+
+use glam::{Vec3, Vec4};
+
+use crate::{
+    Billboard,
+    effect::{
+        Background, Blend, Effect, Emitter, Flipbook, Lens, Mapping, Shape, Space, Trigger,
+        Warning,
+        error::{Fault, Step},
+    },
+};
+
+impl Effect {
+    /// Keys that do nothing, and values that are unlikely to be meant, in a valid effect.
+    ///
+    /// [`load_with_warnings`](Self::load_with_warnings) gives each its line.
+    pub fn warnings(&self) -> Vec<Warning> {
+        self.doubts(|_| false).into_iter().map(|fault| fault.into_warning(None)).collect()
+    }
+
+    /// `is_written` says whether the file has a key, which its value cannot if that is the default.
+    pub(in crate::effect) fn doubts(&self, is_written: impl Fn(&[Step]) -> bool) -> Vec<Fault> {
+        let mut all = Vec::new();
+        for (index, e) in self.emitters.iter().enumerate() {
+            let mut doubts = Doubts::default();
+            doubts.births(e);
+            doubts.movement(e);
+            doubts.collisions(e);
+            doubts.colors(e);
+            doubts.texture(e);
+            doubts.flipbook(e);
+            let has = |key| is_written(&[Step::Key("emitter"), Step::Index(index), Step::Key(key)]);
+            doubts.blending(e, has);
+            doubts.orientation(e, has);
+            if e.space == Space::Local && self.root_of(index).space != Space::Local {
+                doubts.idle("space", true, "in a sub-emitter", "set it on the parent instead");
+            }
+            all.extend(doubts.0.into_iter().map(|fault| fault.under_item("emitter", index)));
+        }
+        let mut table = |key, look: &dyn Fn(&mut Doubts)| {
+            let mut doubts = Doubts::default();
+            look(&mut doubts);
+            all.extend(doubts.0.into_iter().map(|fault| fault.under(key)));
+        };
+        table("background", &|doubts| doubts.background(&self.background));
+        table("foreground", &|doubts| {
+            doubts.bytes("color", self.foreground.iter().map(|f| f.color))
+        });
+        table("camera", &|doubts| doubts.camera(&self.camera));
+        all
+    }
+
+    fn root_of(&self, emitter: usize) -> &Emitter {
+        let line = std::iter::successors(Some(emitter), |&child| self.parent_of(child));
+        &self.emitters[line.take(self.emitters.len()).last().unwrap_or(emitter)]
+    }
+}
+
+/// Those about one table.
+#[derive(Default)]
+struct Doubts(Vec<Fault>);
+
+impl Doubts {
+    fn add(&mut self, key: &'static str, applies: bool, problem: &str, remedy: &str) {
+        if applies {
+            self.0.push(Fault::new(format!("`{key}` {problem}")).help(remedy).under(key));
+        }
+    }
+
+    fn idle(&mut self, key: &'static str, applies: bool, when: &str, remedy: &str) {
+        self.add(key, applies, &format!("does nothing {when}"), &format!("{remedy}, or remove it"));
+    }
+
+    fn births(&mut self, e: &Emitter) {
+        let has_bursts = e.all_bursts().next().is_some();
+        if e.rate == 0.0 && !has_bursts {
+            let remedy = match e.spawn_on {
+                Some(Trigger::Path(_)) => "give it a `rate`",
+                Some(_) => "give it a `burst`",
+                None => "give it a `rate` or a `burst`, unless a host bursts or feeds it",
+            };
+            return self.0.push(Fault::new("this emitter has no births").help(remedy));
+        }
+        let too_slow = e.rate > 0.0 && !e.looping && e.rate * e.cycle() < 1.0 - 1e-9;
+        let problem = "gives no births, since the first would come after `duration`";
+        self.add("rate", too_slow, problem, "raise it, lengthen `duration`, or use `burst`");
+        for (index, _) in e.bursts.iter().enumerate().filter(|(_, burst)| burst.count == 0) {
+            let fault = Fault::new("this burst has no births").help("give it a `count`");
+            self.0.push(fault.under_item("bursts", index));
+        }
+    }
+
+    fn movement(&mut self, e: &Emitter) {
+        let is_round = matches!(e.shape, Shape::Point | Shape::Ball { .. } | Shape::Sphere { .. });
+        let remedy = "to aim particles, use `velocity` or a `cone` with `outward_speed`";
+        self.idle("direction", is_round && e.direction != Vec3::Y, "to a round shape", remedy);
+        let is_nozzle = matches!(e.shape, Shape::Cone { angle, .. } if angle > 0.0);
+        let problem = "is a cone, whose `angle` only aims `outward_speed`";
+        let unaimed = is_nozzle && e.outward_speed == 0.0.into();
+        self.add("shape", unaimed, problem, "add `outward_speed`, or use a `disc`");
+    }
+
+    fn collisions(&mut self, e: &Emitter) {
+        let responses = [("bounce", e.bounce.max > 0.0), ("friction", e.friction.max > 0.0)];
+        if e.colliders.is_empty() {
+            for (key, is_set) in
+                responses.into_iter().chain([("die_on_collision", e.die_on_collision)])
+            {
+                self.idle(key, is_set, "without a collider", r#"add `colliders = ["plane"]`"#);
+            }
+        } else if e.die_on_collision {
+            for (key, is_set) in responses {
+                self.idle(key, is_set, "with `die_on_collision`", "let particles survive");
+            }
+        }
+    }
+
+    fn colors(&mut self, e: &Emitter) {
+        self.bytes("color", [e.color.max, e.color.min]);
+        self.bytes("color_over_life", e.color_over_life.keys.iter().map(|&(_, color)| color));
+    }
+
+    /// Points out the first of `colors` that seems to be written from 0 to 255.
+    fn bytes(&mut self, key: &'static str, colors: impl IntoIterator<Item = Vec4>) {
+        /// Up to this, whole numbers are as likely to be bright light.
+        const BRIGHT: f32 = 16.0;
+        let is_bytes = |light: &Vec3| match light.max_element() {
+            255.0 => true,
+            most => most > BRIGHT && most < 255.0 && light.round() == *light,
+        };
+        if let Some(light) = colors.into_iter().map(Vec4::truncate).find(is_bytes) {
+            let [r, g, b] = light.round().as_u8vec3().to_array();
+            let remedy =
+                format!("write \"#{r:02x}{g:02x}{b:02x}\"; for more light, use `intensity`");
+            self.add(key, true, "seems to run from 0 to 255, but white is 1", &remedy);
+        }
+    }
+
+    fn texture(&mut self, e: &Emitter) {
+        let Some(file) = e.texture.file() else { return };
+        if e.blend == Blend::Add || file.alpha.is_some() {
+            return;
+        }
+        let Ok(image) = e.texture.load() else { return };
+        // An opaque cut-out is how a ground or a wall is made, unless it is a sprite on black.
+        let is_sprite = e.blend == Blend::Alpha || image.pixels()[0].truncate() == Vec3::ZERO;
+        let remedy = r#"for a sprite on black, write `texture = { file = …, alpha = "brightness" }` or `blend = "add"`; if it is meant, `alpha = "opaque"`"#;
+        let problem = "has no alpha, so each particle is a whole rectangle";
+        self.add("texture", is_sprite && image.is_opaque(), problem, remedy);
+    }
+
+    fn flipbook(&mut self, e: &Emitter) {
+        let Flipbook { fps, random_start, blend, impostor, .. } = e.flipbook;
+        let plays = fps.is_some_and(|fps| fps > 0.0);
+        let is_idle =
+            e.grid().element_product() == 1 && (plays || random_start || blend || impostor);
+        self.idle("flipbook", is_idle, "with one cell", "give it `columns` and `rows`");
+        let problem = "is an impostor, whose cell goes by the view and not by `fps`";
+        self.add("flipbook", impostor && plays, problem, "remove `fps` or `impostor`");
+    }
+
+    fn blending(&mut self, e: &Emitter, has: impl Fn(&'static str) -> bool) {
+        let when = format!("with `blend = \"{}\"`", e.blend);
+        if e.blend == Blend::Cutout {
+            let remedy = r#"use `blend = "alpha"`"#;
+            self.idle("soft", e.soft > 0.0, &when, remedy);
+            self.idle("near_fade", e.near_fade > Some(0.0), &when, remedy);
+        } else {
+            let is_set = has("cutoff") || e.cutoff != Emitter::default().cutoff;
+            self.idle("cutoff", is_set, &when, r#"use `blend = "cutout"`"#);
+        }
+    }
+
+    fn orientation(&mut self, e: &Emitter, has: impl Fn(&'static str) -> bool) {
+        use Billboard::{Axial, Cross, Fixed, Velocity};
+
+        let (mode, plain) = (e.billboard, Emitter::default());
+        let when = format!("with `billboard = \"{mode}\"`");
+        let is_upright = matches!(mode, Axial | Cross);
+        for (key, is_set, is_read, reader) in [
+            ("normal", has("normal") || e.normal != plain.normal, mode == Fixed, Fixed),
+            ("axis", has("axis") || e.axis != plain.axis, is_upright || e.flipbook.impostor, Axial),
+            ("cap", e.cap.is_some(), mode == Cross, Cross),
+        ] {
+            self.idle(key, is_set && !is_read, &when, &format!("use `billboard = \"{reader}\"`"));
+        }
+        if e.stretch > 0.0 {
+            let follows = mode == Velocity || is_upright && moves_only_along_axis(e);
+            let problem = format!("lengthens quads upward, and not along their path, {when}");
+            self.add("stretch", !follows, &problem, r#"use `billboard = "velocity"`"#);
+            for (key, turn) in [("roll", e.roll), ("spin", e.spin)] {
+                let turns = turn.min != turn.max || turn.min % 180.0 != 0.0;
+                let problem = "turns stretched quads away from their path";
+                self.add(key, follows && turns, problem, "remove it, or `stretch`");
+            }
+        }
+    }
+
+    fn background(&mut self, layer: &Background) {
+        self.bytes("color", [layer.color]);
+        for (key, is_set) in
+            [("mapping", layer.mapping != Mapping::Wrap), ("intensity", layer.intensity != 1.0)]
+        {
+            self.idle(key, is_set && layer.image.is_none(), "without an image", "add `image`");
+        }
+    }
+
+    fn camera(&mut self, lens: &Lens) {
+        let is_idle = lens.ortho_height.is_some() && lens.fov != Lens::default().fov;
+        self.idle("fov", is_idle, "with `ortho_height`", "drop `ortho_height`");
+    }
+}
+
+fn moves_only_along_axis(e: &Emitter) -> bool {
+    let is_along = |push: Vec3| push.cross(e.axis.normalize()).length() <= 0.1 * push.length();
+    [e.velocity.min, e.velocity.max, e.gravity, e.wind].into_iter().all(is_along)
+        && [e.speed, e.outward_speed, e.inherit_velocity] == [0.0.into(); 3]
+        && e.forces.is_empty()
+}

@@ -1,0 +1,74 @@
+use glam::Vec3;
+
+use crate::effect::*;
+
+fn warnings(text: &str) -> Vec<Warning> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    Effect::load_with_warnings(&file).unwrap_or_else(|error| panic!("{error}")).1
+}
+
+#[test]
+fn each_doubt_is_shown_at_its_line_with_its_remedy() {
+    for (keys, remedy) in [
+        ("color = [255, 128, 0] #!", "\"#ff8000\""),
+        ("color = { min = [0, 0, 0], max = [30, 60, 90, 0.5] } #!", "\"#1e3c5a\""),
+        ("color_over_life = [[1, 1, 1], [255, 127.5, 0]] #!", "\"#ff8000\""),
+        ("[background]\ncolor = [20, 20, 30] #!", "\"#14141e\""),
+        ("[foreground]\ncolor = [0, 255, 0] #!", "\"#00ff00\""),
+        ("[[emitter]] #!\nlifetime = 2", "`rate` or a `burst`"),
+        ("name = 'a'\n[[emitter]] #!\nspawn_on.path = 'a'", "a `rate`"),
+        ("rate = 1 #!\nduration = 0.5", "lengthen `duration`"),
+        ("bursts = [\n{ count = 1 },\n{ time = 1 }, #!\n]", "a `count`"),
+        ("bounce = 0.5 #!", "`colliders"),
+        ("friction = 0.5 #!", "`colliders"),
+        ("die_on_collision = true #!", "`colliders"),
+        ("colliders = ['plane']\ndie_on_collision = true\nbounce = 1 #!", "survive"),
+        ("normal = [0, 1, 0] #!", "\"fixed\""),
+        ("normal = [0, 0, 1] #!", "\"fixed\""),
+        ("axis = [0, 1, 0] #!", "\"axial\""),
+        ("billboard = 'axial'\ncap = 0 #!", "\"cross\""),
+        ("stretch = 0.1 #!", "\"velocity\""),
+        ("billboard = 'axial'\nspeed = 1\nstretch = 0.1 #!", "\"velocity\""),
+        ("billboard = 'velocity'\nstretch = 0.1\nspin = 90 #!", "remove it"),
+        ("cutoff = 0.5 #!", "\"cutout\""),
+        ("blend = 'cutout'\nsoft = 1 #!", "\"alpha\""),
+        ("flipbook = { fps = 30 } #!", "`columns`"),
+        ("direction = [1, 0, 0] #!", "`velocity`"),
+        ("shape = 'cone' #!\nspeed = 5", "`outward_speed`"),
+        ("name = 'a'\n[[emitter]]\nspawn_on.death = 'a'\nburst = 1\nspace = 'local' #!", "parent"),
+        ("[background]\nmapping = 'panorama' #!", "`image`"),
+        ("[camera]\northo_height = 2\nfov = 30 #!", "remove"),
+    ] {
+        let text = format!("[[emitter]]\nburst = 1\n{keys}");
+        let marked = text.lines().position(|line| line.ends_with("#!")).map(|index| index + 1);
+        let found = warnings(&text);
+        let is_right = |w: &Warning| w.line == marked && w.remedy.contains(remedy);
+        assert!(matches!(&found[..], [only] if is_right(only)), "{text}\n{found:#?}");
+    }
+}
+
+#[test]
+fn what_is_meant_gets_no_warning() {
+    for keys in [
+        "color = [8, 4, 1]",
+        "color = [40, 12.5, 1]",
+        "bounce = 0\nstretch = 0",
+        "rate = 2\nduration = 0.5",
+        "colliders = ['depth']\nbounce = 0.5\nfriction = 0.1",
+        "billboard = 'fixed'\nnormal = [0, 1, 0]",
+        "billboard = 'axial'\ngravity = [0, -9.8, 0]\nstretch = 0.1",
+        "texture = 'oak'\nflipbook.impostor = true\naxis = [0, 0, 1]",
+        "texture = 'square'",
+    ] {
+        assert_eq!(warnings(&format!("[[emitter]]\nburst = 1\n{keys}")), [], "{keys}");
+    }
+}
+
+#[test]
+fn an_effect_built_in_rust_is_warned_by_the_path_to_the_key() {
+    let emitter = Emitter { burst: 1, normal: Vec3::Y, ..Emitter::default() };
+    let found = Effect { emitters: vec![emitter], ..Effect::default() }.warnings();
+    assert_eq!((found.len(), &*found[0].key, found[0].line), (1, "emitter[0].normal", None));
+    assert!(found[0].to_string().starts_with("emitter[0].normal: `normal` does nothing"));
+}

@@ -1,0 +1,96 @@
+//! The limits on textures, checked from their headers alone.
+
+use std::collections::HashSet;
+
+use glam::UVec2;
+
+use super::bounds::Check;
+use crate::{
+    catalog::texel_count,
+    effect::{Effect, Emitter, Texture, error::Fault, limits, texture::Slot},
+};
+
+/// What the textures seen so far would take once loaded. Uses that are alike share it.
+#[derive(Default)]
+struct Footprint<'a> {
+    textures: Vec<(&'a Texture, UVec2)>,
+    sheets: HashSet<Sheet>,
+    looks: HashSet<(Sheet, [u32; 3], Option<u32>)>,
+    pixels: u64,
+    texels: u64,
+    frames: u32,
+}
+
+/// The index of a texture, its grid and its frames.
+type Sheet = (usize, UVec2, u32);
+
+pub fn check(effect: &Effect) -> Check {
+    let mut footprint = Footprint::default();
+    // A foreground with no image is drawn with a plain one.
+    let plain = effect.foreground.as_ref().filter(|layer| layer.image.is_none());
+    let plain = plain.map(|_| (Slot::Foreground, &Texture::Square));
+    for (slot, texture) in effect.textures().chain(plain) {
+        let (index, size) = footprint.add_texture(texture).map_err(|fault| slot.blame(fault))?;
+        let emitter = match slot {
+            Slot::Emitter(index) => Some((index, &effect.emitters[index])),
+            Slot::Background | Slot::Foreground => None,
+        };
+        let (grid, frames) = emitter.map_or((UVec2::ONE, 1), |(_, e)| (e.grid(), e.frame_count()));
+        let at_flipbook = |fault: Fault| match emitter {
+            Some((index, _)) => fault.under("flipbook").under_item("emitter", index),
+            None => slot.blame(fault),
+        };
+        if grid.cmpgt(size).any() {
+            let fault = Fault::new("`flipbook` has cells smaller than a pixel");
+            return Err(at_flipbook(
+                fault.help(format!("the texture is {}×{} pixels", size.x, size.y)),
+            ));
+        }
+        let sheet = (index, grid, frames);
+        footprint.add_sheet(sheet, size).map_err(|fault| slot.blame(fault))?;
+        footprint.add_look(sheet, emitter.map(|(_, e)| e)).map_err(at_flipbook)?;
+    }
+    Ok(())
+}
+
+impl<'a> Footprint<'a> {
+    /// Returns its index and its size.
+    fn add_texture(&mut self, texture: &'a Texture) -> Result<(usize, UVec2), Fault> {
+        if let Some(index) = self.textures.iter().position(|(known, _)| *known == texture) {
+            return Ok((index, self.textures[index].1));
+        }
+        let size = UVec2::from(texture.size()?);
+        self.textures.push((texture, size));
+        self.pixels += texture.path().map_or(0, |_| size.element_product().into());
+        at_most(self.pixels, limits::TEXTURE_PIXELS, "pixels", "use fewer or smaller ones")?;
+        Ok((self.textures.len() - 1, size))
+    }
+
+    fn add_sheet(&mut self, sheet @ (_, grid, frames): Sheet, size: UVec2) -> Check {
+        if self.sheets.insert(sheet) {
+            self.texels += texel_count(size / grid, frames);
+        }
+        let unit = "texels, with their smaller sizes";
+        at_most(self.texels, limits::TEXELS, unit, "use fewer or smaller ones")
+    }
+
+    fn add_look(&mut self, sheet @ (.., frames): Sheet, emitter: Option<&Emitter>) -> Check {
+        let plain = Emitter::default();
+        let e = emitter.unwrap_or(&plain);
+        let edges = [e.hardness(), e.pivot.x, e.pivot.y].map(f32::to_bits);
+        if self.looks.insert((sheet, edges, e.loop_length())) {
+            self.frames += frames;
+        }
+        let remedy = "use fewer frames; emitters share theirs where `texture`, `flipbook`, \
+                      `pivot`, `soft` and `cutoff` are the same";
+        at_most(self.frames.into(), limits::FRAMES.into(), "flipbook frames", remedy)
+    }
+}
+
+fn at_most(total: u64, most: u64, unit: &str, remedy: &str) -> Check {
+    if total > most {
+        let message = format!("the textures reach {total} {unit}, and the limit is {most}");
+        return Err(Fault::new(message).help(remedy));
+    }
+    Ok(())
+}
