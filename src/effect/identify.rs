@@ -1,7 +1,7 @@
 //! Says what a file is, when it is not what was wanted.
 
 /// How much of the start of a file is enough to tell.
-pub const HEAD_BYTES: usize = 512;
+const HEAD_BYTES: usize = 512;
 
 const FETCH: &str = "run `git lfs pull` to fetch the file that it stands for";
 
@@ -19,6 +19,8 @@ const SIGNATURES: &[(&[u8], &str, Option<&str>)] = &[
     (b"PVR\x03", "a PowerVR texture (PVR)", None),
     (b"GST2", "a texture that Godot has imported", Some("use the image that it was made from")),
     (b"\xc1\x83\x2a\x9e", "an Unreal asset", None),
+    (b"ply\n", "a PLY model", None),
+    (b"\x0a\x05\x01", "a PCX image", None),
     (b"qoif", "a QOI image", None),
 ];
 

@@ -65,7 +65,11 @@ fn foreign_line(code: &str, line: &str) -> Cause {
     let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
     let decimal = value.and_then(|value| value.trim_start_matches('-').split_once(','));
     let comment = line[code.len()..].split_whitespace().next().unwrap_or_default();
-    if let Some(at) = code.find("//").filter(|&at| !code[..at].ends_with(':')) {
+    if let Some(at) = line.find('\r') {
+        found(at, "this line ends in a carriage return alone", "save it with LF or CRLF line ends")
+    } else if code.starts_with("```") {
+        found(0, "this is a Markdown code fence", "delete it, and the one that closes it")
+    } else if let Some(at) = code.find("//").filter(|&at| !code[..at].ends_with(':')) {
         found(at, "`//` does not start a comment", "start it with `#`")
     } else if let Some(at) = code.find(';') {
         found(at, "`;` means nothing here", "use `,` in a list, and `#` for a comment")
@@ -142,6 +146,8 @@ mod tests {
             ("blend = add", "write `'add'`"),
             ("color = #ff8000", "as \"#ff8000\""),
             ("gravity = vec3(0, 1, 0)", "[x, y, z]"),
+            ("```toml", "Markdown"),
+            ("# one\rrate = 5", "carriage return"),
             ("rate: 5", "`key = value`"),
             ("rate = 5 // steady", "with `#`"),
         ] {

@@ -63,15 +63,16 @@ fn dxgi(format: DxgiFormat) -> Decoded<(Layout, Transfer)> {
         BC1_UNorm | BC1_UNorm_sRGB | BC1_Typeless => Layout::Bc1,
         BC2_UNorm | BC2_UNorm_sRGB | BC2_Typeless => Layout::Bc2,
         BC3_UNorm | BC3_UNorm_sRGB | BC3_Typeless => Layout::Bc3,
-        BC4_UNorm => Layout::Bc4,
-        BC5_UNorm => Layout::Bc5,
-        BC6H_UF16 | BC6H_SF16 => Layout::Bc6 { signed: format == BC6H_SF16 },
+        BC4_UNorm | BC4_Typeless => Layout::Bc4,
+        BC5_UNorm | BC5_Typeless => Layout::Bc5,
+        BC6H_UF16 | BC6H_SF16 | BC6H_Typeless => Layout::Bc6 { signed: format == BC6H_SF16 },
         BC7_UNorm | BC7_UNorm_sRGB | BC7_Typeless => Layout::Bc7,
         _ => return Err(format!("its texels are {format:?}, which Motes does not decode").into()),
     };
-    // A typeless format states no encoding.
+    // A typeless format states no encoding, and those that could be sRGB are taken to be.
     let name = format!("{format:?}");
-    let is_srgb = name.ends_with("sRGB") || name.ends_with("Typeless");
+    let is_data = matches!(layout, Layout::Bc4 | Layout::Bc5 | Layout::Bc6 { .. });
+    let is_srgb = name.ends_with("sRGB") || name.ends_with("Typeless") && !is_data;
     Ok((layout, if is_srgb { Transfer::Srgb } else { Transfer::Linear }))
 }
 
@@ -101,6 +102,10 @@ fn masked(flags: PixelFormatFlags, start: &[u8; 128]) -> Decoded<Layout> {
     let [bits, r, g, b, a] = [22, 23, 24, 25, 26].map(word);
     let a = if flags.intersects(Flags::ALPHA | Flags::ALPHA_PIXELS) { a } else { 0 };
     let masks = match bits {
+        // Pillow writes masks for grey that lie outside its pixels.
+        8 | 16 if flags.contains(Flags::LUMINANCE) && (r | a) >> bits != 0 => {
+            [0xff, 0xff, 0xff, if bits == 16 { 0xff00 } else { 0 }]
+        }
         8 | 16 | 24 | 32 if flags.contains(Flags::RGB) && g | b != 0 => [r, g, b, a],
         8 | 16 | 24 | 32 if flags.intersects(Flags::RGB | Flags::LUMINANCE) => [r, r, r, a],
         8 if a != 0 => [0, 0, 0, a],

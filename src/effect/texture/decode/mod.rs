@@ -102,6 +102,10 @@ impl Format {
             (Ok(ImageFormat::OpenExr), _) => Some(Self::Exr),
             (Ok(format), _) if format.reading_enabled() => Some(Self::Picture(format)),
             _ if head.starts_with(&::ktx2::MAGIC) => Some(Self::Ktx2),
+            // BigTIFF.
+            (_, [b'I', b'I', 43, 0, ..] | [b'M', b'M', 0, 43, ..]) => {
+                Some(Self::Picture(ImageFormat::Tiff))
+            }
             // TGA has no signature, but only these kinds of palette and image.
             (_, [_, 1, 1 | 9, ..] | [_, 0 | 1, 2 | 3 | 10 | 11, ..]) => {
                 Some(Self::Picture(ImageFormat::Tga))

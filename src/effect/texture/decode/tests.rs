@@ -277,6 +277,8 @@ fn older_dds_files_are_srgb() {
     assert_starts(&dxt1, "", &[[0.401_98, 0.0, 0.0, 1.0]]);
     let bgr = old_dds([0x40, 0, 24, 0xff_0000, 0xff00, 0xff, 0], &[0, 128, 255]);
     assert_starts(&bgr, "", &[[1.0, SRGB, 0.0, 1.0]]);
+    let pillows = old_dds([0x2_0000, 0, 8, 0xff00_0000, 0xff00_0000, 0xff00_0000, 0], &[128]);
+    assert_starts(&pillows, "", &grey(SRGB));
     let grey_and_alpha = old_dds([0x2_0001, 0, 16, 0xff, 0, 0, 0xff00], &[128, 51]);
     assert_starts(&grey_and_alpha, "", &[[SRGB, SRGB, SRGB, 0.2]]);
 }

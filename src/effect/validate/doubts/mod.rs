@@ -25,6 +25,9 @@ impl Effect {
     /// `is_written` says whether the file has a key, which its value cannot if that is the default.
     pub(in crate::effect) fn doubts(&self, is_written: impl Fn(&[Step]) -> bool) -> Vec<Fault> {
         let mut all = Vec::new();
+        if *self == Self::default() {
+            all.push(Fault::new("the effect is empty").help("add an `[[emitter]]`"));
+        }
         for (index, e) in self.emitters.iter().enumerate() {
             let mut doubts = Doubts::default();
             doubts.births(e);

@@ -49,6 +49,11 @@ fn each_doubt_is_shown_at_its_line_with_its_remedy() {
 }
 
 #[test]
+fn an_empty_file_is_pointed_out() {
+    assert_eq!(warnings("")[0].message, "the effect is empty");
+}
+
+#[test]
 fn what_is_meant_gets_no_warning() {
     for keys in [
         "color = [8, 4, 1]",
