@@ -160,7 +160,8 @@ shared! {
         stride: u32,
         light_pixels: u32,
         light_scale: f32,
-    } + 3 words
+        zero: u32,
+    } + 2 words
 
     struct Survey {
         alive: u32,
@@ -200,6 +201,7 @@ shared! {
         entries: u32,
         longest: u32,
         batch: u32,
+        zero: u32,
         each_sprite: Dispatch,
         each_tile: Dispatch,
         merges: [Dispatch; glsl::MERGES.div_ceil(2) as usize],

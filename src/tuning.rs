@@ -31,6 +31,9 @@ pub struct Tuning {
     pub(crate) patch: u32,
     /// Sprites or entries for each thread while binning.
     pub(crate) bin_items: u32,
+    /// Whether tiles are twice as large, and an entry says which of its tile's quadrants it touches.
+    /// That takes under half the entries, which a CPU bins slowly.
+    pub(crate) quadrants: bool,
     /// The longest box of a sprite that a subgroup splats. At 0, a thread splats its own point.
     pub(crate) splat_edge: u32,
     /// Whether a thread sorts a segment alone, and not a workgroup together.
@@ -47,7 +50,7 @@ impl Tuning {
             max_workgroups: u32::MAX,
             max_entries: u32::MAX,
             // lavapipe ends a shader's loops after 65,535 iterations in all.
-            batch_entries: 60_000,
+            batch_entries: 28_000,
             pixels_per_scattered_particle: 64,
             samples_textures: false,
             fuses_steps: true,
@@ -56,6 +59,7 @@ impl Tuning {
             max_thread_items: 128,
             patch: 4,
             bin_items: 32,
+            quadrants: true,
             splat_edge: 0,
             sorts_serially: true,
             ranked_pairs: 512,
@@ -73,6 +77,7 @@ impl Tuning {
             max_thread_items: 32,
             patch: 2,
             bin_items: 1,
+            quadrants: false,
             splat_edge: 24,
             sorts_serially: false,
             ranked_pairs: 3072,

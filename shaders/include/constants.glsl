@@ -31,6 +31,7 @@ const uint BIND_OCCLUDERS = 14;
 const uint BIND_LIGHT = 15;
 const uint BIND_CARRY = 16;
 const uint BIND_LAYER = 17;
+const uint BIND_LIGHT_TEXELS = 18;
 
 // Bits of FEATURES. A pipeline holds only the code for the bits that are set.
 const uint CURL_NOISE = 0x1;
@@ -175,7 +176,7 @@ const uint MAX_SLABS = 256;
 const uint LARGE_EDGE = 32;
 // Lists are sorted in one, three or five merges, by the length of the longest.
 const uint MERGES = 5;
-const uint ONE_MERGE = 64;
+const uint ONE_MERGE = 128;
 const uint THREE_MERGES = 32768;
 // The nearest blended sprite is noted for cells of 2^OCCLUDER_CELL pixels.
 const uint OCCLUDER_CELL = 3;

@@ -131,6 +131,7 @@ struct View {
     uint stride; // pixels in a row of the light buffer or the layer
     uint light_pixels; // in one copy of the light buffer
     float light_scale; // its units in a light of 1
+    uint zero; // which no compiler can know it to be
 };
 
 // What a batch held, for the CPU to read some frames later.
@@ -186,6 +187,7 @@ struct Bins {
     uint entries; // in all lists
     uint longest; // list
     uint batch; // the most entries that one thread draws in one dispatch
+    uint zero; // which no compiler can know it to be
     Dispatch each_sprite;
     Dispatch each_tile;
     Dispatch merges[(MERGES + 1) / 2]; // for the first merge, the next two, and the last two

@@ -15,6 +15,7 @@ layout(constant_id = 6) const uint PATCH = 2;
 layout(constant_id = 7) const uint ROUTE = 0;
 layout(constant_id = 8) const uint STAMP_FEATURES = 0;
 layout(constant_id = 9) const uint SPLAT_EDGE = 0;
+layout(constant_id = 10) const bool QUADRANTS = false;
 
 const float TAU = 6.28318530718;
 const float STEP = 1.0 / float(STEPS_PER_SECOND);

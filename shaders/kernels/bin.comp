@@ -1,6 +1,6 @@
 #version 460
 // Visits every tile that each sprite touches. A thread takes a small sprite alone, and the last
-// workgroups take a large one each.
+// workgroups take the large ones together.
 //
 // COUNTING counts the entries of each list. WRITING fills the lists, and clears the small footprints
 // for the next frame; a large one is found only through `large`, so it may stay. MARKING keeps just
@@ -22,7 +22,9 @@ uint slab_of(uvec2 pair, Bins grid) {
 }
 
 // A sorted entry is a pair, and the list that holds it. Any other is just its sprite.
-void enter(uint list, uvec2 pair) {
+void enter(uint list, uvec2 pair, uint zero) {
+    // A CPU takes atomics one at a time, cache miss and all. Plain reads miss together.
+    list += QUADRANTS && takes(SORTED) ? imageLoad(lists, int(list)).x & zero : 0;
     uint place = imageAtomicAdd(lists, int(list), 1);
     if (STAGE == WRITING) {
         imageStore(entries, int(place), uvec4(takes(SORTED) ? list : pair.y));
@@ -36,16 +38,14 @@ void main() {
     Bins grid = bins;
     uint group_sprites = grid.thread_items * gl_WorkGroupSize.x;
     uint small_groups = ceil_div(grid.end_sprite - grid.first_sprite, group_sprites);
-    uint first = grid.first_sprite + group_number() * group_sprites + gl_LocalInvocationID.x;
-    uint end = min(first + group_sprites, grid.end_sprite);
+    uint own_slab = gl_WorkGroupID.x * grid.slabs / gl_NumWorkGroups.x;
     bool together = group_number() >= small_groups;
-    if (together) {
-        uint which = group_number() - small_groups;
-        first = which < grid.large ? texelFetch(large, int(which)).x : 0;
-        end = which < grid.large ? first + 1 : 0;
-    }
+    uint first = together ? (group_number() - small_groups) * large_per_group(grid)
+        : grid.first_sprite + group_number() * group_sprites + gl_LocalInvocationID.x;
+    uint end = together ? min(first + large_per_group(grid), grid.large) : min(first + group_sprites, grid.end_sprite);
 
-    for (uint sprite = first; sprite < end; sprite += gl_WorkGroupSize.x) {
+    for (uint i = first; i < end; i += together ? 1 : gl_WorkGroupSize.x) {
+        uint sprite = together ? texelFetch(large, int(i)).x : i;
         ivec4 box = unpack_box(imageLoad(footprints, int(sprite)).xy);
         bool is_mine = box.z != 0 && is_large(box) == together;
         if (STAGE == WRITING && is_mine && !together) {
@@ -55,18 +55,20 @@ void main() {
             box.xy = max(box.xy - splat_reach(), 0);
         }
         uvec2 pair = takes(SORTED) ? load_pair(sprite) : uvec2(0, sprite);
-        uint slab = takes(SORTED) ? slab_of(pair, grid) : 0;
-        ivec4 tiles = tiles_of(box, grid.shift) - ivec4(grid.first_tile, 0, 0);
+        // Where order does not matter, slabs only keep distant workgroups off each other's counts.
+        uint slab = takes(SORTED) ? slab_of(pair, grid) : own_slab;
+        ivec4 tiles = tiles_of(box, grid.shift);
 
         int touched = is_mine ? tiles.z * tiles.w : 0;
         int stride = together ? int(gl_WorkGroupSize.x) : 1;
         for (int k = together ? int(gl_LocalInvocationID.x) : 0; k < touched; k += stride) {
             ivec2 cell = tiles.xy + cell_of(k, tiles.z);
-            uint tile = uint(cell.y) * grid.columns + uint(cell.x);
+            uint tile = uint(cell.y - grid.first_tile.y) * grid.columns + uint(cell.x - grid.first_tile.x);
             if (STAGE == MARKING) {
                 imageAtomicMax(lists, int(tile), pair.x);
             } else {
-                enter(list_of(tile, slab, grid.tiles), pair);
+                uint value = pair.y << QUADRANT_BITS | quadrants_of(box, cell, grid.shift);
+                enter(list_of(tile, slab, grid.tiles), uvec2(pair.x, value), grid.zero);
             }
         }
     }

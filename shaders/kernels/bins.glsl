@@ -45,6 +45,23 @@ ivec2 cell_of(int k, int columns) {
     return ivec2(k - row * columns, row);
 }
 
+// An entry names its sprite, and with QUADRANTS also has a bit for each that the sprite touches.
+const uint QUADRANT_BITS = QUADRANTS ? 4 : 0;
+
+// The bits of a box's entry in `tile`.
+uint quadrants_of(ivec4 box, ivec2 tile, uint shift) {
+    ivec2 middle = 2 * tile + 1 << shift - 1;
+    uvec2 before = uvec2(lessThan(box.xy, middle));
+    uvec2 after = uvec2(greaterThan(box.zw, middle));
+    return QUADRANTS ? (before.x | after.x << 1) * (before.y | after.y << 2) : 0;
+}
+
+// How many large sprites a workgroup bins. Even if each touches every tile, it stays within
+// lavapipe's limit on loops.
+uint large_per_group(Bins grid) {
+    return clamp(MAX_TILES / max(grid.tiles, 1), 1, grid.thread_items);
+}
+
 // The table of lists has a column for each tile. Its first row holds where the tile's entries start,
 // and each further row where a slab's end.
 uint list_of(uint tile, uint slab, uint tiles) {

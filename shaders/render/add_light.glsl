@@ -29,9 +29,12 @@ layout(set = 1, binding = BIND_LIGHT, std430) buffer Light { uint light[]; };
 // The most units that one particle can put on one pixel.
 const float MOST_UNITS = 2e9;
 
-// A particle's dither is the same at all its pixels. With it, the dimmest add up without bias.
-uvec3 light_units(vec3 scaled, float dither) {
-    return uvec3(ivec3(min(scaled + dither, MOST_UNITS)));
+// Of a colour in the buffer's units, of which a pixel shows so much. A particle's dither is the same
+// at all its pixels; with it, the dimmest add up without bias.
+uvec3 light_units(vec3 scaled, vec3 shown, float dither) {
+    // A mask never shows more than 1, so its colour need be limited only once.
+    vec3 units = uses(COLOR_TEXTURES | SAMPLED_TEXTURES) ? min(scaled * shown, MOST_UNITS) : min(scaled, MOST_UNITS) * shown;
+    return uvec3(ivec3(units + dither));
 }
 
 // Which channels overflowed when `added` took a pixel from `before`. Red's and green's carries also

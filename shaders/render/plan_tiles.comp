@@ -22,6 +22,10 @@ layout(push_constant) uniform Room {
 // comes out alike on a CPU and a GPU, and the best size of tile goes only by its cube root.
 const float ENTRY_PIXELS = 20.0;
 
+// In the mean tile.
+const uint ENTRIES_PER_SLAB = 4;
+const uint UNSORTED_SLABS = 4;
+
 // The level past the last has one tile, and so one entry for each sprite.
 uint shift_of(uint level) {
     return level < TILE_LEVELS ? FINEST_TILE + level : 15;
@@ -42,10 +46,11 @@ float pixel_cost(Survey seen) {
 uint best_level(ivec4 box, float pixel, float most) {
     uint best = TILE_LEVELS;
     float least = 3e38;
-    for (uint level = 0; level < TILE_LEVELS; level++) {
+    for (uint level = uint(QUADRANTS); level < TILE_LEVELS; level++) {
+        uint shaded = level - uint(QUADRANTS);
         ivec4 tiles = tiles_of(box, shift_of(level));
         bool fits = entries_at(level) <= most && tiles.z * tiles.w <= min(room.lists / 2, MAX_TILES);
-        float cost = entries_at(level) * (ENTRY_PIXELS + pixel * exp2(2.0 * float(shift_of(level))));
+        float cost = entries_at(level) * ENTRY_PIXELS + entries_at(shaded) * pixel * exp2(2.0 * float(shift_of(shaded)));
         if (fits && cost < least) {
             best = level;
             least = cost;
@@ -65,14 +70,15 @@ void lay_grid(ivec4 box, uint shift) {
     bins.first_sprite = min(~maximum_of(SMALL_RANGE), bins.end_sprite);
     bins.thread_items = room.thread_items;
     uint small_groups = ceil_div(bins.end_sprite - bins.first_sprite, room.thread_items * gl_WorkGroupSize.x);
-    bins.each_sprite = rows_of(small_groups + bins.large);
+    bins.each_sprite = rows_of(small_groups + ceil_div(bins.large, large_per_group(bins)));
     bins.each_tile = rows_of(ceil_div(bins.tiles, gl_WorkGroupSize.x));
 }
 
-// A slab for every few entries of the mean tile, spread over the keys that there are.
+// Slabs are spread over the keys that there are.
 void cut_slabs(uint entries) {
     uint tiles = max(bins.tiles, 1);
-    bins.slabs = takes(SORTED) ? clamp(min(entries / tiles / 2, room.lists / tiles - 1), 1, MAX_SLABS) : 1;
+    uint most = min(room.lists / tiles - 1, takes(SORTED) ? MAX_SLABS : UNSORTED_SLABS);
+    bins.slabs = clamp(entries / tiles / ENTRIES_PER_SLAB, 1, most);
     bins.first_key = ~maximum_of(KEY_RANGE);
     bins.slabs_per_key = float(bins.slabs) / (float(maximum_of(KEY_RANGE + 1) - bins.first_key) + 0.5);
     bins.keys_per_sprite = 0.5 / float(room.sprites);
@@ -86,10 +92,11 @@ void plan_composite(uint source, ivec4 box) {
     control.draws[DRAW_COMPOSITE + source].words = uint[](box.z == 0 ? 0 : 6, 1, 0, 0, 0);
 }
 
-// Out to whole tiles of the finest size, from the view's corner.
+// From the view's corner, and out to whole tiles of the finest size; at its start, of twice that.
 ivec4 aligned(ivec4 box) {
-    const int LAST = (1 << FINEST_TILE) - 1;
-    return box.z == 0 ? box : (box - ivec4(the_view.bounds.xyxy) + ivec4(0, 0, LAST, LAST)) & ~LAST;
+    const int EDGE = 1 << FINEST_TILE;
+    ivec4 within = box - ivec4(the_view.bounds.xyxy);
+    return box.z == 0 ? box : ivec4(within.xy & -2 * EDGE, within.zw + EDGE - 1 & -EDGE);
 }
 
 void plan() {

@@ -12,6 +12,8 @@
 #include "stamp.glsl"
 #include "view.glsl"
 
+layout(set = 1, binding = BIND_LIGHT_TEXELS) uniform usamplerBuffer light_texels;
+
 struct Point {
     vec2 place;
     vec3 scaled; // its light, in the buffer's units; 0 if it is not to be drawn
@@ -34,6 +36,11 @@ ivec2 first_pixel(Point point, View view) {
     return ivec2(floor(point.place - 0.5) - view.bounds.xy);
 }
 
+// The copy of the light buffer in which they are adjacent.
+uint copy_for(ivec2 first) {
+    return uint(first.y & 1);
+}
+
 uvec3 add_corner(Point point, uint corner, uint copy, View view) {
     ivec2 pixel = first_pixel(point, view) + corner_offset(corner);
     vec2 centre = vec2(pixel) + view.bounds.xy + 0.5;
@@ -42,15 +49,17 @@ uvec3 add_corner(Point point, uint corner, uint copy, View view) {
     if (uses(SCENE_DEPTH)) {
         weight *= depth_fade(point.depth, scene_depth(view, ivec2(centre)), point.hardness);
     }
-    return add_light(light_index(pixel, copy, view), light_units(point.scaled * weight, point.dither));
+    return add_light(light_index(pixel, copy, view), light_units(point.scaled, vec3(weight), point.dither));
 }
 
 // The whole subgroup calls this. Returns whether this thread must then call `settle_carries`.
 bool splat_point(Point own, View view) {
     if (SPLAT_EDGE == 0) {
-        // A CPU's cores are slow to share a cache line, so each half of the dispatch has a copy.
-        uint copy = uint(2 * gl_WorkGroupID.x >= gl_NumWorkGroups.x);
         owed_corner = first_pixel(own, view);
+        uint copy = copy_for(owed_corner);
+        // A CPU takes atomics one at a time, cache miss and all. Plain reads miss together.
+        int index = int(light_index(max(owed_corner, 0), copy, view));
+        copy += (texelFetch(light_texels, index).x | texelFetch(light_texels, index + 3).x) & view.zero;
         [[unroll]] for (uint corner = 0; corner < 4; corner++) {
             owed[corner] = add_corner(own, corner, copy, view);
         }
@@ -63,7 +72,7 @@ bool splat_point(Point own, View view) {
             Point point = Point(
                 OF_QUAD(own.place), OF_QUAD(own.scaled), OF_QUAD(own.depth), OF_QUAD(own.hardness), OF_QUAD(own.dither));
             ivec2 first = first_pixel(point, view);
-            add_carries(first + corner_offset(corner), add_corner(point, corner, first.y & 1, view), view);
+            add_carries(first + corner_offset(corner), add_corner(point, corner, copy_for(first), view), view);
         }
     }
     return false;
@@ -93,12 +102,12 @@ void splat_sprites(bool has, Stamp own, ivec4 own_box, float own_dither, View vi
         float dither = OF_OWNER(own_dither);
 
         ivec2 size = box.zw - box.xy;
-        uint copy = uint(box.y - int(view.bounds.y) & 1);
+        uint copy = copy_for(box.xy - ivec2(view.bounds.xy));
         for (int k = lane; k < size.x * size.y; k += lanes) {
             ivec2 pixel = box.xy + cell_of(k, size.x);
             vec4 shown = stamp_at(stamp, vec2(pixel) + 0.5, scene_depth(view, pixel), view);
             pixel -= ivec2(view.bounds.xy);
-            uvec3 units = light_units(stamp.color.rgb * shown.rgb, dither);
+            uvec3 units = light_units(stamp.color.rgb, shown.rgb, dither);
             add_carries(pixel, add_light(light_index(pixel, copy, view), units), view);
         }
     }

@@ -94,9 +94,10 @@ void main() {
     uint part = 0;
     Appearance seen;
     bool visible = false;
+    Cell cell = load_cell(view, emitter.cells.x);
+    vec3 mean = mean_color(mean_level(cell), 0.0).rgb;
     while (i < end) {
         uint index, key;
-        Cell cell;
         Sprite sprite;
         float dither;
         bool is_left, is_splat, owes;
@@ -108,7 +109,10 @@ void main() {
             index = job.first_record + i * parts + part;
             key = sort_key(seen.pose, view);
             dither = random(seen.seed, DITHER_STREAM);
-            cell = load_cell(view, seen.pose.paint.cell);
+            if (uses(FLIPBOOKS | IMPOSTORS)) {
+                cell = load_cell(view, seen.pose.paint.cell);
+                mean = mean_color(mean_level(cell), seen.pose.paint.next_cell).rgb;
+            }
             sprite = project(orient(part_of(seen.pose, part, emitter), emitter.pivot, view), cell.point_size, view);
             ivec4 box = visible_box(sprite, view);
             bool drawn = seen.life == ALIVE && !is_empty(box);
@@ -122,7 +126,7 @@ void main() {
             owes = false;
             if (takes(SPLATTING)) {
                 widen(splatted_box, is_splat ? box : NO_BOX);
-                vec3 scaled = sprite.color.rgb * mean_color(mean_level(cell), seen.pose.paint.next_cell).rgb * view.light_scale;
+                vec3 scaled = sprite.color.rgb * mean * view.light_scale;
                 bool is_point = is_splat && sprite.point;
                 owes = splat_point(
                     Point(

@@ -38,14 +38,16 @@ void main() {
     }
 
     float limit = HIDDEN / max(control.brightest, 1.0);
-    uint entry = own.end - done;
-    uint last = entry - min(entry - own.first, bins.batch);
-    while (entry > last && !is_hidden(limit)) {
-        Stamp stamp = load_stamp(texelFetch(entries, int(--entry)).y);
-        [[unroll]] for (uint i = 0; i < PIXELS; i++) {
-            vec4 added = stamp_in_patch(stamp, own, i, view) * transmittance[i] * stamp.color;
-            light[i] += added.rgb;
-            transmittance[i] -= uses(OCCLUDING) ? added.a : 0.0;
+    uint end = own.end - done;
+    uint first = end - min(end - own.first, bins.batch);
+    while (end > first && !is_hidden(limit)) {
+        for (Window window = open_window(own, first, end, view); has_more(window) && !is_hidden(limit);) {
+            Stamp stamp = next_stamp(window);
+            [[unroll]] for (uint i = 0; i < PIXELS; i++) {
+                vec4 added = stamp_in_patch(stamp, own, i, view) * transmittance[i] * stamp.color;
+                light[i] += added.rgb;
+                transmittance[i] -= uses(OCCLUDING) ? added.a : 0.0;
+            }
         }
     }
 

@@ -116,6 +116,7 @@ impl Pipelines {
             variant.route,
             variant.stamp_features,
             tuning.splat_edge,
+            tuning.quadrants.into(),
         ];
         let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
         let entries: Vec<_> = (0..constants.len() as u32).map(entry).collect();

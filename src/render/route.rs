@@ -104,7 +104,7 @@ impl Route {
             layer_texels: if sorted { pixels << u32::from(wide) } else { 0 },
         };
         // Even a frame that outgrows its room by surprise should find tiles of a fair size.
-        let least = (sprites * 7 / 4).max((256 * sprites).min(200_000));
+        let least = (sprites * 3 / 2).max((256 * sprites).min(200_000));
         let most = device.max_texels.min(device.tuning.max_entries.into());
         let room = [entries.max(least), least]
             .map(|entries| room(entries.min(most).max(sprites)))

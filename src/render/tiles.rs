@@ -88,6 +88,7 @@ fn sprites(
         (BIND_FOOTPRINTS, Binding::StorageTexels(&scratch.lists.footprints)),
         (BIND_LARGE, Binding::StorageTexels(&scratch.lists.large)),
         (BIND_OCCLUDERS, Binding::Texels(&scratch.occluders)),
+        (BIND_LIGHT_TEXELS, Binding::Texels(&scratch.light)),
         (BIND_LIGHT, Binding::Buffer(&scratch.light)),
         (BIND_CARRY, Binding::Buffer(&scratch.carry)),
     ];
@@ -153,7 +154,7 @@ pub fn draw(recorder: &mut Recorder, view: &View) -> Result<()> {
         (BIND_LIGHT, Binding::Buffer(&scratch.light)),
         (BIND_CARRY, Binding::Buffer(&scratch.carry)),
     ];
-    let variant = variant(view, view.blended.variant, view.route.flags & WIDE_LAYER);
+    let variant = variant(view, view.blended.variant, view.route.bits() & !COASTING);
     for batch in 0..batches {
         let stage = if batch == 0 { FIRST_PASS } else { LATER_PASS };
         let arguments = offset_of!(Bins, walks) + stage as usize * size_of::<Dispatch>();
