@@ -45,10 +45,10 @@ impl World {
         }
         recorder.labelled("upload", |r| self.upload(r, seconds))?;
 
+        let round = &mut self.simulation.round;
+        round.can_coast = Simulation::can_coast(&self.catalog);
         // While passes are timed, each does only its own work.
-        self.simulation.round.leaves_coasting = recorder.device.tuning.fuses_steps
-            && !recorder.is_timed()
-            && Simulation::can_coast(&self.catalog);
+        round.leaves_coasting = round.can_coast && !recorder.is_timed();
         let mut outcome = Ok(());
         while self.simulation.next_round(recorder, &self.catalog, optics.eye, &mut outcome) {
             self.set_scene(recorder, &optics.block, depth)?;

@@ -21,8 +21,6 @@ pub struct Tuning {
     pub pixels_per_scattered_particle: u32,
     /// Whether colour textures are filtered by a sampler, and not by hand.
     pub(crate) samples_textures: bool,
-    /// Whether a view's first pass takes the step of particles that only coast.
-    pub(crate) fuses_steps: bool,
     pub(crate) group_size: u32,
     /// A dispatch gives each thread more particles only when it has this many threads.
     pub(crate) threads: u32,
@@ -53,7 +51,6 @@ impl Tuning {
             batch_entries: 28_000,
             pixels_per_scattered_particle: 64,
             samples_textures: false,
-            fuses_steps: true,
             group_size: 16,
             threads: 512,
             max_thread_items: 128,
@@ -71,7 +68,6 @@ impl Tuning {
         Self {
             batch_entries: 1 << 22,
             samples_textures: true,
-            fuses_steps: true,
             group_size: 64,
             threads: 1 << 18,
             max_thread_items: 32,

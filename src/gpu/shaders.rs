@@ -3,25 +3,25 @@
 use ash::vk;
 
 macro_rules! shaders {
-    ($($shader:ident: $file:literal in $stage:ident,)*) => {
+    ($($(#[$only:meta])? $shader:ident: $file:literal in $stage:ident,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Shader { $($shader,)* }
+        pub enum Shader { $($(#[$only])? $shader,)* }
 
         impl Shader {
             #[cfg(test)]
             pub const ALL: &[Self] = &[$(Self::$shader,)*];
 
             pub fn file(self) -> &'static str {
-                match self { $(Self::$shader => $file,)* }
+                match self { $($(#[$only])? Self::$shader => $file,)* }
             }
 
             pub fn stage(self) -> vk::ShaderStageFlags {
-                match self { $(Self::$shader => vk::ShaderStageFlags::$stage,)* }
+                match self { $($(#[$only])? Self::$shader => vk::ShaderStageFlags::$stage,)* }
             }
 
             pub fn spirv(self) -> &'static [u8] {
                 match self {
-                    $(Self::$shader => include_bytes!(concat!(env!("OUT_DIR"), "/spirv/", $file, ".spv")),)*
+                    $($(#[$only])? Self::$shader => include_bytes!(concat!(env!("OUT_DIR"), "/spirv/", $file, ".spv")),)*
                 }
             }
         }
@@ -59,6 +59,11 @@ shaders! {
 
     LayerVertex: "layer.vert" in VERTEX,
     LayerFragment: "layer.frag" in FRAGMENT,
+
+    #[cfg(test)]
+    TestTotals: "test_totals.comp" in COMPUTE,
+    #[cfg(test)]
+    TestSplat: "test_splat.comp" in COMPUTE,
 }
 
 /// The specialisation constants that vary. See `shaders/include/variant.glsl`.

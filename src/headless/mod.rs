@@ -33,3 +33,5 @@ pub use picture::Picture;
 pub use probe::{Arithmetic, VertexProbe};
 pub use renderer::{Precision, Renderer, Settings};
 pub use submitter::FrameTime;
+#[cfg(test)]
+pub(crate) use submitter::Submitter;

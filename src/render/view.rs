@@ -178,7 +178,7 @@ impl View {
                     Workload::of(&survey, then).scaled(records as f32 / then as f32)
                 });
                 let choice = self.chooser.choose(calibration, context, records, expected);
-                trial = Some((choice, context));
+                trial = choice.is_timed.then_some((choice, context));
                 if choice.raster == Raster::Quads {
                     quads
                 } else {
@@ -196,7 +196,7 @@ impl View {
         self.scratch.fit(recorder, &self.route.room, std::mem::take(&mut self.trims))?;
         let chunks = simulation.chunks().max(self.scratch.records.chunks.len() as u32);
         (self.blended.variant.chunks, self.blended.additive.variant.chunks) = (chunks, chunks);
-        self.route.flags |= if simulation.round.leaves_coasting { COASTING } else { 0 };
+        self.route.flags |= if simulation.round.can_coast { COASTING } else { 0 };
         if simulation.round.coasting.is_empty() {
             self.blended.jobs.iter_mut().for_each(|job| job.coasts = 0);
         }

@@ -23,9 +23,11 @@ pub struct Round {
     pub emit: Jobs<EmitJob>,
     /// The ordinary emitters, and then each generation of sub-emitters.
     pub generations: [Generation; SUB_EMITTER_DEPTH + 1],
-    /// Whether the update's last step of particles that only coast is left to the first view that is
-    /// prepared, or else to the next update; and the jobs that have been left.
+    /// Whether any loaded particles could leave their step to a view, and whether this update does.
+    pub can_coast: bool,
     pub leaves_coasting: bool,
+    /// The update's last step of particles that only coast. It is left to the first view that is
+    /// prepared, or else to the next update.
     pub coasting: Jobs<StepJob>,
     /// The most steps that any job takes.
     pub steps: u32,

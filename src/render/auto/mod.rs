@@ -1,7 +1,7 @@
 //! The choice between the rasterisers, made from their own timings. It is a pure function of them:
 //! nothing here touches Vulkan, and no constant describes a device.
 //!
-//! One rasteriser is the incumbent, and each of its frames is timed. A [`Calibration`] bounds what
+//! One rasteriser is the incumbent, and its frames are timed. A [`Calibration`] bounds what
 //! the other would take. When those bounds leave a doubt, the other is auditioned: first by probes,
 //! which draw a sample of the quads unseen, and only if it might then win, by a few real frames.
 
@@ -19,6 +19,8 @@ pub struct Choice {
     pub raster: Raster,
     /// Every so manyth particle is also drawn as a quad, unseen.
     pub probe: Option<u32>,
+    /// Whether its [`Outcome`] is wanted. Reading the clock is not quite free.
+    pub is_timed: bool,
 }
 
 /// What came of a choice, some frames later.
@@ -44,6 +46,8 @@ enum Audition {
     None,
     /// A probe is in flight, or has come back as `latest`.
     Probing { latest: Option<Probe>, before: Option<Probe> },
+    /// One real frame is in flight, to check that the challenger is still the slower.
+    Checking,
     /// The challenger draws real frames: so many have been issued, and so many have come back.
     Trying { issued: usize, back: usize },
 }
@@ -103,6 +107,9 @@ impl Chooser {
     const DOUBT_SHARE: f32 = 0.05;
     const CHECK_SHARE: f32 = 0.01;
     const FRAMES_BETWEEN_CHECKS: u32 = 120;
+    /// Of the incumbent, while its frames are like those that have been timed. It is prime, so
+    /// as not to fall in step with work that a host does every few frames.
+    const FRAMES_BETWEEN_TIMINGS: u32 = 11;
 
     fn rasters(&self) -> [Raster; 2] {
         if self.prefers_quads {
@@ -142,18 +149,24 @@ impl Chooser {
         };
         let [own, other] = bounds(known, self.rasters());
         let is_outgrown = self.prefers_quads && own.high > Self::RISK * own.low.max(other.low);
-        let is_idle = matches!(self.audition, Audition::None);
-        if is_outgrown || (is_idle && other.high * Self::SWITCH_GAIN < own.low) {
+        let is_trying = matches!(self.audition, Audition::Trying { .. });
+        if is_outgrown || (!is_trying && other.high * Self::SWITCH_GAIN < own.low) {
             self.seat(!self.prefers_quads);
         }
 
         let [own, other] = bounds(known, self.rasters());
         self.doubts = other.low * Self::DOUBT_GAIN < own.low;
+        self.frames_since = self.frames_since.wrapping_add(1);
+        self.ms_since += own.low;
         match self.audition {
             _ if !self.incumbent.is_full() => self.carry_on(),
             Audition::None if self.is_audition_due(own, other) => {
                 self.spent_ms = 0.0;
                 let is_safe = self.prefers_quads || other.high <= Self::RISK * own.low;
+                if is_safe && !self.doubts {
+                    self.audition = Audition::Checking;
+                    return Choice { raster: self.rasters()[1], probe: None, is_timed: true };
+                }
                 self.probe(if is_safe { 1 } else { Self::FIRST_STRIDE }, records, None)
             }
             Audition::Probing { latest: Some(latest), before } => {
@@ -166,6 +179,10 @@ impl Chooser {
                     Err(stride) => self.probe(stride, records, Some(latest)),
                 }
             }
+            Audition::None if own.high <= Self::DOUBT_GAIN * own.low => {
+                let is_timed = self.frames_since.is_multiple_of(Self::FRAMES_BETWEEN_TIMINGS);
+                Choice { is_timed, ..self.carry_on() }
+            }
             _ => self.carry_on(),
         }
     }
@@ -177,7 +194,7 @@ impl Chooser {
     }
 
     fn is_audition_due(&self, own: Bounds, other: Bounds) -> bool {
-        let excess = (Recent::FRAMES as f32 * (other.low - own.low)).max(self.spent_ms);
+        let excess = (other.low - own.low).max(self.spent_ms);
         if self.doubts {
             self.ms_since * Self::DOUBT_SHARE >= self.spent_ms
         } else {
@@ -193,7 +210,7 @@ impl Chooser {
         }
         if stride > 1 {
             self.audition = Audition::Probing { latest: None, before };
-            return Choice { raster: Raster::Compute, probe: Some(stride) };
+            return Choice { raster: Raster::Compute, probe: Some(stride), is_timed: true };
         }
         (self.audition, self.challenger) =
             (Audition::Trying { issued: 0, back: 0 }, Recent::default());
@@ -225,7 +242,7 @@ impl Chooser {
         {
             (*issued, raster) = (*issued + 1, challenger);
         }
-        Choice { raster, probe: None }
+        Choice { raster, probe: None, is_timed: true }
     }
 
     fn end_audition(&mut self) {
@@ -242,16 +259,22 @@ impl Chooser {
         let [incumbent, _] = self.rasters();
         if let (Some(stride), Audition::Probing { latest, .. }) = (choice.probe, &mut self.audition)
         {
-            let ms = outcome.probe_ms.unwrap_or(0.0);
-            *latest = Some(Probe { stride, ms });
-            self.spent_ms += ms.min(outcome.ms.unwrap_or(ms));
+            let probe_ms = outcome.probe_ms.unwrap_or(0.0);
+            *latest = Some(Probe { stride, ms: probe_ms });
+            // Any more than a frame went into compiling, which will not happen again.
+            self.spent_ms += probe_ms.min(ms);
         }
 
         if choice.raster == incumbent {
-            self.frames_since = self.frames_since.saturating_add(1);
-            self.ms_since += ms;
             if let Some(ms) = self.incumbent.add(incumbent, workload, ms) {
                 known.note(context, incumbent, workload, ms);
+            }
+        } else if let Audition::Checking = self.audition {
+            let own = known.bounds(context, incumbent, &workload).low;
+            self.spent_ms = (ms - own).max(0.0);
+            self.end_audition();
+            if ms * Self::SWITCH_GAIN < own {
+                known.note(context, choice.raster, workload, ms);
             }
         } else if let Audition::Trying { back, issued } = &mut self.audition
             && *back < *issued

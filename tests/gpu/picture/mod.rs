@@ -13,5 +13,6 @@ mod looks;
 mod modes;
 mod order;
 mod rasterisers;
+mod routes;
 mod sheets;
 mod views;
