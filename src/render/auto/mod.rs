@@ -44,8 +44,9 @@ struct Probe {
 enum Audition {
     #[default]
     None,
-    /// A probe is in flight, or has come back as `latest`.
-    Probing { latest: Option<Probe>, before: Option<Probe> },
+    /// A probe is in flight, or has come back as `latest`. The one `before` it had a smaller sample.
+    /// It is a `repeat` if it has already read that long once.
+    Probing { latest: Option<Probe>, before: Option<Probe>, repeat: Option<f32> },
     /// One real frame is in flight, to check that the challenger is still the slower.
     Checking,
     /// The challenger draws real frames: so many have been issued, and so many have come back.
@@ -169,14 +170,21 @@ impl Chooser {
                 }
                 self.probe(if is_safe { 1 } else { Self::FIRST_STRIDE }, records, None)
             }
-            Audition::Probing { latest: Some(latest), before } => {
-                match Self::verdict(latest, before, own.high) {
-                    Ok(ms) => {
+            Audition::Probing { latest: Some(latest), before, repeat } => {
+                let latest = Probe { ms: latest.ms.min(repeat.unwrap_or(f32::MAX)), ..latest };
+                match Self::loses(latest, before, own.high) {
+                    None => self.probe(latest.stride / Self::PROBE_GROWTH, records, Some(latest)),
+                    // It may have been noise, or a driver compiling the pipeline.
+                    Some(_) if repeat.is_none() => {
+                        self.audition =
+                            Audition::Probing { latest: None, before, repeat: Some(latest.ms) };
+                        Choice { probe: Some(latest.stride), ..self.carry_on() }
+                    }
+                    Some(ms) => {
                         known.note(context, Raster::Quads, workload, ms);
                         self.end_audition();
                         self.carry_on()
                     }
-                    Err(stride) => self.probe(stride, records, Some(latest)),
                 }
             }
             Audition::None if own.high <= Self::DOUBT_GAIN * own.low => {
@@ -198,7 +206,9 @@ impl Chooser {
         if self.doubts {
             self.ms_since * Self::DOUBT_SHARE >= self.spent_ms
         } else {
-            self.frames_since >= Self::FRAMES_BETWEEN_CHECKS
+            // Only probes can check on a rasteriser that is far behind without a hitch.
+            (!self.prefers_quads || other.low <= Self::RISK * own.low)
+                && self.frames_since >= Self::FRAMES_BETWEEN_CHECKS
                 && self.ms_since * Self::CHECK_SHARE >= excess
         }
     }
@@ -209,7 +219,7 @@ impl Chooser {
             stride /= Self::PROBE_GROWTH;
         }
         if stride > 1 {
-            self.audition = Audition::Probing { latest: None, before };
+            self.audition = Audition::Probing { latest: None, before, repeat: None };
             return Choice { raster: Raster::Compute, probe: Some(stride), is_timed: true };
         }
         (self.audition, self.challenger) =
@@ -217,20 +227,14 @@ impl Chooser {
         self.carry_on()
     }
 
-    /// What quads cost if the probes show that to be more than `incumbent_ms`; or else the next stride.
-    fn verdict(latest: Probe, before: Option<Probe>, incumbent_ms: f32) -> Result<f32, u32> {
+    /// What quads cost, if the probes show that to be more than `incumbent_ms`.
+    fn loses(latest: Probe, before: Option<Probe>, incumbent_ms: f32) -> Option<f32> {
         let share = |probe: Probe| 1.0 / probe.stride as f32;
         // Once the time grows with the sample, it is the quads' and not the draw's own.
-        let growing =
-            before.filter(|before| latest.stride < before.stride && latest.ms >= 2.0 * before.ms);
+        let growing = before.filter(|before| latest.ms >= 2.0 * before.ms);
         let whole = growing.map(|before| (latest.ms - before.ms) / (share(latest) - share(before)));
-        match whole {
-            Some(ms) if ms > Self::PROBE_MARGIN * incumbent_ms => Ok(ms),
-            _ if latest.ms <= incumbent_ms => Err(latest.stride / Self::PROBE_GROWTH),
-            // A driver may have been compiling the pipeline, so ask again.
-            _ if before.is_none() => Err(latest.stride),
-            _ => Ok(latest.ms),
-        }
+        let whole = whole.filter(|&ms| ms > Self::PROBE_MARGIN * incumbent_ms);
+        whole.or((latest.ms > incumbent_ms).then_some(latest.ms))
     }
 
     /// The incumbent, or the challenger while it has frames to come.

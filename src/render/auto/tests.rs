@@ -114,18 +114,15 @@ impl Host {
         (0..frames).map(|_| self.frame(scene)).collect()
     }
 
-    /// After 30 frames, every hundred keep within 10% of the better rasteriser; a check on the
-    /// other, which must be cheap in all, is set against the frames before it.
+    /// After 30 frames, every hundred keep within 10% of the better rasteriser, with all checks on the other.
     #[track_caller]
     fn assert_settles(&mut self, scene: &Scene, frames: usize) {
         self.play(scene, 30);
-        let mut spent = 0.0;
-        for (frame, (_, ms)) in self.play(scene, frames).into_iter().enumerate() {
-            spent += ms;
-            let share = spent / (best(scene) * (frame + 1) as f32);
+        for (index, frames) in self.play(scene, frames).chunks(100).enumerate() {
+            let share = frames.iter().map(|frame| frame.1).sum::<f32>() / (100.0 * best(scene));
             assert!(
                 share <= 1.1,
-                "{scene:?} at latency {}: {share} by frame {frame}",
+                "{scene:?} at latency {}: {share} in hundred {index}",
                 self.latency
             );
         }
