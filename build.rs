@@ -38,6 +38,8 @@ fn build() -> Result<()> {
         out.join("constants.rs"),
         rust_constants(&sources["shaders/include/constants.glsl"])?,
     )?;
+    // A shader that has gone must not leave its module behind.
+    let _ = fs::remove_dir_all(out.join("spirv"));
     fs::create_dir_all(out.join("spirv"))?;
     provide_spirv(&sources, &out.join("spirv"))
 }

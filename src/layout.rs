@@ -234,6 +234,12 @@ shared! {
         passes: u32,
     }
 
+    struct Walk {
+        batch: u32,
+        part: u32,
+        parts: u32,
+    }
+
     struct Lit {
         stride: u32,
         light_pixels: u32,

@@ -9,6 +9,8 @@
 pub struct Tuning {
     /// Caps the bytes in one buffer binding below the device's own limit.
     pub max_binding_bytes: u64,
+    /// Caps the elements of one texel buffer, likewise.
+    pub max_texels: u32,
     /// Caps the workgroups in one row of a dispatch over particles below the device's own limit.
     pub max_workgroups: u32,
     /// Caps the pairs of sprite and tile that the compute rasteriser lists, though never below one
@@ -16,6 +18,9 @@ pub struct Tuning {
     pub max_entries: u32,
     /// The most sorted sprites that one thread draws in one dispatch.
     pub batch_entries: u32,
+    /// About the most pixels that the tiles shade in one dispatch. A system can take the device back
+    /// between two, and resets one that it cannot have within seconds.
+    pub dispatch_pixels: u64,
     /// Additive particles get a light buffer, and the small ones are splatted into it, once a view
     /// has room for one to every so many pixels.
     pub pixels_per_scattered_particle: u32,
@@ -45,10 +50,12 @@ impl Tuning {
     pub fn cpu() -> Self {
         Self {
             max_binding_bytes: u64::MAX,
+            max_texels: u32::MAX,
             max_workgroups: u32::MAX,
             max_entries: u32::MAX,
             // lavapipe ends a shader's loops after 65,535 iterations in all.
             batch_entries: 28_000,
+            dispatch_pixels: 1 << 33,
             pixels_per_scattered_particle: 64,
             samples_textures: false,
             group_size: 16,

@@ -14,21 +14,21 @@ uint own_copy() {
     return group_number() % TOTAL_COPIES * TOTAL_WORDS;
 }
 
-// Whole subgroups call these two. A sum is exact while each subgroup's part is below 2^24.
+// A sum is exact while each subgroup's part is below 2^24.
 void add_to_sum(uint sum, float amount) {
     uint part = uint(min(subgroupAdd(amount), 4e9));
     // Each word takes 16 bits at a time, so neither overflows and no atomic need return anything.
-    for (uint word = gl_SubgroupInvocationID; word < 2; word += gl_SubgroupSize) {
-        uint bits = part >> 16 * word & 0xffff;
-        if (bits != 0) {
-            atomicAdd(totals[own_copy() + 2 * sum + word], bits);
+    if (subgroupElect() && part != 0) {
+        atomicAdd(totals[own_copy() + 2 * sum], part & 0xffff);
+        if (part > 0xffff) {
+            atomicAdd(totals[own_copy() + 2 * sum + 1], part >> 16);
         }
     }
 }
 
 void raise_maximum(uint maximum, uint value) {
     uint most = subgroupMax(value);
-    if (gl_SubgroupInvocationID == 0 && most != 0) {
+    if (subgroupElect() && most != 0) {
         atomicMax(totals[own_copy() + 2 * SUMS + maximum], most);
     }
 }

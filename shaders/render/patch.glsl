@@ -12,6 +12,12 @@ layout(local_size_x_id = 5) in;
 layout(set = 1, binding = BIND_LISTS) uniform usamplerBuffer lists;
 layout(set = 1, binding = BIND_ENTRIES) uniform usamplerBuffer entries;
 
+layout(push_constant) uniform Walk {
+    uint batch; // of a sorted list
+    uint part; // this dispatch takes only every `parts`th row of workgroups, from this one
+    uint parts;
+} walk;
+
 const uint PIXELS = PATCH * PATCH;
 
 struct Patch {
@@ -35,7 +41,7 @@ Patch own_patch(View view) {
     uint side = uint(sqrt(float(gl_WorkGroupSize.x)) + 0.5);
     uvec2 in_group = uvec2(gl_LocalInvocationID.x % side, gl_LocalInvocationID.x / side);
     ivec2 corner = box.xy + ivec2((gl_WorkGroupID.xy * side + in_group) * PATCH);
-    bool exists = all(lessThan(corner, box.zw));
+    bool exists = all(lessThan(corner, box.zw)) && gl_WorkGroupID.y % walk.parts == walk.part;
 
     ivec2 cell = exists ? (corner >> bins.shift) - bins.first_tile : ivec2(0);
     uint tile = uint(cell.y) * bins.columns + uint(cell.x);

@@ -7,8 +7,6 @@
 
 layout(set = 1, binding = BIND_LAYER, rg32ui) uniform uimageBuffer layer;
 
-layout(push_constant) uniform Batch { uint batch; };
-
 // A patch is finished when the brightest sprite could add no more than this through what is left.
 const float HIDDEN = 1.0 / 1024.0;
 
@@ -26,7 +24,7 @@ bool is_hidden(float limit) {
 void main() {
     View view = the_view;
     Patch own = own_patch(view);
-    uint done = batch * bins.batch;
+    uint done = walk.batch * bins.batch;
     if (!own.exists || (STAGE != FIRST_PASS && done >= own.end - own.first)) {
         return;
     }

@@ -6,7 +6,7 @@ use ash::vk;
 use gpu_allocator::{MemoryLocation, vulkan::Allocation};
 
 use super::Device;
-use crate::Result;
+use crate::{Error, Result};
 
 /// A buffer fit for every use that Motes has. Dropping it frees it at once.
 pub struct Buffer {
@@ -59,6 +59,18 @@ impl Buffer {
     ) -> Result<Self> {
         use vk::BufferUsageFlags as Usage;
         let size = size.next_multiple_of(16).max(Self::LEAST);
+        let texel_bytes = match format {
+            vk::Format::UNDEFINED => u64::MAX,
+            vk::Format::R32_UINT => 4,
+            vk::Format::R32G32_UINT => 8,
+            _ => 16,
+        };
+        if size / texel_bytes > device.max_texels {
+            return Err(Error::Unsupported(format!(
+                "`{name}` needs more than the {} texels that a buffer can have on this device: load less at once",
+                device.max_texels
+            )));
+        }
         let mut usage = Usage::TRANSFER_SRC | Usage::TRANSFER_DST | Usage::STORAGE_BUFFER;
         usage |= match format {
             vk::Format::UNDEFINED => {

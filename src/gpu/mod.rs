@@ -54,7 +54,7 @@ pub struct Device {
     pub heap_bytes: u64,
     /// The most that one storage buffer binding may span.
     pub binding_bytes: u64,
-    /// The most texels of 8 bytes that one buffer and its view may hold.
+    /// The most texels that one buffer and its view may hold.
     pub max_texels: u64,
     pub timestamp_bits: u32,
     pub subgroup_size: u32,
@@ -127,6 +127,7 @@ impl Device {
             tuning.splat_edge = 0;
         }
         let features = host.features;
+        let texels = u64::from(limits.max_texel_buffer_elements.min(tuning.max_texels.max(1 << 16)));
         Ok(Arc::new(Self {
             raw: host.device.clone(),
             debug: features
@@ -140,10 +141,10 @@ impl Device {
             tuning,
             heap_bytes: largest_heap(&memory),
             binding_bytes: u64::from(limits.max_storage_buffer_range)
-                .min(u64::from(limits.max_texel_buffer_elements) * 16)
+                .min(texels * 16)
                 .min(maintenance.max_memory_allocation_size)
                 .min(tuning.max_binding_bytes.max(1 << 12)),
-            max_texels: u64::from(limits.max_texel_buffer_elements & !1)
+            max_texels: (texels & !1)
                 .min(maintenance.max_memory_allocation_size / 8)
                 .min(1 << 30),
             timestamp_bits: family.timestamp_valid_bits,

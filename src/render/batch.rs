@@ -193,7 +193,8 @@ impl Batch {
                 if block.perspective > 0.0 { job.from_eye.length().max(size) } else { 1.0 };
             let pixels = size * block.to_pixels.y_axis.y.abs() / distance;
             let tiles = 1.0 + (pixels - 1.0).max(0.0) / (1 << FINEST_TILE) as f32;
-            f64::from(tiles * tiles) * f64::from(job.span.count * job.parts)
+            let most = (optics.pixels() >> (2 * FINEST_TILE)).max(1) as f32;
+            f64::from((tiles * tiles).min(most)) * f64::from(job.span.count * job.parts)
         });
         each.sum::<f64>() as u64
     }

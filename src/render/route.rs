@@ -81,7 +81,7 @@ impl Route {
         let each = u64::from(device.tuning.pixels_per_scattered_particle);
         let splats = batch.additive.slots.saturating_mul(each) >= pixels
             && features & HALF_RESOLUTION == 0
-            && 8 * u64::from(LIGHT_COPIES) * light_pixels <= device.binding_bytes
+            && u64::from(LIGHT_COPIES) * light_pixels <= device.max_texels.min(device.binding_bytes / 8)
             && occluders <= MAX_TILES.into();
         let sorted = batch.has(OCCLUDING) || !splats;
         let wide = target.color == Format::R32G32B32A32_SFLOAT;
@@ -110,7 +110,7 @@ impl Route {
             .map(|entries| room(entries.min(most).max(sprites)))
             .into_iter()
             .find(|room| room.bytes() <= spare_bytes)
-            .filter(|room| room.entries.max(room.layer_texels) <= device.max_texels)
+            .filter(|room| room.entries.max(room.layer_texels).max(room.lists) <= device.max_texels)
             .filter(|room| room.records <= Pool::limit(device))?;
         let flags = if wide { WIDE_LAYER } else { 0 };
         Some(Self { raster: Raster::Compute, probe: None, sorted, splats, features, flags, room })

@@ -9,11 +9,14 @@ use crate::{
     effect::Blend,
     gpu::{Binding, Hazard, Recorder, Shader, Variant},
     kernels::bin::Lists,
-    layout::{Bins, Control, Dispatch, Lit, Room, glsl::*},
+    layout::{Bins, Control, Dispatch, Lit, Room, Walk, glsl::*},
 };
 
 /// The most additive entries that one thread draws. A longer list is shared among workgroups.
 const GLOW_BATCH: u32 = 8192;
+
+/// The most dispatches among which the view's rows are shared.
+const MAX_PARTS: u64 = 256;
 
 /// Clears the light that the last frame left, while the control block still describes that frame.
 pub fn wipe(recorder: &mut Recorder, view: &View, lit: Lit) -> Result<()> {
@@ -155,11 +158,14 @@ pub fn draw(recorder: &mut Recorder, view: &View) -> Result<()> {
         (BIND_CARRY, Binding::Buffer(&scratch.carry)),
     ];
     let variant = variant(view, view.blended.variant, view.route.bits() & !COASTING);
+    let parts = view.pixels_expected().div_ceil(device.tuning.dispatch_pixels.max(1)).clamp(1, MAX_PARTS) as u32;
     for batch in 0..batches {
         let stage = if batch == 0 { FIRST_PASS } else { LATER_PASS };
         let arguments = offset_of!(Bins, walks) + stage as usize * size_of::<Dispatch>();
         let walk = recorder.compute(shader, Variant { stage, ..variant }, &bindings)?;
-        walk.push(&batch).dispatch_indirect(&scratch.lists.bins, arguments);
+        for part in 0..parts {
+            walk.push(&Walk { batch, part, parts }).dispatch_indirect(&scratch.lists.bins, arguments);
+        }
         recorder.barrier(Hazard::BetweenPasses);
     }
     Ok(())

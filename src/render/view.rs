@@ -282,6 +282,15 @@ impl View {
         }
     }
 
+    /// The pixels in all the blended quads' boxes, by a recent frame or else by a guess.
+    pub fn pixels_expected(&self) -> u64 {
+        let records = self.blended.records;
+        match self.surveyed {
+            Some((survey, then)) if records <= 2 * then => (survey.area * records as f32 / then as f32) as u64,
+            _ => self.blended.guess_entries(&self.optics).saturating_mul(1 << (2 * FINEST_TILE)),
+        }
+    }
+
     /// The camera on the pixels that are rasterised.
     pub fn raster_camera(&self) -> layout::View {
         self.camera_for(self.route.features)

@@ -20,12 +20,22 @@ pub fn gpu() -> Gpu {
     Gpu::new(&GpuOptions { device, validate: true, without, ..GpuOptions::default() }).unwrap()
 }
 
-/// `MOTES_TEST_TUNING=gpu` runs the kernels in the shapes that they have on a hardware GPU.
+/// `MOTES_TEST_TUNING=gpu` runs the kernels in the shapes that they have on a hardware GPU, and
+/// `MOTES_TEST_TUNING=least` within the least limits that Vulkan allows.
 pub fn settings(width: u32, height: u32, raster: Raster) -> Settings {
-    let tuning =
-        std::env::var("MOTES_TEST_TUNING").is_ok_and(|name| name == "gpu").then(Tuning::gpu);
+    let tuning = match std::env::var("MOTES_TEST_TUNING").as_deref() {
+        Ok("gpu") => Some(Tuning::gpu()),
+        Ok("least") => Some(least_limits()),
+        _ => None,
+    };
     let options = ViewOptions { raster, ..ViewOptions::default() };
     Settings { size: uvec2(width, height), options, tuning, ..Settings::default() }
+}
+
+pub fn least_limits() -> Tuning {
+    let mut tuning = Tuning::cpu();
+    (tuning.max_texels, tuning.max_binding_bytes, tuning.max_workgroups) = (1 << 16, 1 << 27, 65_535);
+    tuning
 }
 
 pub fn effect(toml: &str) -> Effect {

@@ -20,13 +20,13 @@ fn faint(emitter: Emitter) -> Emitter {
 }
 
 #[test]
-fn little_room_and_short_batches_draw_the_same_picture() {
+fn little_room_and_short_dispatches_draw_the_same_picture() {
     for (entries, batch, each) in
         [(500, 60_000, 0), (u32::MAX, 7, 0), (3000, 20, u32::MAX), (1, 1, u32::MAX)]
     {
         let settings = tuned(|tuning| {
             (tuning.max_entries, tuning.batch_entries) = (entries, batch);
-            tuning.pixels_per_scattered_particle = each;
+            (tuning.pixels_per_scattered_particle, tuning.dispatch_pixels) = (each, 300_000);
         });
         let (mut stage, mut dice) = (Stage::on(support::gpu(), &settings, false), Dice(20));
         for blend in [Blend::Alpha, Blend::Add] {

@@ -10,9 +10,9 @@ use motes::{
 use super::{
     compare::{Tolerance, assert_alike},
     props::{Dice, PIXEL, at, cloud, front, scene},
-    stage::{Stage, settings, tuned},
+    stage::{SIZE, Stage, settings, tuned},
 };
-use crate::support;
+use crate::{reference::Eye, support};
 
 fn built_in(name: &str, count: u64) -> Effect {
     let mut effect = Effect::builtin(name).unwrap();
@@ -170,4 +170,21 @@ fn auto_settles_and_every_frame_on_the_way_is_right() {
         other.renderer.motes.set_calibration(&learnt)
             && *other.renderer.motes.calibration() == learnt
     );
+}
+
+#[test]
+fn the_least_limits_that_vulkan_allows_still_draw_the_picture() {
+    let mut tuning = support::least_limits();
+    tuning.pixels_per_scattered_particle = u32::MAX;
+    // The second view has more pixels than a texel buffer may have texels, and so takes quads.
+    for (size, raster) in [(SIZE, Raster::Compute), (4 * SIZE, Raster::Quads)] {
+        let settings = Settings { size, tuning: Some(tuning), ..settings() };
+        let mut stage = Stage::on(support::gpu(), &settings, false);
+        let eye = Eye { size, middle: size.as_dvec2() / 2.0, ..front() };
+        for blend in [Blend::Add, Blend::Alpha] {
+            stage.play(&scene(cloud(&mut Dice(64), &[1.0, 6.0], 20_000, blend)));
+            stage.check_on(&[Raster::Compute], &eye, Tolerance::PROMISED, &format!("{blend} at {size}"));
+            assert_eq!(stage.renderer.seen().raster, raster);
+        }
+    }
 }
