@@ -113,7 +113,7 @@ impl World {
         self.set_scene(recorder, &view.raster_camera(), depth)?;
         view.scene = recorder.scene;
 
-        view.mark(recorder, Mark::Preparing);
+        view.feedback.mark(recorder, Mark::Preparing);
         // Another view may have just taken the particles' step.
         recorder.barrier(Hazard::BetweenPasses);
         if let Some(lit) = view.scratch.lit.take() {
@@ -125,7 +125,7 @@ impl World {
             rasterise(recorder, id, view)?;
         }
         view.scratch.is_dirty = false;
-        view.mark(recorder, Mark::Prepared);
+        view.feedback.mark(recorder, Mark::Prepared);
         if let Some(stride) = view.route.probe {
             recorder.pass("probe", Some(id), |r| quads::orient_probe(r, view, stride))?;
         }
@@ -142,16 +142,16 @@ impl World {
             return Ok(());
         }
         let indices = &self.fixtures()?.indices;
-        view.mark(recorder, Mark::Drawing);
+        view.feedback.mark(recorder, Mark::Drawing);
         if view.route.raster == Raster::Compute {
             recorder.labelled("composite", |r| composite::record(r, view))?;
         } else if view.blended.records > 0 {
             recorder.labelled("quads", |r| quads::draw_blended(r, view, indices))?;
         }
-        view.mark(recorder, Mark::Drawn);
+        view.feedback.mark(recorder, Mark::Drawn);
         if view.route.probe.is_some() {
             recorder.labelled("probe", |r| quads::draw_probe(r, view, indices))?;
-            view.mark(recorder, Mark::Probed);
+            view.feedback.mark(recorder, Mark::Probed);
         }
         layers::record(recorder, view, &self.catalog, |effect| effect.foreground)
     }

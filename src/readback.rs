@@ -86,7 +86,7 @@ impl Readback {
     pub fn collect(
         &mut self,
         stats: &mut Stats,
-        mut learn: impl FnMut(ViewId, Survey) -> bool,
+        mut learn: impl FnMut(ViewId, Raster, Survey) -> bool,
     ) -> bool {
         let Some((born, dropped)) = self.totals.take() else { return false };
         let bytes = self.buffer.bytes();
@@ -102,7 +102,7 @@ impl Readback {
             let sum = |count: fn(&Survey) -> u32| {
                 surveys.iter().flatten().map(count).map(u64::from).sum()
             };
-            let settled = surveys[1].is_none_or(|survey| learn(view, survey));
+            let settled = surveys[1].is_none_or(|survey| learn(view, raster, survey));
             let (alive, visible) = (sum(|survey| survey.alive), sum(|survey| survey.visible));
             stats.views.insert(view, ViewStats { alive, visible, raster, settled });
             early = sum(|survey| survey.unborn);

@@ -127,7 +127,8 @@ impl Device {
             tuning.splat_edge = 0;
         }
         let features = host.features;
-        let texels = u64::from(limits.max_texel_buffer_elements.min(tuning.max_texels.max(1 << 16)));
+        let texels =
+            u64::from(limits.max_texel_buffer_elements.min(tuning.max_texels.max(1 << 16)));
         Ok(Arc::new(Self {
             raw: host.device.clone(),
             debug: features
@@ -144,9 +145,7 @@ impl Device {
                 .min(texels * 16)
                 .min(maintenance.max_memory_allocation_size)
                 .min(tuning.max_binding_bytes.max(1 << 12)),
-            max_texels: (texels & !1)
-                .min(maintenance.max_memory_allocation_size / 8)
-                .min(1 << 30),
+            max_texels: (texels & !1).min(maintenance.max_memory_allocation_size / 8).min(1 << 30),
             timestamp_bits: family.timestamp_valid_bits,
             subgroup_size: subgroups.subgroup_size,
             identity: [vendor_id, device_id, driver_version],

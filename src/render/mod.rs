@@ -5,6 +5,7 @@
 pub mod auto;
 mod batch;
 pub mod composite;
+mod feedback;
 pub mod layers;
 pub mod quads;
 mod route;
@@ -12,4 +13,7 @@ mod scratch;
 pub mod tiles;
 mod view;
 
-pub use self::view::{Mark, Progress, View};
+pub use self::{
+    feedback::Mark,
+    view::{Progress, View},
+};

@@ -81,7 +81,8 @@ impl Route {
         let each = u64::from(device.tuning.pixels_per_scattered_particle);
         let splats = batch.additive.slots.saturating_mul(each) >= pixels
             && features & HALF_RESOLUTION == 0
-            && u64::from(LIGHT_COPIES) * light_pixels <= device.max_texels.min(device.binding_bytes / 8)
+            && u64::from(LIGHT_COPIES) * light_pixels
+                <= device.max_texels.min(device.binding_bytes / 8)
             && occluders <= MAX_TILES.into();
         let sorted = batch.has(OCCLUDING) || !splats;
         let wide = target.color == Format::R32G32B32A32_SFLOAT;

@@ -158,13 +158,16 @@ pub fn draw(recorder: &mut Recorder, view: &View) -> Result<()> {
         (BIND_CARRY, Binding::Buffer(&scratch.carry)),
     ];
     let variant = variant(view, view.blended.variant, view.route.bits() & !COASTING);
-    let parts = view.pixels_expected().div_ceil(device.tuning.dispatch_pixels.max(1)).clamp(1, MAX_PARTS) as u32;
+    let parts =
+        view.pixels_expected().div_ceil(device.tuning.dispatch_pixels.max(1)).clamp(1, MAX_PARTS)
+            as u32;
     for batch in 0..batches {
         let stage = if batch == 0 { FIRST_PASS } else { LATER_PASS };
         let arguments = offset_of!(Bins, walks) + stage as usize * size_of::<Dispatch>();
         let walk = recorder.compute(shader, Variant { stage, ..variant }, &bindings)?;
         for part in 0..parts {
-            walk.push(&Walk { batch, part, parts }).dispatch_indirect(&scratch.lists.bins, arguments);
+            walk.push(&Walk { batch, part, parts })
+                .dispatch_indirect(&scratch.lists.bins, arguments);
         }
         recorder.barrier(Hazard::BetweenPasses);
     }

@@ -8,21 +8,13 @@ use std::{
 use ash::vk;
 use glam::Vec4Swizzles;
 
-use super::{
-    auto::{Calibration, Choice, Chooser, Outcome, Workload},
-    batch::Batch,
-    route::Route,
-    scratch::Scratch,
-};
+use super::{auto::Calibration, batch::Batch, feedback::Feedback, route::Route, scratch::Scratch};
 use crate::{
     Basis, Camera, Error, Expansion, Raster, Result, Shading, Target, ViewOptions,
     camera::Optics,
     catalog::Catalog,
-    gpu::{
-        Bindings, Buffer, Device, DrawState, Jobs, Pool, Recorder, Stopwatch, Variant,
-        is_worth_shrinking,
-    },
-    layout::{self, Survey, ViewJob, glsl::*},
+    gpu::{Bindings, Buffer, Device, DrawState, Jobs, Pool, Recorder, Variant, is_worth_shrinking},
+    layout::{self, ViewJob, glsl::*},
     simulation::Simulation,
 };
 
@@ -31,24 +23,6 @@ pub enum Progress {
     NotBegun,
     Begun,
     Prepared,
-}
-
-/// The moments of a frame at which `auto` reads the clock.
-#[derive(Clone, Copy)]
-pub enum Mark {
-    Preparing,
-    Prepared,
-    Drawing,
-    Drawn,
-    Probed,
-}
-
-/// What a frame in flight did, to be set beside its counts and times when it has finished.
-struct Flight {
-    stopwatch: Stopwatch,
-    records: u64,
-    /// What `auto` chose, and for what kind of particles.
-    trial: Option<(Choice, u64)>,
 }
 
 pub struct View {
@@ -60,10 +34,7 @@ pub struct View {
     pub trims: bool,
     /// The most slots that the simulation has held since the last that did.
     peak_slots: u64,
-    chooser: Chooser,
-    /// The blended particles of the latest finished frame, and how many records they had.
-    surveyed: Option<(Survey, u64)>,
-    flights: Vec<Flight>,
+    pub feedback: Feedback,
 
     // The rest describes the frame that is being recorded.
     pub progress: Progress,
@@ -85,16 +56,13 @@ impl View {
         options: ViewOptions,
     ) -> Result<Self> {
         Self::check(device, &options)?;
-        let flight = |_| Ok(Flight { stopwatch: Stopwatch::new(device)?, records: 0, trial: None });
         Ok(Self {
             target,
             wanted: options,
             scratch: Scratch::new(device)?,
             trims: false,
             peak_slots: 0,
-            chooser: Chooser::default(),
-            surveyed: None,
-            flights: (0..frames).map(flight).collect::<Result<_>>()?,
+            feedback: Feedback::new(device, frames)?,
             progress: Progress::NotBegun,
             options,
             optics: Optics::default(),
@@ -166,19 +134,15 @@ impl View {
             Route::compute(device, &self.blended, (&self.target, &camera), features, entries, spare)
         });
 
-        let mut trial = None;
+        let frame = recorder.frame.index;
+        self.feedback.begin(frame, self.blended.records);
+        // Quads round the target at every layer, and the compute rasteriser once. Under many, a switch would show.
+        let may_choose = raster == Raster::Auto
+            && device.timestamp_bits > 0
+            && self.feedback.layers() <= self.target.safe_layers();
         self.route = match (compute.flatten(), calibration) {
-            (Some(compute), Some(calibration))
-                if raster == Raster::Auto
-                    && device.timestamp_bits > 0
-                    && self.quads_keep_the_light() =>
-            {
-                let (context, records) = (self.context(depth), self.blended.records);
-                let expected = self.surveyed.map(|(survey, then)| {
-                    Workload::of(&survey, then).scaled(records as f32 / then as f32)
-                });
-                let choice = self.chooser.choose(calibration, context, records, expected);
-                trial = choice.is_timed.then_some((choice, context));
+            (Some(compute), Some(calibration)) if may_choose => {
+                let choice = self.feedback.choose(frame, calibration, self.context(depth));
                 if choice.raster == Raster::Quads {
                     quads
                 } else {
@@ -187,8 +151,6 @@ impl View {
             }
             (compute, _) => compute.unwrap_or(quads),
         };
-        let flight = &mut self.flights[recorder.frame.index];
-        (flight.records, flight.trial) = (self.blended.records, trial);
     }
 
     /// Makes room for the route. If a step is still left to a view, this one takes it.
@@ -240,14 +202,6 @@ impl View {
         }
     }
 
-    /// Quads round the target at every layer, where the compute rasteriser does so once. This is
-    /// whether so few layers show, on average, that a switch between the two would not.
-    fn quads_keep_the_light(&self) -> bool {
-        self.surveyed.is_none_or(|(survey, _)| {
-            survey.area <= self.target.safe_layers() * survey.pixels.max(survey.opacity)
-        })
-    }
-
     /// Stands for all that a timing depends on, apart from its workload.
     fn context(&self, depth: u32) -> u64 {
         let Variant { features, modes, .. } = self.blended.variant;
@@ -262,33 +216,23 @@ impl View {
         BuildHasherDefault::<DefaultHasher>::default().hash_one(all)
     }
 
-    /// What tiles of the best size needed lately, and a little more; or else a guess.
+    /// What tiles of the best size needed lately, or else a guess. Each is capped where coarser tiles
+    /// would cost little more.
     fn entries_wanted(&self) -> u64 {
         let records = self.blended.records;
-        let held = self.scratch.lists.entries.size / 4;
-        match self.surveyed {
-            Some((survey, then)) if survey.entries > 0 && records <= 2 * then => {
-                let needed =
-                    (u64::from(survey.entries) * records / then).min((12 * records).max(1 << 23));
-                if needed > held { needed + needed / 8 } else { needed }
-            }
-            // Nothing was listed, as when all is splatted.
-            Some((survey, then)) if survey.quads == survey.points && records <= 2 * then => 0,
-            _ => self
-                .blended
-                .guess_entries(&self.optics)
-                .min((4 * records).max(1 << 21))
-                .min(256 * records),
-        }
+        let Some(needed) = self.feedback.entries(records) else {
+            let most = (4 * records).max(1 << 21).min(256 * records);
+            return self.blended.guess_entries(&self.optics).min(most);
+        };
+        let needed = needed.min((12 * records).max(1 << 23));
+        if needed > self.scratch.entries(false) { needed + needed / 8 } else { needed }
     }
 
-    /// The pixels in all the blended quads' boxes, by a recent frame or else by a guess.
+    /// The pixels in all the blended quads' boxes, likewise.
     pub fn pixels_expected(&self) -> u64 {
-        let records = self.blended.records;
-        match self.surveyed {
-            Some((survey, then)) if records <= 2 * then => (survey.area * records as f32 / then as f32) as u64,
-            _ => self.blended.guess_entries(&self.optics).saturating_mul(1 << (2 * FINEST_TILE)),
-        }
+        let guess =
+            || self.blended.guess_entries(&self.optics).saturating_mul(1 << (2 * FINEST_TILE));
+        self.feedback.area(self.blended.records).unwrap_or_else(guess)
     }
 
     /// The camera on the pixels that are rasterised.
@@ -317,44 +261,10 @@ impl View {
         }
     }
 
-    /// Reads the clock, if `auto` is timing this frame.
-    pub fn mark(&mut self, recorder: &Recorder, mark: Mark) {
-        let Flight { stopwatch, trial, .. } = &mut self.flights[recorder.frame.index];
-        match mark {
-            _ if trial.is_none() => {}
-            Mark::Preparing => recorder.start(stopwatch, mark as u32),
-            _ => recorder.mark(stopwatch, mark as u32),
-        }
-    }
-
-    /// Takes in what a finished frame found of its blended particles, and returns whether `auto`
-    /// has nothing left to find out about them.
-    pub fn learn(&mut self, frame: usize, survey: Survey, calibration: &mut Calibration) -> bool {
-        let Flight { stopwatch, records, trial } = &mut self.flights[frame];
-        self.surveyed = Some((survey, *records));
-        let Some((choice, context)) = trial.take() else { return true };
-        let span = |start: Mark, end: Mark| {
-            stopwatch.between(start as u32, end as u32).map(|ms| ms as f32)
-        };
-        // A tiler may give all the timestamps of a render pass the time of its end.
-        let draw = span(Mark::Drawing, Mark::Drawn).filter(|&ms| ms > 0.0);
-        let draw = draw.or_else(|| span(Mark::Prepared, Mark::Drawn));
-        let outcome = Outcome {
-            choice,
-            context,
-            workload: Workload::of(&survey, *records),
-            ms: span(Mark::Preparing, Mark::Prepared)
-                .zip(draw)
-                .map(|(prepare, draw)| prepare + draw),
-            probe_ms: span(Mark::Drawn, Mark::Probed),
-        };
-        self.chooser.observe(calibration, outcome);
-        self.chooser.is_settled()
-    }
-
     /// Forgets a frame that will never run, and returns the buffers that it left in no known state.
     pub fn start_afresh(&mut self, device: &Arc<Device>) -> Result<impl Send + use<>> {
-        (self.progress, self.chooser) = (Progress::NotBegun, Chooser::default());
+        self.progress = Progress::NotBegun;
+        self.feedback.forget_flights();
         Ok(std::mem::replace(&mut self.scratch, Scratch::new(device)?))
     }
 

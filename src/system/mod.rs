@@ -226,9 +226,11 @@ impl Motes {
         self.current = (self.current + 1) % self.frames.len();
         self.views.values_mut().for_each(|view| view.progress = Progress::NotBegun);
         let (frame, readback) = &mut self.frames[self.current];
-        let learn = |view, survey| {
+        let learn = |view, raster, survey| {
             let view = self.views.get_mut(view);
-            view.is_none_or(|view| view.learn(frame.index, survey, &mut self.world.calibration))
+            view.is_none_or(|view| {
+                view.feedback.learn(frame.index, raster, survey, &mut self.world.calibration)
+            })
         };
         if readback.collect(&mut self.stats, learn) {
             frame.timer.collect(&mut self.stats.passes)?;

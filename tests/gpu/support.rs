@@ -34,7 +34,8 @@ pub fn settings(width: u32, height: u32, raster: Raster) -> Settings {
 
 pub fn least_limits() -> Tuning {
     let mut tuning = Tuning::cpu();
-    (tuning.max_texels, tuning.max_binding_bytes, tuning.max_workgroups) = (1 << 16, 1 << 27, 65_535);
+    (tuning.max_texels, tuning.max_binding_bytes, tuning.max_workgroups) =
+        (1 << 16, 1 << 27, 65_535);
     tuning
 }
 

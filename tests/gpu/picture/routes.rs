@@ -183,7 +183,12 @@ fn the_least_limits_that_vulkan_allows_still_draw_the_picture() {
         let eye = Eye { size, middle: size.as_dvec2() / 2.0, ..front() };
         for blend in [Blend::Add, Blend::Alpha] {
             stage.play(&scene(cloud(&mut Dice(64), &[1.0, 6.0], 20_000, blend)));
-            stage.check_on(&[Raster::Compute], &eye, Tolerance::PROMISED, &format!("{blend} at {size}"));
+            stage.check_on(
+                &[Raster::Compute],
+                &eye,
+                Tolerance::PROMISED,
+                &format!("{blend} at {size}"),
+            );
             assert_eq!(stage.renderer.seen().raster, raster);
         }
     }
