@@ -163,6 +163,25 @@ fn a_baseline_fails_a_regression_and_refuses_what_it_cannot_judge() {
 }
 
 #[test]
+fn a_baseline_is_renewed_only_by_a_run_that_passes() {
+    let folder = squares();
+    folder.ok(&bench("--raster quads --json r.json"));
+    let device = &folder.json("r.json")["device"];
+    let run = "bench e.toml --resolution 16x16 --frames 9 --warmup 1 --raster quads \
+               --baseline old.json --json ./old.json";
+    let unbeatable = baseline(device, 1e-30).to_string();
+    folder.write("old.json", &unbeatable);
+    assert_mentions(&folder.fails(1, run), &["a regression"]);
+    assert_eq!(text(&folder, "old.json"), unbeatable);
+
+    folder.write("old.json", &baseline(device, 1e30).to_string());
+    folder.ok(run);
+    assert!(folder.json("old.json")["runs"][0]["frame_ms"]["median"].as_f64().unwrap() < 1e29);
+    let error = folder.fails(2, &bench("--baseline old.json --csv old.json"));
+    assert_mentions(&error, &["it is the baseline"]);
+}
+
+#[test]
 fn a_tuning_is_recorded_and_a_baseline_must_share_it() {
     let folder = squares();
     folder.ok(&bench("--raster quads --json own.json"));

@@ -3,6 +3,7 @@
 mod animation;
 mod bench;
 mod capture;
+mod claims;
 mod commands;
 mod compare;
 mod output;

@@ -1,9 +1,6 @@
 //! Files are written whole or not at all, and what cannot be done is refused before the work.
 
-use crate::support::{Folder, assert_mentions, expect};
-
-/// Hides every Vulkan driver from the loader.
-const NO_DRIVER: [(&str, &str); 2] = [("VK_DRIVER_FILES", "none"), ("VK_ICD_FILENAMES", "none")];
+use crate::support::{Folder, NO_DRIVER, assert_mentions, expect};
 
 #[test]
 fn no_driver_is_reported_with_its_remedy() {
@@ -31,6 +28,7 @@ fn what_cannot_be_done_is_refused_before_a_device_is_opened() {
         (2, "--out a.bmp", ".png, .exr, .jpg, .gif or .apng"),
         (2, "--out a.exr --frames 2", "####"),
         (2, "--out a.gif --transparent", "no alpha"),
+        (2, "--out a.jpg --sheet 2x2", "no alpha"),
         (2, "--out a.gif --fps 60", "lower --fps"),
         (2, "--out a.gif --frames 2000000", "1000000"),
         (2, "--out a.gif --frames 9-3", "20-39"),

@@ -6,6 +6,10 @@ use image::{Rgba32FImage, RgbaImage};
 
 pub const MOTES: &str = env!("CARGO_BIN_EXE_motes");
 
+/// Hides every Vulkan driver from the loader.
+pub const NO_DRIVER: [(&str, &str); 2] =
+    [("VK_DRIVER_FILES", "none"), ("VK_ICD_FILENAMES", "none")];
+
 /// With `--resolution 16x16`, a metre is a pixel.
 pub const FLAT_CAMERA: &str = "[camera]\northo_height = 16\n";
 

@@ -7,7 +7,7 @@ use motes::headless::{Precision, Renderer, Settings};
 
 use crate::{
     Misuse,
-    output::{self, Output},
+    output::{self, Claims, Kind},
     renderdoc::{self, RenderDoc},
     scene::{self, SceneArgs},
 };
@@ -38,9 +38,11 @@ impl Args {
             self.out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("rdc")),
             Misuse(format!("cannot write {name}: end a capture's name with .rdc"))
         );
-        let output = Output::create(&self.out)?;
         renderdoc::relaunch()?;
         let effect = self.scene.load(&self.effect)?;
+        let mut claims = Claims::default();
+        claims.read_effect(&self.effect, &effect);
+        let output = claims.write(&self.out, Kind::CAPTURE)?;
         let gpu = self.scene.device.open()?;
         let mut render_doc = RenderDoc::attached()?;
 

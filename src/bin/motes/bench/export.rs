@@ -16,7 +16,7 @@ use super::{
     report::Report,
     table::{Style, figure},
 };
-use crate::output::{self, Output};
+use crate::output::{self, Claims, Kind, Output};
 
 #[derive(clap::Args, Debug)]
 pub struct ExportArgs {
@@ -35,28 +35,46 @@ pub struct ExportArgs {
 }
 
 /// The files that were asked for, known to be writable.
-pub struct Exports([Option<Output>; 4]);
+pub struct Exports {
+    json: Option<Output>,
+    csv: Option<Output>,
+    markdown: Option<Output>,
+    svg: Option<Output>,
+}
 
 impl ExportArgs {
-    pub fn create(&self) -> Result<Exports> {
-        let create = |path: Option<&Path>| path.map(Output::create).transpose();
-        let [json, csv, markdown, svg] =
-            [&self.json, &self.csv, &self.markdown, &self.svg].map(|path| create(path.as_deref()));
-        Ok(Exports([json?, csv?, markdown?, svg?]))
+    /// Only the JSON may go to the file of the `baseline`, which it then renews.
+    pub fn claim(&self, claims: &mut Claims, baseline: Option<&Path>) -> Result<Exports> {
+        let json = self.json.as_deref().map(|path| claims.write(path, Kind::JSON)).transpose()?;
+        baseline.into_iter().for_each(|path| claims.read(path, "the baseline"));
+        let mut claim = |path: &Option<PathBuf>, kind| {
+            path.as_deref().map(|path| claims.write(path, kind)).transpose()
+        };
+        Ok(Exports {
+            json,
+            csv: claim(&self.csv, Kind::CSV)?,
+            markdown: claim(&self.markdown, Kind::MARKDOWN)?,
+            svg: claim(&self.svg, Kind::SVG)?,
+        })
     }
 }
 
 impl Exports {
+    /// Holds the JSON back from [`publish`](Self::publish), if it goes to the file at `path`.
+    pub fn withhold(&mut self, path: &Path) -> Option<Output> {
+        self.json.take_if(|json| json.is(path))
+    }
+
     /// Writes the files, and prints the page.
     pub fn publish(self, report: &Report, page: impl Fn(Style) -> String) -> Result<()> {
         type Writer<'a> = &'a dyn Fn(&mut dyn Write) -> Result<()>;
-        let writers: [Writer; 4] = [
-            &|file| Ok(writeln!(file, "{}", serde_json::to_string_pretty(report)?)?),
-            &|file| csv(report, file),
-            &|file| Ok(file.write_all(page(Style::Markdown).as_bytes())?),
-            &|file| Ok(file.write_all(chart(report)?.as_bytes())?),
+        let files: [(_, Writer); 4] = [
+            (self.json, &|file| json(report, file)),
+            (self.csv, &|file| csv(report, file)),
+            (self.markdown, &|file| Ok(file.write_all(page(Style::Markdown).as_bytes())?)),
+            (self.svg, &|file| Ok(file.write_all(chart(report)?.as_bytes())?)),
         ];
-        for (output, write) in self.0.into_iter().zip(writers) {
+        for (output, write) in files {
             output.map(|output| output.finish(|file| write(file))).transpose()?;
         }
         output::say(page(Style::Terminal).trim_end())
@@ -67,13 +85,18 @@ impl Exports {
 pub struct ImageFile(Format, Output);
 
 impl ImageFile {
-    pub fn create(path: &Path) -> Result<Self> {
-        Ok(Self(Format::of(path)?, Output::create(path)?))
+    pub fn claim(claims: &mut Claims, path: &Path) -> Result<Self> {
+        let format = Format::of(path)?;
+        Ok(Self(format, claims.write(path, format.into())?))
     }
 
     pub fn save(self, picture: &Picture) -> Result<()> {
         self.1.finish(|file| Ok(picture.write(file, self.0)?))
     }
+}
+
+pub fn json(report: &Report, file: &mut dyn Write) -> Result<()> {
+    Ok(writeln!(file, "{}", serde_json::to_string_pretty(report)?)?)
 }
 
 /// A spreadsheet takes a cell that starts with one of these signs for a formula.

@@ -30,7 +30,7 @@ use self::{
     table::Style,
 };
 use crate::{
-    output,
+    output::{self, Claims},
     scene::{self, DeviceArgs},
 };
 
@@ -101,10 +101,13 @@ const CASES_AT_ONCE: u64 = 6;
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let subjects = self.sweep.subjects()?;
+        let mut claims = Claims::default();
+        let subjects = self.sweep.subjects(&mut claims)?;
         let baseline = self.baseline.as_deref().map(Baseline::load).transpose()?;
-        let exports = self.timing.exports.create()?;
-        let image = self.image.as_deref().map(ImageFile::create).transpose()?;
+        let mut exports = self.timing.exports.claim(&mut claims, self.baseline.as_deref())?;
+        let renewal = self.baseline.as_deref().and_then(|path| exports.withhold(path));
+        let image =
+            self.image.as_deref().map(|path| ImageFile::claim(&mut claims, path)).transpose()?;
         let (gpu, plan, mut report) = self.timing.open()?;
 
         let views = self.sweep.views(gpu.info().features);
@@ -145,8 +148,9 @@ impl Args {
 
         image.zip(last).map(|(image, picture)| image.save(&picture)).transpose()?;
         exports.publish(&report, |style| report.page(style))?;
-        baseline
-            .map_or(Ok(()), |baseline| baseline.judge(&report, f64::from(self.tolerance) / 100.0))
+        let tolerance = f64::from(self.tolerance) / 100.0;
+        baseline.iter().try_for_each(|baseline| baseline.judge(&report, tolerance))?;
+        renewal.map_or(Ok(()), |output| output.finish(|file| export::json(&report, file)))
     }
 }
 

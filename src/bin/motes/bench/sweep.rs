@@ -5,7 +5,10 @@ use std::{path::Path, str::FromStr};
 use anyhow::{Context, Result};
 use motes::{Basis, Billboard, Effect, Expansion, Features, Raster, ViewOptions, effect::Blend};
 
-use crate::scene::{self, Overrides};
+use crate::{
+    output::Claims,
+    scene::{self, Overrides},
+};
 
 /// One name in a list, or the word `all`.
 #[derive(Clone, Copy, Debug)]
@@ -93,12 +96,13 @@ fn or_unchanged<T: Copy>(values: &[T]) -> Vec<Option<T>> {
 }
 
 impl Sweep {
-    pub fn subjects(&self) -> Result<Vec<Subject>> {
+    pub fn subjects(&self, claims: &mut Claims) -> Result<Vec<Subject>> {
         let builtins: Vec<_> = Effect::builtins().map(|(name, _)| name.to_owned()).collect();
         let sources = Choice::expand(&self.effects, &builtins);
         let (changes, mut subjects) = (self.overrides(), Vec::new());
         for source in &sources {
             let (loaded, name) = (scene::load(source)?, short_name(source));
+            claims.read_effect(source, &loaded);
             let shared = sources.iter().any(|other| other != source && short_name(other) == name);
             let name = if shared { source } else { &name };
             for &overrides in &changes {

@@ -24,6 +24,7 @@ use crate::{
         statistics::{Pairing, Ratio},
         sweep::{Choice, short_name},
     },
+    output::Claims,
     scene::{self, Overrides},
 };
 
@@ -61,8 +62,11 @@ impl Args {
         }
         let mut effect = scene::load(&self.effect)?;
         self.overrides.apply(&mut effect)?;
-        let exports = self.timing.exports.create()?;
-        let image = self.image.as_deref().map(ImageFile::create).transpose()?;
+        let mut claims = Claims::default();
+        claims.read_effect(&self.effect, &effect);
+        let exports = self.timing.exports.claim(&mut claims, None)?;
+        let image =
+            self.image.as_deref().map(|path| ImageFile::claim(&mut claims, path)).transpose()?;
         let (gpu, plan, mut report) = self.timing.open()?;
 
         let views = self.views(&modes);

@@ -10,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::builder::ArgPredicate;
 use motes::{
     Effect,
@@ -21,8 +21,7 @@ use motes::{
 
 use self::{film::Film, product::Product};
 use crate::{
-    Misuse,
-    output::{Output, remark},
+    output::{Claims, Kind, Output, remark},
     scene::{self, SceneArgs},
 };
 
@@ -73,18 +72,10 @@ impl Args {
         let fps = self.fps.unwrap_or(DEFAULT_FPS);
         let frames = self.frames.clone().unwrap_or(product.default_frames());
         product.check(&self, &frames, fps)?;
-        ensure!(
-            self.stats.as_ref() != Some(&path),
-            Misuse("give --stats a file of its own".into())
-        );
-        let output = match (&product, &self.out) {
-            (Product::Sequence(pattern, _), _) => Output::create(&pattern.path(frames.start)),
-            (_, Some(_)) => Output::create(&path),
-            (_, None) => Output::create_new(&path),
-        }?;
-        let stats = self.stats.as_deref().map(Output::create).transpose()?;
+        let effect = self.scene.load(&self.effect)?;
+        let (output, stats) = self.claim(&path, &product, &frames, &effect)?;
 
-        let effect = self.effect_for(&product)?;
+        let effect = self.pared(effect, &product);
         let is_still = matches!(product, Product::Still(_));
         let start =
             self.time.unwrap_or_else(|| if is_still { scene::fullest_time(&effect) } else { 0.0 });
@@ -112,16 +103,41 @@ impl Args {
         Ok(())
     }
 
+    /// The outputs for the product, or its first frame, and for the counts.
+    fn claim(
+        &self,
+        path: &Path,
+        product: &Product,
+        frames: &Range<u32>,
+        effect: &Effect,
+    ) -> Result<(Output, Option<Output>)> {
+        let mut claims = Claims::default();
+        claims.read_effect(&self.effect, effect);
+        let stats = self.stats.as_deref().map(|path| claims.write(path, Kind::JSON)).transpose()?;
+        let output = match (product, &self.out) {
+            (Product::Sequence(pattern, _), _) => {
+                claims.write_frames(frames.clone().map(|n| pattern.path(n)), product.kind())?;
+                Output::create(&pattern.path(frames.start))?
+            }
+            (_, Some(_)) => claims.write(path, product.kind())?,
+            (_, None) => {
+                let output = Output::create_new(path)?;
+                claims.write(path, product.kind())?;
+                output
+            }
+        };
+        Ok((output, stats))
+    }
+
     /// The effect, without what the product leaves out.
-    fn effect_for(&self, product: &Product) -> Result<Effect> {
-        let mut effect = self.scene.load(&self.effect)?;
+    fn pared(&self, mut effect: Effect, product: &Product) -> Effect {
         if self.transparent || self.sheet.is_some() {
             effect.background = Background { color: Vec4::ZERO, ..Background::default() };
         }
         if product.format() == Some(Format::Exr) {
             effect.post = Post::default();
         }
-        Ok(effect)
+        effect
     }
 }
 

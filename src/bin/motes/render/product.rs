@@ -12,7 +12,7 @@ use motes::{
 };
 
 use super::{Args, DEFAULT_FRAMES};
-use crate::Misuse;
+use crate::{Misuse, output::Kind};
 
 /// Players take a delay of under 2 hundredths of a second for a mistake, and slow the GIF down.
 const MAX_GIF_FPS: f64 = 50.0;
@@ -32,7 +32,7 @@ impl Product {
         let ends_with = |name| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(name));
         match (Format::of(path).ok(), Pattern::of(path), sheet) {
             (Some(format), None, Some(grid)) => Ok(Self::Sheet(grid, format)),
-            (_, _, Some(_)) => refuse("a sheet is one .png, .exr or .jpg file"),
+            (_, _, Some(_)) => refuse("a sheet is one .png or .exr file"),
             (Some(format), Some(pattern), _) => Ok(Self::Sequence(pattern, format)),
             (None, Some(_), _) => refuse("numbered files end with .png, .exr or .jpg"),
             (Some(format), ..) if !has_frames => Ok(Self::Still(format)),
@@ -54,6 +54,16 @@ impl Product {
         }
     }
 
+    pub fn kind(&self) -> Kind {
+        match *self {
+            Self::Still(format) | Self::Sequence(_, format) | Self::Sheet(_, format) => {
+                format.into()
+            }
+            Self::Apng => Kind::PNG,
+            Self::Gif => Kind::GIF,
+        }
+    }
+
     pub fn default_frames(&self) -> Range<u32> {
         match self {
             Self::Still(_) => 0..1,
@@ -71,6 +81,9 @@ impl Product {
             _ if args.transparent && is_opaque => {
                 "GIF and JPEG have no alpha channel: use .png, .apng or .exr with --transparent"
                     .into()
+            }
+            Self::Sheet(..) if is_opaque => {
+                "JPEG has no alpha channel, which a sheet needs: use .png or .exr".into()
             }
             _ if f64::from(count - 1) / fps > seconds => {
                 format!("one run covers at most {seconds} s: split it with --frames FIRST-LAST")

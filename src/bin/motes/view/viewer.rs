@@ -263,7 +263,7 @@ impl Viewer {
         };
         let remedy = "a capture needs RenderDoc: start the viewer with --renderdoc";
         let captured = renderdoc.as_mut().context(remedy).and_then(|renderdoc| {
-            renderdoc.capture(Output::create(&path)?, || {
+            renderdoc.capture(Output::create_new(&path)?, || {
                 ensure!(shown.insert(show(self)).is_ok(), "the frame failed");
                 Ok(())
             })

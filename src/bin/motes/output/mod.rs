@@ -1,5 +1,9 @@
 //! Printing, and files that are written whole or not at all.
 
+mod claims;
+mod kind;
+mod place;
+
 use std::{
     fmt::Display,
     fs::{self, File},
@@ -11,12 +15,17 @@ use std::{
 use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::TempPath;
 
-/// Prints a line. A reader that has gone away, as `head` does, is no error.
+use self::place::{Place, Stream};
+pub use self::{claims::Claims, kind::Kind};
+
+/// Prints a line.
 pub fn say(line: impl Display) -> Result<()> {
-    match writeln!(io::stdout(), "{line}") {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write to standard output"),
-    }
+    despite_closed_pipe(writeln!(io::stdout(), "{line}")).context("cannot write to standard output")
+}
+
+/// A reader that has gone away, as `head` does, is no error.
+fn despite_closed_pipe(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 /// Prints a line on standard error, if that can be done.
@@ -63,65 +72,52 @@ impl Drop for Drafts {
     }
 }
 
-/// How a finished draft gets to its place.
-#[derive(Clone, Copy, PartialEq)]
-enum Delivery {
-    Replace,
-    KeepExisting,
-    /// Into a pipe or a device, which must not be replaced.
-    Copy,
-}
-
 /// A file that is going to be written. Nothing is at its path until it is complete.
+#[derive(Clone)]
 pub struct Output {
     /// As the user gave it.
     name: PathBuf,
-    /// With links followed.
-    path: PathBuf,
-    delivery: Delivery,
+    place: Place,
+    replaces: bool,
 }
 
 impl Output {
-    /// Fails now, before any work is done, if `path` cannot be written.
+    /// Fails now, before any work is done, if `path` cannot be written. What it may replace is for
+    /// [`Claims`] to say.
     pub fn create(path: &Path) -> Result<Self> {
-        Self::check(path).map_err(|error| explain(error, path))
+        let output = Self::locate(path)?;
+        output.start_draft().map_err(|error| explain(error.into(), path))?;
+        Ok(output)
     }
 
     /// The same, but it never replaces a file.
     pub fn create_new(path: &Path) -> Result<Self> {
-        ensure!(!path.exists(), "{} exists already: name another file with --out", path.display());
-        Ok(Self { delivery: Delivery::KeepExisting, ..Self::create(path)? })
+        let is_stream = Place::of(path).is_ok_and(|place| place.stream.is_some());
+        let is_free = is_stream || !path.exists();
+        ensure!(is_free, "{} exists already: name another file with --out", path.display());
+        Ok(Self { replaces: false, ..Self::create(path)? })
     }
 
-    fn check(name: &Path) -> Result<Self> {
-        let is_folder = name.is_dir() || name.to_string_lossy().ends_with(std::path::is_separator);
-        ensure!(!is_folder, "it is a folder, so add a file name");
-        let folder = name.parent().context("give a file name")?;
-        ensure!(
-            Path::new(".").join(folder).is_dir(),
-            "create the folder {} first",
-            folder.display()
-        );
-        let (path, delivery) = match fs::metadata(name) {
-            Ok(old) if old.is_file() => {
-                ensure!(!old.permissions().readonly(), "it is read-only, so name another file");
-                (fs::canonicalize(name)?, Delivery::Replace)
-            }
-            Ok(_) => (name.to_owned(), Delivery::Copy),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                (std::path::absolute(name)?, Delivery::Replace)
-            }
-            Err(error) => return Err(error.into()),
+    fn locate(name: &Path) -> Result<Self> {
+        let check = || {
+            let is_folder =
+                name.is_dir() || name.to_string_lossy().ends_with(std::path::is_separator);
+            ensure!(!is_folder, "it is a folder, so add a file name");
+            let folder = name.parent().context("give a file name")?;
+            let has_folder = Path::new(".").join(folder).is_dir();
+            ensure!(has_folder, "create the folder {} first", folder.display());
+            let place = Place::of(name)?;
+            let is_locked = fs::metadata(name).is_ok_and(|old| old.permissions().readonly());
+            ensure!(place.stream.is_some() || !is_locked, "it is read-only, so name another file");
+            Ok(Self { name: name.to_owned(), place, replaces: true })
         };
-        let output = Self { name: name.to_owned(), path, delivery };
-        output.start_draft()?;
-        Ok(output)
+        check().map_err(|error| explain(error, name))
     }
 
     fn start_draft(&self) -> io::Result<Drafts> {
-        match self.path.parent() {
+        match self.place.path.parent() {
             // A rename is atomic only within one file system.
-            Some(folder) if self.delivery != Delivery::Copy => Drafts::new(folder),
+            Some(folder) if self.place.stream.is_none() => Drafts::new(folder),
             _ => Drafts::new(&std::env::temp_dir()),
         }
     }
@@ -150,18 +146,26 @@ impl Output {
     }
 
     fn deliver(&self, draft: PathBuf) -> io::Result<()> {
-        if self.delivery == Delivery::Copy {
-            return io::copy(&mut File::open(draft)?, &mut File::create(&self.path)?).map(drop);
+        let path = &self.place.path;
+        if let Some(stream) = self.place.stream {
+            // Opened anew, a standard stream would get an offset of its own and overwrite itself.
+            let mut sink: Box<dyn Write> = match stream {
+                Stream::Stdout => Box::new(io::stdout()),
+                Stream::Stderr => Box::new(io::stderr()),
+                Stream::Open | Stream::Pipe => Box::new(File::options().append(true).open(path)?),
+            };
+            let copied = io::copy(&mut File::open(draft)?, &mut sink);
+            return despite_closed_pipe(copied.and_then(|_| sink.flush()));
         }
         let _uninterrupted = drafts();
-        if self.delivery == Delivery::KeepExisting {
-            return Ok(TempPath::try_from_path(draft)?.persist_noclobber(&self.path)?);
+        if !self.replaces {
+            return Ok(TempPath::try_from_path(draft)?.persist_noclobber(path)?);
         }
-        if let Ok(old) = fs::metadata(&self.path) {
+        if let Ok(old) = fs::metadata(path) {
             // Not every file system has permissions to keep.
             _ = fs::set_permissions(&draft, old.permissions());
         }
-        fs::rename(draft, &self.path)
+        fs::rename(draft, path)
     }
 }
 
