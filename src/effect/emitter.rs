@@ -13,6 +13,9 @@ use crate::billboard::Billboard;
 pub struct Emitter {
     /// What sub-emitters call this emitter.
     pub name: Option<String>,
+    /// Only sets the stage in the tools, with its sub-emitters: it is neither scaled nor counted,
+    /// and stays out of a host's level and of flipbook sheets.
+    pub scenery: bool,
     /// Its place in the effect. For a sub-emitter, an offset from the parent particle.
     #[cfg_attr(feature = "schema", schemars(with = "[f64; 3]"))]
     pub position: DVec3,
@@ -127,6 +130,7 @@ impl Default for Emitter {
     fn default() -> Self {
         Self {
             name: None,
+            scenery: false,
             position: DVec3::ZERO,
             motion: None,
             space: Space::World,

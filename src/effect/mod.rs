@@ -14,6 +14,7 @@ pub(crate) mod names;
 mod physics;
 mod population;
 mod scene;
+mod scenery;
 mod shape;
 pub mod srgb;
 mod texture;

@@ -4,6 +4,7 @@ use std::ffi::{CStr, FromBytesUntilNulError};
 
 use ash::vk;
 
+use super::loader::no_driver;
 use crate::{Error, Features, Result};
 
 /// What a device is, and whether Motes' tools can use it.
@@ -39,13 +40,6 @@ const KINDS: [(vk::PhysicalDeviceType, &str); 5] = [
     (vk::PhysicalDeviceType::OTHER, "other"),
     (vk::PhysicalDeviceType::CPU, "cpu"),
 ];
-
-pub(super) fn no_driver(cause: impl std::fmt::Display) -> Error {
-    Error::Unsupported(format!(
-        "no Vulkan driver was found ({cause}): install your GPU's, or on Debian and Ubuntu the \
-         packages `libvulkan1` and `mesa-vulkan-drivers`, which can also draw on the CPU"
-    ))
-}
 
 pub(super) fn offers(extensions: &[vk::ExtensionProperties], name: &CStr) -> bool {
     extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name))

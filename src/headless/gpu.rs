@@ -13,8 +13,9 @@ use gpu_allocator::{
 };
 
 use super::{
-    devices::{DeviceInfo, no_driver, offers},
+    devices::{DeviceInfo, offers},
     executables,
+    loader::{self, no_driver, no_validation_layer},
 };
 use crate::{Error, Features, Host, Result, gpu::lock};
 
@@ -81,8 +82,7 @@ fn pointers(names: &[&CStr]) -> Vec<*const std::ffi::c_char> {
 impl Instance {
     fn new(options: &GpuOptions) -> Result<Self> {
         use ash::{ext::debug_utils, khr::portability_enumeration};
-        // SAFETY: the system's Vulkan loader is safe to load.
-        let entry = unsafe { ash::Entry::load() }.map_err(no_driver)?;
+        let entry = loader::load()?;
         // SAFETY: the loader is loaded.
         let offered =
             unsafe { entry.enumerate_instance_extension_properties(None) }.map_err(no_driver)?;
@@ -112,11 +112,7 @@ impl Instance {
         }
         // SAFETY: all that `info` points at is alive.
         let raw = unsafe { entry.create_instance(&info, None) }.map_err(|error| match error {
-            vk::Result::ERROR_LAYER_NOT_PRESENT => Error::Unsupported(
-                "the Vulkan validation layer is missing: install the Vulkan SDK, or on Debian and \
-                 Ubuntu the package `vulkan-validationlayers`"
-                    .into(),
-            ),
+            vk::Result::ERROR_LAYER_NOT_PRESENT => no_validation_layer(),
             other => no_driver(other),
         })?;
 

@@ -18,6 +18,7 @@ mod devices;
 mod encode;
 mod executables;
 mod gpu;
+mod loader;
 mod picture;
 mod probe;
 mod renderer;

@@ -120,8 +120,18 @@ impl Renderer {
     pub const MAX_SECONDS: f64 = 3600.0;
     const MAX_FED_FRAMES: f64 = 1e6;
 
-    /// Loads `effect`, starts its instances, and brings them to the settings' `time`.
+    /// Loads `effect` with its scenery, starts its instances, and brings them to the settings' `time`.
     pub fn new(gpu: &Gpu, effect: &Effect, settings: &Settings) -> Result<Self> {
+        Self::with_progress(gpu, effect, settings, |_, _| ())
+    }
+
+    /// The same, telling `progress` how many seconds have been simulated, and of how many.
+    pub fn with_progress(
+        gpu: &Gpu,
+        effect: &Effect,
+        settings: &Settings,
+        progress: impl FnMut(f64, f64),
+    ) -> Result<Self> {
         let size = settings.size;
         let fits = size.min_element() > 0 && size.max_element() <= Self::MAX_EDGE;
         require(fits, "a resolution must be from 1×1 to 8192×8192")?;
@@ -130,7 +140,7 @@ impl Renderer {
         let (mut motes, device) =
             unsafe { (Motes::with_tuning(&host, settings.tuning)?, Device::new(&host, None)?) };
         motes.set_learning(settings.learns);
-        let id = motes.add_effect(effect)?;
+        let id = motes.add_effect_with_scenery(effect)?;
 
         let cutouts = effect.emitters.iter().filter(|emitter| emitter.blend == Blend::Cutout);
         let has_scene = cutouts.clone().next().is_some();
@@ -188,7 +198,7 @@ impl Renderer {
         let options =
             ViewOptions { layers: settings.options.layers.or(Some(id)), ..settings.options };
         renderer.add_view(options, Camera::from_lens(&effect.camera, size))?;
-        renderer.seek(time - start, settings.frame_rate)?;
+        renderer.seek(time - start, settings.frame_rate.unwrap_or(1.0), progress)?;
         Ok(renderer)
     }
 
@@ -217,15 +227,17 @@ impl Renderer {
         )
     }
 
-    /// Feeds in `seconds` as frames at `rate` would, or else as fast as can be.
-    fn seek(&mut self, seconds: f64, rate: Option<f64>) -> Result<()> {
-        let Some(rate) = rate else { return self.advance(seconds) };
+    /// Feeds in `seconds` as frames at `rate` would.
+    fn seek(&mut self, seconds: f64, rate: f64, mut progress: impl FnMut(f64, f64)) -> Result<()> {
         let frames = (seconds * rate).floor();
         require(
             rate > 0.0 && frames <= Self::MAX_FED_FRAMES,
             "time can be fed in as at most a million frames: use a lower frame rate, above 0",
         )?;
-        (0..frames as u32).try_for_each(|_| self.advance(rate.recip()))?;
+        for frame in 0..frames as u32 {
+            progress(f64::from(frame) / rate, seconds);
+            self.advance(rate.recip())?;
+        }
         self.advance((seconds - frames / rate).max(0.0))
     }
 

@@ -94,7 +94,13 @@ impl Motes {
     }
 
     /// Validates an effect and prepares its textures. The next update uploads them.
+    /// Its [scenery](crate::Emitter::scenery) is left out.
     pub fn add_effect(&mut self, effect: &Effect) -> Result<EffectId> {
+        self.add_effect_with_scenery(&effect.without_scenery())
+    }
+
+    /// The same with its scenery, as the tools show it.
+    pub fn add_effect_with_scenery(&mut self, effect: &Effect) -> Result<EffectId> {
         self.world.catalog.add(effect)
     }
 

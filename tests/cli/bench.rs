@@ -48,6 +48,7 @@ fn each_rasteriser_is_reported_with_its_picture() {
     );
     assert_eq!(printed.contains("is a CPU"), report["device"]["type"] == "cpu");
     assert_eq!((&report["schema"], &report["validation"]), (&json!(1), &json!(true)));
+    assert_eq!(report["clock"], "device");
     assert_eq!(column(&report["runs"], "raster"), json!(["auto", "quads", "compute"]));
 
     for run in report["runs"].as_array().unwrap() {
@@ -67,6 +68,26 @@ fn each_rasteriser_is_reported_with_its_picture() {
     }
     let red = folder.exr("last.exr").pixels().map(|pixel| f64::from(pixel[0])).sum();
     assert_red(&report["runs"][2], red);
+}
+
+/// Layers that fill a 16 m view and add up to 0.25, in steps too fine for 16 bits from 0.125 on.
+pub const DIM_LAYERS: &str = "[[emitter]]\nburst = 5000\nlifetime = 1e6\nsize = 20
+    texture = 'square'\ncolor = [1, 1, 1, 0.00005]\nblend = 'add'";
+
+#[test]
+fn auto_keeps_dim_light_and_forced_quads_say_what_they_lose() {
+    let folder = Folder::with_effect(&format!("{FLAT_CAMERA}{DIM_LAYERS}"));
+    let printed = folder.ok(&bench("--json r.json"));
+    let runs = &folder.json("r.json")["runs"];
+    for kept in [&runs[0], &runs[2]] {
+        assert_red(kept, 0.25 * 256.0);
+        assert!(kept["light_lost"].is_null());
+    }
+    let lost = runs[1]["light_lost"].as_f64().unwrap();
+    assert_red(&runs[1], (1.0 - lost) * 0.25 * 256.0);
+    assert!(lost > 0.45, "{lost}");
+    assert_mentions(&printed, &[&format!("In e, quads, quads lose {:.0}%", 100.0 * lost)]);
+    assert!(!squares().ok(&bench("--raster quads")).contains("quads lose"));
 }
 
 #[test]
@@ -153,10 +174,12 @@ fn a_baseline_fails_a_regression_and_refuses_what_it_cannot_judge() {
         ("/device/name", json!("another"), "different device"),
         ("/runs/0/resolution", json!([32, 16]), r#"resolution "32x16", not "16x16""#),
         ("/runs/0/total_light", json!([9, 0, 0]), "different picture"),
+        ("/clock", json!("host"), "another clock"),
         ("/schema", json!(2), "newer release"),
         ("/runs", json!("none"), "not JSON from"),
     ] {
         let mut changed = baseline(device, 1e30);
+        changed["clock"] = json!("device");
         *changed.pointer_mut(field).unwrap() = value;
         assert_mentions(&against(&changed, 1), &[complaint]);
     }

@@ -6,8 +6,11 @@ mod capture;
 mod claims;
 mod commands;
 mod compare;
+mod count;
+mod moment;
 mod output;
 mod render;
+mod scenery;
 mod support;
 mod textures;
 #[cfg(all(feature = "viewer", target_os = "linux"))]

@@ -77,6 +77,12 @@ impl Folder {
         expect(status, &mut self.motes(arguments)).1
     }
 
+    /// Renders an effect at 32×32 into `a.exr`, and returns its counts.
+    pub fn stats(&self, arguments: &str) -> serde_json::Value {
+        self.ok(&format!("render {arguments} --resolution 32x32 --out a.exr --stats s.json"));
+        self.json("s.json")
+    }
+
     /// Renders `e.toml` at 16×16.
     pub fn render(&self, arguments: &str) {
         self.ok(&format!("render e.toml --resolution 16x16 {arguments}"));

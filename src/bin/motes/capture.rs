@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use motes::headless::{Precision, Renderer, Settings};
+use motes::headless::{Precision, Settings};
 
 use crate::{
     Misuse,
     output::{self, Claims, Kind},
     renderdoc::{self, RenderDoc},
     scene::{self, SceneArgs},
+    trial::{Counts, Purpose, Trial},
 };
 
 /// One step of the simulation.
@@ -24,7 +25,7 @@ pub struct Args {
     /// The capture to write
     #[arg(long, short, value_name = "FILE.rdc")]
     out: PathBuf,
-    /// Capture the frame that follows this moment [default: when the effect is fullest]
+    /// Capture the frame that follows this moment [default: the one that `bench` times]
     #[arg(long, value_name = "SECONDS", value_parser = scene::parse_time, allow_negative_numbers = true)]
     time: Option<f64>,
     #[command(flatten)]
@@ -39,20 +40,22 @@ impl Args {
             Misuse(format!("cannot write {name}: end a capture's name with .rdc"))
         );
         renderdoc::relaunch()?;
-        let effect = self.scene.load(&self.effect)?;
+        let mut effect = self.scene.load(&self.effect)?;
         let mut claims = Claims::default();
         claims.read_effect(&self.effect, &effect);
         let output = claims.write(&self.out, Kind::CAPTURE)?;
         let gpu = self.scene.device.open()?;
         let mut render_doc = RenderDoc::attached()?;
 
-        let time = self.time.unwrap_or_else(|| scene::fullest_time(&effect));
-        let settings = Settings { precision: Precision::Half, ..self.scene.settings(time) };
-        let mut renderer = Renderer::new(&gpu, &effect, &settings)?;
+        let settings = Settings { precision: Precision::Half, ..self.scene.settings() };
+        let trial = Trial { gpu: &gpu, settings };
+        let time = self.scene.stage(&trial, &mut effect, Purpose::Timing, self.time)?;
+        let scenery = trial.scenery(&effect, time + FRAME_SECONDS)?;
+        let mut renderer = trial.renderer(&effect, time)?;
         // A first frame takes the uploads, so that the captured one is like any other.
         renderer.frame(0.0)?;
         render_doc.capture(output, || Ok(renderer.frame(FRAME_SECONDS).map(drop)?))?;
-        let alive = renderer.seen().alive;
+        let alive = Counts::of(&renderer, scenery).alive;
         output::remark(format_args!("Wrote {name}, of {alive} particles. Open it in qrenderdoc."));
         Ok(())
     }

@@ -12,6 +12,7 @@ mod post;
 mod render;
 mod renderdoc;
 mod scene;
+mod trial;
 #[cfg(feature = "viewer")]
 mod view;
 

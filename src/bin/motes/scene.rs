@@ -10,6 +10,8 @@ use motes::{
     headless::{Gpu, GpuOptions, Renderer, Settings},
 };
 
+use crate::trial::{Purpose, Trial};
+
 /// A kind of device, for which the kernels have shapes of their own.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -59,10 +61,10 @@ impl DeviceArgs {
     }
 }
 
-/// Changes to an effect.
+/// Changes to an effect, which leave its scenery alone.
 #[derive(clap::Args, Clone, Copy, Debug, Default)]
 pub struct Overrides {
-    /// Scale every burst and rate to this many live particles: 1M, 250k, 1e6 or 1_000_000
+    /// Scale the effect to this many live particles, within 10%: 1M, 250k, 1e6 or 1_000_000
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub count: Option<u64>,
     /// The edge of every quad, in metres
@@ -77,13 +79,18 @@ pub struct Overrides {
 }
 
 impl Overrides {
+    /// Applies all but the count, for which it takes a [`Trial`] to scale the effect.
     pub fn apply(&self, effect: &mut Effect) -> Result<()> {
-        for emitter in &mut effect.emitters {
+        for index in 0..effect.emitters.len() {
+            if effect.is_scenery(index) {
+                continue;
+            }
+            let emitter = &mut effect.emitters[index];
             emitter.size = self.size.map_or(emitter.size, |size| Vec2::splat(size).into());
             emitter.blend = self.blend.unwrap_or(emitter.blend);
             emitter.billboard = self.billboard.unwrap_or(emitter.billboard);
         }
-        self.count.map(|count| effect.scale_to(count)).transpose()?;
+        self.count.map(|count| effect.check_count(count)).transpose()?;
         Ok(effect.validate()?)
     }
 }
@@ -116,20 +123,36 @@ pub struct SceneArgs {
 }
 
 impl SceneArgs {
-    /// [Loads](load) an effect, and applies the overrides.
+    /// [Loads](load) an effect, and [applies](Overrides::apply) the overrides.
     pub fn load(&self, effect: &str) -> Result<Effect> {
         let mut effect = load(effect)?;
         self.overrides.apply(&mut effect)?;
         Ok(effect)
     }
 
-    /// For a renderer whose clock starts at `time`.
-    pub fn settings(&self, time: f64) -> Settings {
+    /// Scales a loaded effect to the count, and returns `time` or else a moment fit for `purpose`.
+    /// The count holds at that moment whatever `time` is, so that any frame is of the same effect.
+    pub fn stage(
+        &self,
+        trial: &Trial,
+        effect: &mut Effect,
+        purpose: Purpose,
+        time: Option<f64>,
+    ) -> Result<f64> {
+        if let (Some(time), None) = (time, self.overrides.count) {
+            return Ok(time);
+        }
+        let moment = trial.moment(effect, purpose)?;
+        self.overrides.count.map(|count| trial.scale(effect, count, &[moment])).transpose()?;
+        Ok(time.unwrap_or(moment))
+    }
+
+    pub fn settings(&self) -> Settings {
         let Self { raster, basis, expansion, half_resolution, resolution: size, seed, .. } = *self;
         let options =
             ViewOptions { raster, basis, expansion, half_resolution, ..Default::default() };
         let tuning = self.device.tuning();
-        Settings { size, seed, time, options, tuning, count_vertices: false, ..Settings::default() }
+        Settings { size, seed, options, tuning, count_vertices: false, ..Settings::default() }
     }
 }
 
@@ -149,12 +172,6 @@ pub fn load_and_count_warnings(effect: &str) -> Result<(Effect, usize)> {
     };
     warnings.iter().for_each(|warning| crate::output::remark(format_args!("warning: {warning}\n")));
     Ok((effect, warnings.len()))
-}
-
-/// The moment to show when none is named: the fullest, unless that is a long way off.
-pub fn fullest_time(effect: &Effect) -> f64 {
-    const LONGEST_WAIT: f64 = 60.0;
-    effect.settle_time().min(LONGEST_WAIT)
 }
 
 pub fn parse_time(text: &str) -> Result<f64, String> {

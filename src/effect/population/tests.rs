@@ -47,12 +47,44 @@ fn a_swarm_loses_instances_only_when_it_must() {
 }
 
 #[test]
-fn scaling_reaches_rates_and_capacities_but_not_sub_emitters() {
-    let mut effect =
-        parse("rate = 10\ncapacity = 20\n[[emitter]]\nspawn_on.death = 'a'\nburst = 9");
-    effect.scale_to(5000).unwrap();
-    let [parent, child] = &effect.emitters[..] else { unreachable!() };
-    assert_eq!((parent.rate, parent.capacity, child.burst), (500.0, Some(1000), 9));
+fn a_crowd_of_parents_is_scaled_and_a_few_hand_the_factor_on() {
+    // Each parent lives as long as its nine children, so there are ten particles for each birth.
+    for (rate, count, scaled) in
+        [(100, 5000, (500.0, 9)), (10, 5000, (10.0, 499)), (100, 96, (32.0, 2))]
+    {
+        let mut effect =
+            parse(&format!("rate = {rate}\n[[emitter]]\nspawn_on.death = 'a'\nburst = 9"));
+        effect.scale_to(count).unwrap();
+        let [parent, child] = &effect.emitters[..] else { unreachable!() };
+        assert_eq!(parent.rate, scaled.0);
+        assert!(child.burst.abs_diff(scaled.1) <= scaled.1 / 50, "{}", child.burst);
+    }
+}
+
+#[test]
+fn scaling_reaches_capacities_and_spares_scenery() {
+    let mut effect = parse("rate = 10\ncapacity = 20\n[[emitter]]\nscenery = true\nburst = 9");
+    effect.scale_to(500).unwrap();
+    let [own, scenery] = &effect.emitters[..] else { unreachable!() };
+    assert_eq!((own.rate, own.capacity, scenery.burst), (500.0, Some(1000), 9));
+}
+
+#[test]
+fn a_count_that_cannot_be_met_is_refused_with_those_that_can() {
+    let family = "burst = 20\n[[emitter]]\nspawn_on.death = 'a'\nburst = 9";
+    for (count, remedy) in [(5, "the least count is 20"), (50, "the nearest counts are 40 and 60")]
+    {
+        let error = parse(family).scale_to(count).unwrap_err().to_string();
+        assert!(error.contains(remedy), "{error}");
+    }
+}
+
+#[test]
+fn the_likely_moments_take_in_a_late_and_brief_flash() {
+    let flash = "[{ at = 0.7, value = 0 }, { at = 0.701, value = 1 }, { at = 0.702, value = 0 }]";
+    let effect =
+        parse(&format!("burst = 1\ndelay = 500\nlifetime = 100\nalpha_over_life = {flash}"));
+    assert!(effect.likely_moments().iter().any(|time| (time - 570.1).abs() < 2e-3));
 }
 
 #[test]
@@ -109,14 +141,33 @@ proptest! {
     }
 
     #[test]
-    fn scaled_bursts_sum_exactly(
+    fn scaled_bursts_meet_the_count_and_none_vanishes(
         bursts in prop::collection::vec(1..100_000u32, 1..8),
-        count in 0..=limits::PARTICLES,
+        count in prop_oneof![8..200_u64, 8..limits::PARTICLES / 2],
     ) {
         let mut effect = of(bursts.iter().map(|&burst| Emitter { burst, ..Emitter::default() }).collect());
         effect.scale_to(count).unwrap();
-        prop_assert_eq!(effect.emitters.iter().map(|e| u64::from(e.burst)).sum::<u64>(), count);
-        prop_assert_eq!(effect.live_count(), count);
+        let sum = effect.emitters.iter().map(|e| u64::from(e.burst)).sum::<u64>();
+        prop_assert!(sum.abs_diff(count) <= count / 10, "{sum}");
+        prop_assert!(effect.emitters.iter().all(|e| e.burst > 0));
+    }
+
+    #[test]
+    fn a_family_meets_its_count_or_names_one_that_it_does_meet(
+        (parents, brood, count) in (1..200u32, 1..500u32, 1..3000_u64),
+    ) {
+        let family = parse(&format!("burst = {parents}\n[[emitter]]\nspawn_on.death = 'a'\nburst = {brood}"));
+        let scale = |count: u64| {
+            let mut effect = family.clone();
+            effect.scale_to(count).map(|()| {
+                let children = u64::from(effect.emitters[0].burst * effect.emitters[1].burst);
+                assert!(children.abs_diff(count) <= count / 10, "{children} for {count}");
+            })
+        };
+        if let Err(error) = scale(count) {
+            let offered = error.to_string().rsplit(' ').next().unwrap().trim().parse().unwrap();
+            prop_assert!(scale(offered).is_ok(), "{error}");
+        }
     }
 }
 

@@ -72,6 +72,7 @@ fn sub_emitter(e: &Emitter, trigger: &Trigger) -> Check {
         ("prewarm", e.prewarm != 0.0),
         ("capacity", e.capacity.is_some()),
         ("motion", e.motion.is_some()),
+        ("scenery", e.scenery),
     ];
     stated.into_iter().try_for_each(|(key, stated)| {
         require(key, !stated, "does not apply to a sub-emitter", "set it on the parent instead")

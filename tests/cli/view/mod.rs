@@ -5,7 +5,10 @@ mod window;
 use image::{Rgb, RgbImage, RgbaImage};
 
 use self::window::Window;
-use crate::support::{FLAT_CAMERA, Folder, assert_mentions, expect};
+use crate::{
+    bench::DIM_LAYERS,
+    support::{FLAT_CAMERA, Folder, assert_mentions, expect},
+};
 
 const PANEL: [u8; 3] = [24, 26, 32];
 const ERROR: [u8; 3] = [96, 12, 21];
@@ -126,6 +129,44 @@ fn saved_files_reload_and_a_broken_one_leaves_the_last_effect_running() {
     window.await_log("--renderdoc");
     window.act("key Escape");
     assert_mentions(&window.await_exit(), &["e.toml:7", "colour"]);
+}
+
+#[test]
+fn a_count_gives_way_to_a_key_and_to_an_edit() {
+    // `rate` layers, each of which adds a sixteenth.
+    let layers = |rate| {
+        format!(
+            "{FLAT_CAMERA}[[emitter]]\nrate = {rate}\nprewarm = 2\nsize = 20\ntexture = 'square'
+             color = [0.0625, 0, 0]\nblend = 'add'"
+        )
+    };
+    let folder = Folder::with_effect(&layers(2));
+    let mut window = Window::open(&folder, "--resolution 64x64", 1);
+    window.await_log("loaded e.toml");
+    window.focus();
+    // In sRGB, 1/8 is 99, 1/4 is 137 and 1/2 is 188.
+    let await_red = |window: &mut Window, red| {
+        window.await_picture(&format!("red of {red}"), |it| has(it, 32, 32, [red, 0, 0]));
+    };
+    for (key, red) in [("Up", 137), ("n", 99), ("Up", 137)] {
+        window.act(&format!("key {key}"));
+        await_red(&mut window, red);
+    }
+    folder.write("e.toml", &layers(8));
+    await_red(&mut window, 188);
+    window.await_log("the count is its own again");
+}
+
+#[test]
+fn dim_light_is_kept_unless_quads_are_forced_which_is_said() {
+    let folder = Folder::with_effect(&format!("{FLAT_CAMERA}{DIM_LAYERS}"));
+    let mut window = Window::open(&folder, "--resolution 24x24", 1);
+    window.await_log("loaded e.toml");
+    window.focus();
+    window.await_picture("a quarter of white", |it| has(it, 12, 12, [137; 3]));
+    assert!(!window.log().contains("quads lose"));
+    window.act("key x");
+    window.await_log("quads lose");
 }
 
 #[test]

@@ -45,6 +45,10 @@ impl<'a> Window<'a> {
 
         let mut viewer = folder.motes(&format!("view e.toml {arguments}"));
         viewer.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        if arguments.contains("--renderdoc") {
+            // The viewer must pass this over for X11.
+            viewer.env("WAYLAND_DISPLAY", folder.path("wayland"));
+        }
         viewer.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         let log = File::create(folder.path("log")).unwrap();
         let viewer = Process(viewer.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap());

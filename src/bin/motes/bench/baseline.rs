@@ -52,6 +52,7 @@ impl Baseline {
             then == now,
             "the baseline has a different tuning, {then}, not {now}: give --tuning {then}, or {REMEDY}"
         );
+        ensure!(self.0.clock == report.clock, "the baseline was timed by another clock: {REMEDY}");
         cases.into_iter().try_for_each(|case| self.find(case).map(drop))
     }
 

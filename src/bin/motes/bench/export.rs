@@ -128,6 +128,7 @@ fn csv(report: &Report, file: &mut dyn Write) -> Result<()> {
             ("dispatches", Some(run.dispatches.into())),
             ("barriers", Some(run.barriers.into())),
             ("total_light", Some(run.light())),
+            ("light_lost", run.light_lost),
         ];
         let number = |value: Option<f64>| value.map_or(String::new(), |value| value.to_string());
         let pass = |&name| (format!("{name}_ms"), number(run.passes.get(name).map(|ms| ms.median)));

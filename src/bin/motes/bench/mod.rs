@@ -1,6 +1,7 @@
 //! `motes bench`: times frames with no window. `compare` shares its measuring and its reports.
 
 mod baseline;
+pub mod clock;
 pub mod export;
 pub mod plan;
 pub mod report;
@@ -13,7 +14,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::value_parser;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::ProgressBar;
 use motes::{
     Effect, Raster, ViewOptions,
     glam::UVec2,
@@ -22,16 +23,18 @@ use motes::{
 
 use self::{
     baseline::Baseline,
+    clock::Clock,
     export::{ExportArgs, ImageFile},
-    plan::{Plan, STEP},
+    plan::{Plan, STEP, Stretch},
     report::{Case, Report},
     samples::{Samples, VertexStage, profiled},
-    sweep::Sweep,
+    sweep::{Subject, Sweep},
     table::Style,
 };
 use crate::{
     output::{self, Claims},
     scene::{self, DeviceArgs},
+    trial::{Counts, light, progress_bar},
 };
 
 /// The flags that `bench` and `compare` share.
@@ -61,16 +64,11 @@ impl TimingArgs {
         let gpu = self.device.open()?;
         let frames = self.frames.unwrap_or(if gpu.info().is_cpu() { 15 } else { 60 });
         let Self { resolution, seed, warmup, .. } = *self;
-        let plan = Plan { resolution, seed, tuning: self.device.tuning(), warmup, frames };
+        let (tuning, clock) = (self.device.tuning(), Clock::of(&gpu)?);
+        let plan = Plan { resolution, seed, tuning, warmup, frames, clock };
         let report = Report::new(&gpu, &plan, &self.device);
         Ok((gpu, plan, report))
     }
-}
-
-/// A bar on the terminal that counts `frames` frames, and goes when it is dropped.
-pub fn progress_bar(frames: u64) -> Result<ProgressBar> {
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} frames, {elapsed}")?;
-    Ok(ProgressBar::new(frames).with_style(style).with_finish(ProgressFinish::AndClear))
 }
 
 #[derive(clap::Args, Debug)]
@@ -102,7 +100,7 @@ const CASES_AT_ONCE: u64 = 6;
 impl Args {
     pub fn run(self) -> Result<()> {
         let mut claims = Claims::default();
-        let subjects = self.sweep.subjects(&mut claims)?;
+        let mut subjects = self.sweep.subjects(&mut claims)?;
         let baseline = self.baseline.as_deref().map(Baseline::load).transpose()?;
         let mut exports = self.timing.exports.claim(&mut claims, self.baseline.as_deref())?;
         let renewal = self.baseline.as_deref().and_then(|path| exports.withhold(path));
@@ -118,24 +116,33 @@ impl Args {
         let cases: Vec<_> = cases.collect();
         baseline.iter().try_for_each(|baseline| baseline.admit(&report, &cases))?;
 
-        let each = plan.warmup + plan.frames + profiled_frames(&plan);
-        let bar = progress_bar(cases.len() as u64 * u64::from(each))?;
-        let (mut results, mut last) = (Vec::new(), None);
-        for subject in &subjects {
-            let name = Style::Terminal.text(&subject.name);
-            let start = scene::fullest_time(&subject.effect);
-            if start < subject.effect.settle_time() {
-                bar.suspend(|| {
-                    output::remark(format!(
-                        "warning: {name} is timed at {start} s, before it is full"
-                    ))
-                });
+        let mut stretches = Vec::new();
+        for Subject { name, overrides, effect } in &mut subjects {
+            let name = Style::Terminal.text(name);
+            let stretch = plan.stage(&gpu, effect, overrides.count);
+            let stretch = stretch.with_context(|| format!("cannot run {name}"))?;
+            if stretch.start + STEP < effect.settle_time()
+                && effect.presumed_moment() < effect.settle_time()
+            {
+                let start = stretch.start;
+                output::remark(format!(
+                    "warning: {name} is timed at {start:.1} s, before it is full"
+                ));
             }
+            stretches.push(stretch);
+        }
+
+        let each = plan.warmup + plan.frames + profiled_frames(&plan);
+        let bar = progress_bar("", "frames", cases.len() as u64 * u64::from(each))?;
+        let (mut results, mut last) = (Vec::new(), None);
+        for (subject, stretch) in subjects.iter().zip(stretches) {
+            let name = Style::Terminal.text(&subject.name);
             bar.set_message(name.clone());
             let at_once = PARTICLES_AT_ONCE / subject.effect.live_count().max(1);
             for views in views.chunks(at_once.clamp(1, CASES_AT_ONCE) as usize) {
-                let (samples, picture) = measure(&gpu, &subject.effect, views, &plan, &bar)
-                    .with_context(|| format!("cannot run {name}"))?;
+                let (samples, picture) =
+                    measure(&gpu, &subject.effect, stretch, views, &plan, &bar)
+                        .with_context(|| format!("cannot run {name}"))?;
                 results.extend(samples);
                 last = picture;
             }
@@ -155,13 +162,14 @@ impl Args {
 }
 
 fn profiled_frames(plan: &Plan) -> u32 {
-    plan.frames.div_ceil(2)
+    if plan.clock == Clock::Device { plan.frames.div_ceil(2) } else { 0 }
 }
 
 /// Times `effect` through each of `views`. Also returns the last one's last timed frame.
 fn measure(
     gpu: &Gpu,
     effect: &Effect,
+    stretch: Stretch,
     views: &[ViewOptions],
     plan: &Plan,
     bar: &ProgressBar,
@@ -169,14 +177,15 @@ fn measure(
     let counted = |frames: u32| (0..frames).inspect(|_| bar.inc(1));
     let mut cases = Vec::new();
     for &view in views {
-        let mut renderer = plan.renderer(gpu, effect, view)?;
+        let mut renderer = plan.renderer(gpu, effect, stretch, view)?;
         counted(plan.warmup).try_for_each(|_| renderer.frame(STEP).map(drop))?;
         cases.push((renderer, Samples::default()));
     }
     for done in (0..plan.frames).step_by(TURN as usize) {
         for (renderer, samples) in &mut cases {
             for _ in counted(TURN.min(plan.frames - done)) {
-                samples.add_frame(renderer.frame(STEP)?)?;
+                let time = renderer.frame(STEP)?;
+                samples.add_frame(time, plan.clock, Counts::of(renderer, stretch.scenery));
             }
         }
     }
@@ -190,6 +199,9 @@ fn measure(
             let (_, passes) = profiled(renderer, |renderer| renderer.frame(STEP))?;
             samples.add_passes(renderer, &passes);
             stage.as_ref().map(|stage| stage.sample(renderer, samples)).transpose()?;
+        }
+        if draws_quads {
+            samples.light_lost = light::lost_by_quads(renderer)?;
         }
     }
     Ok((cases.into_iter().map(|(_, samples)| samples).collect(), picture))

@@ -7,6 +7,7 @@ use motes::{Effect, ViewOptions, headless::Gpu};
 use serde::{Deserialize, Serialize};
 
 use super::{
+    clock::Clock,
     plan::Plan,
     statistics::{Ratio, Summary},
 };
@@ -20,6 +21,7 @@ pub struct Report {
     pub validation: bool,
     /// Absent from early files, whose tuning was the device's own.
     pub tuning: Option<TunedFor>,
+    pub clock: Clock,
     pub device: Device,
     pub warmup: u32,
     pub frames: u32,
@@ -71,6 +73,8 @@ pub struct Run {
     pub visible: u64,
     pub vertices: Option<u64>,
     pub total_light: [f64; 3],
+    /// The share of the light that quads lost to the target's rounding.
+    pub light_lost: Option<f64>,
     pub dispatches: u32,
     pub barriers: u32,
     pub frame_ms: Summary,
@@ -152,6 +156,7 @@ impl Report {
             version: env!("CARGO_PKG_VERSION").into(),
             validation: flags.validate,
             tuning: flags.tuning.or(Some(device.own_tuning())),
+            clock: plan.clock,
             device,
             warmup: plan.warmup,
             frames: plan.frames,
@@ -185,13 +190,14 @@ impl Case {
         plan: &Plan,
     ) -> Self {
         let shared = |name_of: &dyn Fn(&motes::Emitter) -> &'static str| {
-            let mut names: Vec<_> = effect.emitters.iter().map(name_of).collect();
+            let own = (0..effect.emitters.len()).filter(|&index| !effect.is_scenery(index));
+            let mut names: Vec<_> = own.map(|index| name_of(&effect.emitters[index])).collect();
             names.dedup();
             if let [name] = names[..] { name } else { "mixed" }.to_owned()
         };
         Self {
             effect: name.into(),
-            count: effect.live_count(),
+            count: overrides.count.unwrap_or_else(|| effect.live_count()),
             size: overrides.size,
             blend: shared(&|emitter| emitter.blend.name()),
             billboard: shared(&|emitter| options.billboard.unwrap_or(emitter.billboard).name()),

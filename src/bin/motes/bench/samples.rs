@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use motes::{
     Expansion, PassTime, Shading, ViewOptions,
-    glam::{DMat4, DVec3},
     headless::{FrameTime, Picture, Renderer, ShaderStatistic},
 };
 
 use super::{
+    clock::Clock,
     report::{Case, Run, Statistic},
     statistics::{Summary, median},
 };
+use crate::trial::{Counts, look_away};
 
 /// Runs `work` with profiling on, and returns the passes of its last frame.
 pub fn profiled<T>(
@@ -38,8 +39,7 @@ pub struct VertexStage {
 impl VertexStage {
     pub fn new(renderer: &mut Renderer) -> Result<Self> {
         let camera = renderer.views[0].1;
-        // This puts every particle behind the camera.
-        renderer.views[0].1.view = DMat4::from_translation(DVec3::Z * 1e10) * camera.view;
+        look_away(renderer);
         let mut empty_ms = f64::INFINITY;
         for _ in 0..3 {
             empty_ms = empty_ms.min(total_ms(&Self::collapsed_frame(renderer)?.1, &["draw"]));
@@ -86,17 +86,20 @@ pub struct Samples {
     pub ns_per_vertex: Vec<f64>,
     pub shader_ns_per_vertex: Vec<f64>,
     pub ns_per_particle: Vec<f64>,
+    pub light_lost: Option<f64>,
     wall_ms: Vec<f64>,
+    /// In each timed frame.
+    alive: Vec<u64>,
     passes: BTreeMap<&'static str, Vec<f64>>,
     run: Run,
 }
 
 impl Samples {
-    pub fn add_frame(&mut self, time: FrameTime) -> Result<()> {
-        ensure!(time.gpu_ms > 0.0, "this device has no timestamps: choose another with --device");
-        self.frame_ms.push(time.gpu_ms);
+    pub fn add_frame(&mut self, time: FrameTime, clock: Clock, counts: Counts) {
+        self.frame_ms.push(clock.frame_ms(time));
         self.wall_ms.push(time.wall_ms);
-        Ok(())
+        self.alive.push(counts.alive);
+        self.run.visible = counts.visible;
     }
 
     /// Adds the passes of the frame that `renderer` has just drawn.
@@ -115,7 +118,6 @@ impl Samples {
         let (seen, picture, stats) = (renderer.seen(), renderer.picture()?, renderer.motes.stats());
         (self.run.dispatches, self.run.barriers) = (stats.dispatches, stats.barriers);
         self.run.drawn_by = seen.raster.to_string();
-        (self.run.particles, self.run.visible) = (seen.alive, seen.visible);
         self.run.total_light = picture.total_light().into();
         self.run.memory_bytes = renderer.motes.memory_bytes();
         Ok(picture)
@@ -127,12 +129,16 @@ impl Samples {
         self.run.shader_statistics = statistics.into_iter().map(kept).collect();
     }
 
-    pub fn into_run(self, case: Case) -> Run {
+    pub fn into_run(mut self, case: Case) -> Run {
         let middle = |samples: Vec<f64>| (!samples.is_empty()).then(|| median(samples));
         let frame_ms = Summary::from(self.frame_ms);
+        self.alive.sort_unstable();
+        let particles = self.alive.get(self.alive.len() / 2).copied().unwrap_or(0);
         Run {
             case,
-            particles_per_second: self.run.particles as f64 / (frame_ms.median / 1e3),
+            particles,
+            light_lost: self.light_lost,
+            particles_per_second: particles as f64 / (frame_ms.median / 1e3),
             frame_ms,
             wall_ms: self.wall_ms.into(),
             passes: self.passes.into_iter().map(|(name, ms)| (name.into(), ms.into())).collect(),

@@ -44,7 +44,7 @@ pub struct Sweep {
     /// Built-in names or effect files; `all` is every built-in
     #[arg(value_name = "EFFECT", default_value = "dust")]
     effects: Vec<Choice<String>>,
-    /// Scale every burst and rate to each of these live counts: 1M, 250k, 1e6 or 1_000_000
+    /// Scale the effect to each of these live counts, within 10%: 1M, 250k, 1e6 or 1_000_000
     #[arg(long, value_name = "N,…", value_delimiter = ',', value_parser = parse_listed_count)]
     count: Vec<u64>,
     /// The edges of the quads, in metres
@@ -78,7 +78,7 @@ fn parse_listed_count(text: &str) -> Result<u64, String> {
     scene::parse_count(text)
 }
 
-/// An effect with one combination of overrides applied.
+/// An effect with one combination of overrides, of which the count has yet to be met.
 pub struct Subject {
     pub name: String,
     pub overrides: Overrides,

@@ -1,6 +1,10 @@
 //! Results for people to read, on a terminal or as Markdown.
 
-use super::report::{Report, Run};
+use super::{
+    clock::Clock,
+    report::{Report, Run},
+};
+use crate::trial::light;
 
 /// The order of a frame. Any other pass comes after these.
 const PASSES: [&str; 11] = [
@@ -130,6 +134,10 @@ impl Report {
                 "The kernels had the shapes for a {kind}, and not this device's own."
             ));
         }
+        if self.clock == Clock::Host {
+            let consequence = "frames are timed by the host, from submission to fence";
+            lines.push(format!("{}: {consequence}.", Clock::CAVEAT));
+        }
         if self.validation {
             lines.push("The validation layer was on, which slows every frame.".into());
         }
@@ -148,6 +156,9 @@ impl Report {
             } else if alive < count / 2 {
                 lines.push(format!("Only {alive} of {count} particles were alive in {label}."));
             }
+            lines.extend(
+                run.light_lost.and_then(light::caveat).map(|it| format!("In {label}, {it}.")),
+            );
         }
         style.lines(&lines)
     }
@@ -221,7 +232,8 @@ impl Report {
 
     /// All that `bench` prints.
     pub fn page(&self, style: Style) -> String {
-        let mut parts = vec![self.preamble(style), self.frame_table(style), self.pass_table(style)];
+        let mut parts = vec![self.preamble(style), self.frame_table(style)];
+        parts.extend((self.clock == Clock::Device).then(|| self.pass_table(style)));
         parts.extend(
             self.device.copy_bytes_per_second.map(|copy| self.bandwidth_table(style, copy)),
         );
@@ -232,6 +244,13 @@ impl Report {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn without_timestamps_the_page_says_so_and_has_no_passes() {
+        let runs = vec![Run { frame_ms: vec![2.0].into(), ..Run::default() }];
+        let page = Report { runs, clock: Clock::Host, ..Report::default() }.page(Style::Terminal);
+        assert!(page.contains("timed by the host") && !page.contains("each pass"), "{page}");
+    }
 
     #[test]
     fn a_step_that_outruns_the_copy_gets_a_reason_in_place_of_a_share() {

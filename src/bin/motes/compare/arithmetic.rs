@@ -9,11 +9,11 @@ use motes::{
 use super::slope::Stretch;
 use crate::bench::{
     plan::{Plan, raise_clocks},
-    progress_bar,
     report::Control,
     samples::Samples,
     statistics::{Pairing, Ratio},
 };
+use crate::trial::progress_bar;
 
 /// The loop alone, which is taken off the others; then the control, without its load and with it.
 const REFERENCES: [Arithmetic; 3] = [
@@ -34,7 +34,7 @@ pub fn measure(
 ) -> Result<Control> {
     let corners = modes.iter().copied().map(Arithmetic::Corner);
     let subjects: Vec<_> = REFERENCES.into_iter().chain(corners).collect();
-    let bar = progress_bar(plan.frames.into())?.with_message("timing the shaders");
+    let bar = progress_bar("timing the shaders", "frames", plan.frames.into())?;
     let mut draws = Draws::new(gpu, &subjects)?;
     let mut trials: Vec<_> =
         subjects.iter().map(|&subject| draws.trial(subject)).collect::<Result<_>>()?;

@@ -9,16 +9,16 @@ mod verdict;
 
 use std::{path::PathBuf, time::Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::error::ErrorKind;
 use motes::{Basis, Billboard, Expansion, Raster, ViewOptions, headless::Renderer};
 
 use crate::{
     bench::{
         TimingArgs,
+        clock::Clock,
         export::ImageFile,
         plan::{Plan, STEP},
-        progress_bar,
         report::{Case, Comparison, Metric},
         samples::{Samples, VertexStage, profiled},
         statistics::{Pairing, Ratio},
@@ -26,6 +26,7 @@ use crate::{
     },
     output::Claims,
     scene::{self, Overrides},
+    trial::{Counts, progress_bar},
 };
 
 #[derive(clap::Args, Debug)]
@@ -68,9 +69,13 @@ impl Args {
         let image =
             self.image.as_deref().map(|path| ImageFile::claim(&mut claims, path)).transpose()?;
         let (gpu, plan, mut report) = self.timing.open()?;
+        let remedy = "time whole frames with `motes bench --billboard`";
+        ensure!(plan.clock == Clock::Device, "{}: {remedy}", Clock::CAVEAT);
 
+        let stretch = plan.stage(&gpu, &mut effect, self.overrides.count)?;
         let views = self.views(&modes);
-        let mut samples = interleave(&mut plan.renderer(&gpu, &effect, views[0])?, &views, &plan)?;
+        let renderer = plan.renderer(&gpu, &effect, stretch, views[0])?;
+        let mut samples = interleave(renderer, &views, &plan, stretch.scenery)?;
         for (samples, views) in samples.chunks_mut(modes.len()).zip(views.chunks(modes.len())) {
             if views[0].basis == Basis::Vertex {
                 report.control = Some(arithmetic::measure(&gpu, &modes, &plan, samples)?);
@@ -109,9 +114,15 @@ impl Args {
 
 /// Each round simulates one step and draws it through every view, so that all see the very same
 /// particles. The step's time, which no mode changes, counts toward each view's frame.
-fn interleave(renderer: &mut Renderer, views: &[ViewOptions], plan: &Plan) -> Result<Vec<Samples>> {
+fn interleave(
+    mut renderer: Renderer,
+    views: &[ViewOptions],
+    plan: &Plan,
+    scenery: Counts,
+) -> Result<Vec<Samples>> {
+    let renderer = &mut renderer;
     let rounds = plan.warmup + plan.frames;
-    let bar = progress_bar(u64::from(rounds) * views.len() as u64)?.with_message("comparing");
+    let bar = progress_bar("comparing", "frames", u64::from(rounds) * views.len() as u64)?;
     let (id, layers) = (renderer.views[0].0, Some(renderer.effect));
     let choose = |renderer: &mut Renderer, view: &ViewOptions| {
         renderer.motes.set_view_options(id, ViewOptions { layers, ..*view })
@@ -137,7 +148,7 @@ fn interleave(renderer: &mut Renderer, views: &[ViewOptions], plan: &Plan) -> Re
             let mut time = renderer.frame(0.0)?;
             time.gpu_ms += step.iter().map(|pass| pass.ms).sum::<f64>();
             time.wall_ms += step_wall_ms;
-            samples.add_frame(time)?;
+            samples.add_frame(time, plan.clock, Counts::of(renderer, scenery));
             if round + 1 == rounds {
                 samples.add_picture(renderer)?;
             }

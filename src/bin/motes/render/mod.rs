@@ -23,6 +23,7 @@ use self::{film::Film, product::Product};
 use crate::{
     output::{Claims, Kind, Output, remark},
     scene::{self, SceneArgs},
+    trial::{Counts, Purpose, Trial},
 };
 
 const DEFAULT_FPS: f64 = 30.0;
@@ -38,7 +39,7 @@ pub struct Args {
     /// A .png, .exr, .jpg, .gif or .apng file, or numbered files such as frame_####.png [default: EFFECT.png, unless it exists]
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// The moment of a picture [default: when the effect is fullest], or of frame 0 [default: 0]
+    /// The moment of a picture [default: when much is visible], or of frame 0 [default: 0]
     #[arg(long, value_name = "SECONDS", value_parser = scene::parse_time, allow_negative_numbers = true)]
     time: Option<f64>,
     /// The rate at which time is fed in [default for animations: 30]
@@ -72,24 +73,27 @@ impl Args {
         let fps = self.fps.unwrap_or(DEFAULT_FPS);
         let frames = self.frames.clone().unwrap_or(product.default_frames());
         product.check(&self, &frames, fps)?;
-        let effect = self.scene.load(&self.effect)?;
+        let mut effect = self.scene.load(&self.effect)?;
         let (output, stats) = self.claim(&path, &product, &frames, &effect)?;
 
-        let effect = self.pared(effect, &product);
-        let is_still = matches!(product, Product::Still(_));
-        let start =
-            self.time.unwrap_or_else(|| if is_still { scene::fullest_time(&effect) } else { 0.0 });
-        let first = start + f64::from(frames.start) / fps;
         let settings = Settings {
             frame_rate: self.fps,
             count_births: self.stats.is_some(),
-            ..self.scene.settings(first)
+            ..self.scene.settings()
         };
-        let renderer = Renderer::new(&self.scene.device.open()?, &effect, &settings)?;
+        let trial = Trial { gpu: &self.scene.device.open()?, settings };
+        let is_still = matches!(product, Product::Still(_));
+        let time = self.time.or((!is_still).then_some(0.0));
+        let start = self.scene.stage(&trial, &mut effect, Purpose::Picture, time)?;
+        let effect = self.pared(effect, &product);
+        let [first, last] = [frames.start, frames.end - 1].map(|n| start + f64::from(n) / fps);
+        let renderer = trial.renderer(&effect, first)?;
         let mut film = Film::new(renderer, effect.post, start, fps, frames);
         writers::write(&mut film, &product, output)?;
 
-        stats.map(|stats| write_stats(&film.renderer, stats)).transpose()?;
+        if let Some(stats) = stats {
+            write_stats(&film.renderer, trial.scenery(&effect, last)?, stats)?;
+        }
         let [width, height] = (self.scene.resolution * self.sheet.unwrap_or(UVec2::ONE)).into();
         let span = if is_still {
             format!("at {first:.3} s")
@@ -131,6 +135,9 @@ impl Args {
 
     /// The effect, without what the product leaves out.
     fn pared(&self, mut effect: Effect, product: &Product) -> Effect {
+        if self.sheet.is_some() {
+            effect = effect.without_scenery();
+        }
         if self.transparent || self.sheet.is_some() {
             effect.background = Background { color: Vec4::ZERO, ..Background::default() };
         }
@@ -141,14 +148,14 @@ impl Args {
     }
 }
 
-fn write_stats(renderer: &Renderer, output: Output) -> Result<()> {
-    let (seen, stats) = (renderer.seen(), renderer.motes.stats());
+fn write_stats(renderer: &Renderer, scenery: Counts, output: Output) -> Result<()> {
+    let Counts { alive, visible, spawned, dropped } = Counts::of(renderer, scenery);
     let stats = serde_json::json!({
-        "alive": seen.alive,
-        "visible": seen.visible,
-        "spawned": stats.spawned,
-        "dropped": stats.dropped,
-        "raster": seen.raster.name(),
+        "alive": alive,
+        "visible": visible,
+        "spawned": spawned,
+        "dropped": dropped,
+        "raster": renderer.seen().raster.name(),
     });
     output.finish(|file| Ok(writeln!(file, "{stats:#}")?))
 }

@@ -28,7 +28,7 @@ pub struct Controls {
     pub errands: Vec<Errand>,
     /// Of the effect on stage.
     live_count: u64,
-    has_scenery: bool,
+    has_props: bool,
 }
 
 pub struct Binding {
@@ -72,6 +72,7 @@ pub const BINDINGS: &[Binding] = &[
     bind(&[Key::ArrowDown, Key::ArrowUp], "↓ ↑", "count", |c, i| {
         c.order.count = Some([c.count() / 2, c.count().saturating_mul(2)][i].max(1));
     }),
+    bind(&[Key::N], "N", "own count", |c, _| c.order.count = None),
     bind(&[Key::B], "B", "billboard", |c, _| {
         c.order.look.options.billboard = next(&modes(), &c.order.look.options.billboard);
     }),
@@ -86,7 +87,7 @@ pub const BINDINGS: &[Binding] = &[
     }),
     bind(&[Key::H], "H", "heat map", |c, _| c.toggle(Shading::Overdraw)),
     bind(&[Key::O], "O", "outlines", |c, _| c.toggle(Shading::Outline)),
-    bind(&[Key::G], "G", "scenery", |c, _| c.order.look.scenery = Some(!c.has_scenery())),
+    bind(&[Key::G], "G", "props", |c, _| c.order.look.props = Some(!c.has_props())),
     bind(&[Key::P], "P", "projection", |c, _| c.orbit.is_orthographic ^= true),
     bind(&[Key::F], "F", "reset camera", |c, _| c.orbit = Orbit::new(c.orbit.home())),
     bind(&[Key::V], "V", "vsync", |c, _| c.vsync ^= true),
@@ -111,7 +112,7 @@ impl Controls {
             shows_panel: true,
             errands: Vec::new(),
             live_count: 0,
-            has_scenery: false,
+            has_props: false,
         }
     }
 
@@ -126,7 +127,7 @@ impl Controls {
     /// Turns to another effect, at its own count.
     pub fn pick(&mut self, source: String) {
         (self.order.source, self.order.count) = (source, None);
-        (self.order.look.scenery, self.order.look.chose_quads) = (None, false);
+        (self.order.look.props, self.order.look.chose_quads) = (None, false);
     }
 
     /// Follows an effect that has come on stage. A paused moment and a moved camera outlast a reload,
@@ -140,15 +141,15 @@ impl Controls {
             self.clock.restart();
         }
         self.live_count = effect.live_count();
-        self.has_scenery = super::show::suits_scenery(effect);
+        self.has_props = super::show::suits_props(effect);
     }
 
     pub fn count(&self) -> u64 {
         self.order.count.unwrap_or(self.live_count)
     }
 
-    pub fn has_scenery(&self) -> bool {
-        self.order.look.scenery.unwrap_or(self.has_scenery)
+    pub fn has_props(&self) -> bool {
+        self.order.look.props.unwrap_or(self.has_props)
     }
 
     fn toggle(&mut self, shading: Shading) {

@@ -63,16 +63,31 @@ impl Args {
             renderdoc::relaunch()?;
         }
 
-        let events = EventLoop::new().map_err(|_| {
+        let events = self.connect()?;
+        let mut app = App { args: self, viewer: None, outcome: Ok(()) };
+        events.run_app(&mut app)?;
+        app.outcome
+    }
+
+    fn connect(&self) -> Result<EventLoop<()>> {
+        let mut events = EventLoop::builder();
+        #[cfg(target_os = "linux")]
+        if renderdoc::is_on() {
+            use winit::platform::x11::EventLoopBuilderExtX11;
+            return events.with_x11().build().map_err(|_| {
+                anyhow!(
+                    "RenderDoc cannot capture a Wayland window, and no X11 display answers: start \
+                     XWayland and set DISPLAY, or use `motes capture`, which needs no window"
+                )
+            });
+        }
+        events.build().map_err(|_| {
             anyhow!(
                 "cannot open a window, since no display answers: set DISPLAY or WAYLAND_DISPLAY, \
                  or draw to a file with `motes render {} --out picture.png`",
                 self.effect
             )
-        })?;
-        let mut app = App { args: self, viewer: None, outcome: Ok(()) };
-        events.run_app(&mut app)?;
-        app.outcome
+        })
     }
 }
 

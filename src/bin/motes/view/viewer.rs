@@ -83,8 +83,8 @@ impl Viewer {
 
         // The views take the billboard mode, so that it can change while the effect runs.
         let Overrides { count, billboard, .. } = scene.overrides;
-        let options = ViewOptions { billboard, ..scene.settings(0.0).options };
-        let look = Look { options, split: None, scenery: None, chose_quads: false };
+        let options = ViewOptions { billboard, ..scene.settings().options };
+        let look = Look { options, split: None, props: None, chose_quads: false };
         let order = Order { source: args.effect.clone(), count, look };
         Ok(Self {
             frames: Frames::new(&vulkan)?,
@@ -300,9 +300,18 @@ impl Viewer {
 
     fn hear_news(&mut self) -> Result<()> {
         while let Some(news) = self.loader.news(self.show.is_none()) {
-            self.status.is_busy = matches!(news, News::Busy);
+            self.status.is_busy = matches!(news, News::Busy | News::Recounted | News::Caveat(_));
             match news {
                 News::Busy => {}
+                News::Recounted => {
+                    self.controls.order.count = None;
+                    self.status
+                        .tell("the file's births have changed, so the count is its own again");
+                }
+                News::Caveat(caveat) => {
+                    caveat.iter().for_each(|it| output::remark(format_args!("warning: {it}")));
+                    self.status.caveat = caveat;
+                }
                 News::Failed(error) if self.is_timed => bail!(error),
                 News::Failed(error) => {
                     output::remark(format_args!("error: {error}"));

@@ -42,14 +42,19 @@ pub fn show(ui: &mut Ui, show: &Show, profile: &Profile) {
     let totals = [
         ("GPU", format!("{:.2} ms", profile.median(|sample| sample.sum(|_| true)))),
         ("frame", format!("{:.1} ms", profile.median(|sample| sample.interval))),
-        ("live", HumanCount(seen.alive).to_string()),
+        ("live", HumanCount(seen.alive.saturating_sub(show.scenery_count)).to_string()),
         ("visible", HumanCount(seen.visible).to_string()),
         ("memory", HumanBytes(show.motes.memory_bytes()).to_string()),
         ("drawn by", seen.raster.to_string()),
     ];
     let dropped = (stats.dropped > 0).then(|| ("dropped", HumanCount(stats.dropped).to_string()));
+    let scenery =
+        (show.scenery_count > 0).then(|| ("scenery", HumanCount(show.scenery_count).to_string()));
     ui.add_space(2.0);
-    table(ui, totals.into_iter().chain(dropped).map(|(name, value)| (None, name, value)));
+    table(
+        ui,
+        totals.into_iter().chain(scenery).chain(dropped).map(|(name, value)| (None, name, value)),
+    );
 }
 
 /// One bar for each frame, with its passes stacked upward in order.

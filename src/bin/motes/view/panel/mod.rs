@@ -39,13 +39,23 @@ pub struct Status {
     pub is_busy: bool,
     /// Why the last load failed, if it did.
     pub error: Option<String>,
+    /// How the picture is not to be trusted, if it is not.
+    pub caveat: Option<String>,
     notice: Option<(String, Instant)>,
 }
 
 impl Status {
     pub fn new(device: &str) -> Self {
         let (device, source) = (device.to_owned(), String::new());
-        Self { device, source, stage: UVec2::ZERO, is_busy: true, error: None, notice: None }
+        Self {
+            device,
+            source,
+            stage: UVec2::ZERO,
+            is_busy: true,
+            error: None,
+            caveat: None,
+            notice: None,
+        }
     }
 
     /// Says something in the terminal, and for a few seconds in the window.

@@ -3,7 +3,7 @@
 use egui::{ComboBox, Grid, Slider, SliderClamping, Ui};
 use motes::{Billboard, Effect, Shading};
 
-use super::faint;
+use super::{ACCENT, faint};
 use crate::{
     scene::parse_count,
     view::controls::{BASES, Controls, RASTERS, modes},
@@ -15,7 +15,13 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
     Grid::new("settings").num_columns(2).min_col_width(68.0).show(ui, |ui| {
         row(ui, "Effect", |ui| effect(ui, controls));
         row(ui, "Count", |ui| count(ui, controls));
-        let mut has_scenery = controls.has_scenery();
+        if controls.order.count.is_some() {
+            row(ui, "", |ui| {
+                ui.colored_label(ACCENT, "overrides the effect's");
+                controls.order.count.take_if(|_| ui.small_button("reset").clicked());
+            });
+        }
+        let mut has_props = controls.has_props();
         let look = &mut controls.order.look;
         row(ui, "Billboard", |ui| mode(ui, &mut look.options.billboard, "the effect's own"));
         row(ui, "Split with", |ui| mode(ui, &mut look.split, "nothing"));
@@ -30,8 +36,8 @@ pub fn show(ui: &mut Ui, controls: &mut Controls) {
         ];
         row(ui, "Show", |ui| choice(ui, &mut look.options.shading, shadings));
         row(ui, "", |ui| {
-            if ui.checkbox(&mut has_scenery, "scenery").changed() {
-                look.scenery = Some(has_scenery);
+            if ui.checkbox(&mut has_props, "props").changed() {
+                look.props = Some(has_props);
             }
             ui.checkbox(&mut controls.orbit.is_orthographic, "ortho");
             ui.checkbox(&mut controls.vsync, "vsync");

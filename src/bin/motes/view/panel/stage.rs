@@ -42,14 +42,15 @@ pub fn show(
     }
 }
 
-/// Says what the viewer is busy with, or else what it last did.
+/// Says what the viewer is busy with, or else what it last did, or else what to beware of.
 pub fn notice(ui: &Ui, clock: &Clock, status: &Status, show: Option<&Show>) {
     let time = show.map(|show| show.playback.time);
     let seeking = time.filter(|time| time + clock.stride() < clock.goal());
     let notice = status.notice.as_ref().filter(|(_, when)| when.elapsed() < NOTICE_TIME);
     let text = (status.is_busy.then(|| "loading…".to_owned()))
         .or(seeking.map(|time| format!("seeking: {time:.1} s")))
-        .or(notice.map(|(notice, _)| notice.clone()));
+        .or(notice.map(|(notice, _)| notice.clone()))
+        .or(status.caveat.clone());
     if let Some(text) = text {
         card(ui.painter(), ui.max_rect().shrink(MARGIN), Align2::LEFT_BOTTOM, text, BACKDROP);
     }

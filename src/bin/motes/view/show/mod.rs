@@ -1,4 +1,4 @@
-//! One effect on stage: a particle system, its scenery, and the frame that draws them.
+//! One effect on stage: a particle system, its props, and the frame that draws them.
 
 /// The SPIR-V of a file in `shaders/`.
 macro_rules! spirv {
@@ -9,7 +9,7 @@ macro_rules! spirv {
 
 mod playback;
 mod post;
-mod scenery;
+mod props;
 
 use anyhow::Result;
 use ash::vk;
@@ -20,12 +20,18 @@ use motes::{
     glam::{UVec2, Vec4, uvec2},
 };
 
-use self::{playback::Playback, post::Film, scenery::Scenery};
-pub use self::{post::HEAT, scenery::suits_scenery};
+use self::{playback::Playback, post::Film, props::Props};
+pub use self::{post::HEAT, props::suits_props};
 use super::{
     clock::STEP,
     vulkan::{Attachment, Commands, Frames, Image, Layout, Use, Vulkan},
 };
+
+/// The moment up to which an effect is played off screen: its busiest, if that comes soon.
+pub fn rehearsed_moment(effect: &Effect) -> f64 {
+    const LATEST: f64 = 3.0;
+    effect.settle_time().clamp(STEP, LATEST)
+}
 
 /// How an effect is drawn. It can change while the simulation runs on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,13 +39,20 @@ pub struct Look {
     pub options: ViewOptions,
     /// The mode of a second view, to the right of the first.
     pub split: Option<Billboard>,
-    /// `None` shows the scenery if the effect has a use for it.
-    pub scenery: Option<bool>,
+    /// `None` shows the props if the effect has a use for them.
+    pub props: Option<bool>,
     /// Whether `auto` has been seen to choose quads.
     pub chose_quads: bool,
 }
 
 impl Look {
+    /// Whether it shows the particles as quads, whatever `auto` would choose.
+    pub fn forces_quads(&self) -> bool {
+        let ViewOptions { raster, basis, shading, .. } = self.options;
+        let is_forced = raster == Raster::Quads || (raster, basis) == (Raster::Auto, Basis::Vertex);
+        is_forced && shading == Shading::Normal
+    }
+
     /// Whether eight bits hold the picture as well as floats would. The compute rasteriser sums the
     /// light by itself, whereas quads are blended one by one and would each be rounded.
     fn fits_eight_bits(&self, effect: &Effect) -> bool {
@@ -60,6 +73,8 @@ impl Look {
 /// Its owner drops it only when the frames that it recorded have finished.
 pub struct Show {
     pub effect: Effect,
+    /// The particles of its emitters that are marked as scenery.
+    pub scenery_count: u64,
     pub look: Look,
     pub motes: Motes,
     pub playback: Playback,
@@ -74,7 +89,7 @@ pub struct Show {
     depth: Option<Image>,
     /// Whether a frame has filled the depth.
     has_depth: bool,
-    scenery: Option<Scenery>,
+    props: Option<Props>,
     layout: Layout,
     vulkan: Vulkan,
 }
@@ -92,6 +107,7 @@ impl Show {
         let mut motes = unsafe { Motes::with_tuning(&vulkan.host(), tuning)? };
         let mut show = Self {
             playback: Playback::new(&mut motes, &effect, seed)?,
+            scenery_count: effect.scenery().live_count(),
             effect,
             look,
             motes,
@@ -102,7 +118,7 @@ impl Show {
             film: None,
             depth: None,
             has_depth: false,
-            scenery: None,
+            props: None,
             layout: Layout::new(vulkan)?,
             vulkan: vulkan.clone(),
         };
@@ -115,8 +131,8 @@ impl Show {
         let effect = &self.effect;
         // Only on a software driver is one more pass over the window worth avoiding.
         let is_direct = self.vulkan.gpu.info().is_cpu() && look.fits_eight_bits(effect);
-        let has_scenery = look.scenery.unwrap_or_else(|| suits_scenery(effect));
-        let has_depth = has_scenery || scenery::has_cutouts(effect);
+        let has_props = look.props.unwrap_or_else(|| suits_props(effect));
+        let has_depth = has_props || props::has_cutouts(effect);
         let target = Target {
             depth: if has_depth { Image::DEPTH } else { vk::Format::UNDEFINED },
             reversed_depth: true,
@@ -129,8 +145,7 @@ impl Show {
         };
         let film = || Film::new(&self.layout, post, self.window_format);
         self.film = (!is_direct).then(film).transpose()?;
-        self.scenery =
-            has_scenery.then(|| Scenery::new(&self.layout, &target, effect)).transpose()?;
+        self.props = has_props.then(|| Props::new(&self.layout, &target, effect)).transpose()?;
 
         self.views.drain(..).try_for_each(|view| self.motes.remove_view(view))?;
         let layers = (look.options.shading == Shading::Normal).then_some(self.playback.effect);
@@ -152,16 +167,15 @@ impl Show {
     /// Draws the effect at its busiest where nobody sees it, so that the driver has built
     /// every pipeline by the time it is needed. Some build one only when it first runs.
     pub fn warm_up(&mut self, size: UVec2) -> Result<()> {
-        const LONGEST: f64 = 3.0;
         self.playback.approach(&mut self.motes, 0.0, 0.0)?;
         let image = Image::new(&self.vulkan, self.window_format, size)?;
         let mut frames = Frames::new(&self.vulkan)?;
-        let (lens, time) = (self.effect.camera, self.effect.settle_time().clamp(STEP, LONGEST));
+        let (lens, time) = (self.effect.camera, rehearsed_moment(&self.effect));
         while self.playback.time < time {
             frames.submit(None, |commands| {
                 // A frame before may have drawn into it too.
                 commands.barrier(image.attachment(), Use::SPENT, Use::DRAWN);
-                self.record(commands, image.attachment(), &lens, time, LONGEST)
+                self.record(commands, image.attachment(), &lens, time, time)
             })?;
         }
         frames.finish()?;
@@ -206,7 +220,7 @@ impl Show {
         if self.size != window.size {
             self.resize(window.size)?;
         }
-        // Until there is a depth, particles would fall through the scenery.
+        // Until there is a depth, particles would fall through the props.
         let waits = self.depth.is_some() && !self.has_depth;
         self.playback.approach(&mut self.motes, goal, if waits { 0.0 } else { stride })?;
 
@@ -238,9 +252,9 @@ impl Show {
             commands.render(color, depth, Some(clear), || {
                 for (view, start, camera) in &cameras {
                     motes.draw_opaque(raw, *view)?;
-                    if let Some(scenery) = &self.scenery {
+                    if let Some(props) = &self.props {
                         commands.aim(*start, uvec2(camera.viewport.width as u32, color.size.y));
-                        scenery.draw(commands, &self.layout, camera, brightness);
+                        props.draw(commands, &self.layout, camera, brightness);
                     }
                 }
                 Ok(())

@@ -14,7 +14,7 @@ pub struct Playback {
 
 impl Playback {
     pub fn new(motes: &mut Motes, effect: &Effect, seed: u64) -> Result<Self> {
-        let (effect, count) = (motes.add_effect(effect)?, effect.instances);
+        let (effect, count) = (motes.add_effect_with_scenery(effect)?, effect.instances);
         let mut playback = Self { effect, time: 0.0, instances: Vec::new(), count, seed };
         playback.start_at(motes, 0.0)?;
         Ok(playback)

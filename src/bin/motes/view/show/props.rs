@@ -41,7 +41,7 @@ struct Constants {
     brightness: f32,
 }
 
-pub struct Scenery {
+pub struct Props {
     solids: Vec<Solid>,
     /// The metres between the ground's lines.
     cell: f64,
@@ -62,12 +62,12 @@ pub fn has_cutouts(effect: &Effect) -> bool {
     effect.emitters.iter().any(|emitter| emitter.blend == Blend::Cutout)
 }
 
-/// Whether the effect has a use for scenery, and has not built its own from cut-outs.
-pub fn suits_scenery(effect: &Effect) -> bool {
+/// Whether the effect has a use for props, and has not built its own from cut-outs.
+pub fn suits_props(effect: &Effect) -> bool {
     !has_cutouts(effect) && (feels_depth(effect) || colliders(effect).next().is_some())
 }
 
-impl Scenery {
+impl Props {
     /// The effect's own colliders and, unless those are all that it can meet, a ground with props.
     pub fn new(layout: &Layout, target: &Target, effect: &Effect) -> Result<Self> {
         let height = Orbit::new(&effect.camera).height();
