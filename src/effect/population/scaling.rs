@@ -128,6 +128,8 @@ impl Search {
     /// A count that stays the same over this many doublings or halvings is the end of the range.
     const MAX_REPEATS: usize = 5;
     const MAX_STRIDE: f64 = 64.0;
+    /// If none is alive where this many were meant to be, more births will not help.
+    const SURELY_SOME: u64 = 1000;
 
     fn new(wanted: u64, unscaled: u64) -> Self {
         Self { wanted, tries: Vec::new(), next: Some(wanted as f64 / unscaled.max(1) as f64) }
@@ -152,6 +154,7 @@ impl Search {
                 Some(in_proportion)
             }
             Some((low, high)) => Some((low * high).sqrt()),
+            None if count == 0 && self.wanted >= Self::SURELY_SOME => None,
             None if repeats == 0 => Some(in_proportion),
             None if repeats == Self::MAX_REPEATS => None,
             None => Some(if count < self.wanted { factor * 2.0 } else { factor / 2.0 }),

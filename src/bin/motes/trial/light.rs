@@ -1,7 +1,7 @@
 //! The light that quads lose in a 16-bit target, which rounds at every layer.
 
 use anyhow::Result;
-use motes::{Raster, ViewOptions, headless::Renderer};
+use motes::{Error, Raster, ViewOptions, headless::Renderer};
 
 /// The rasterisers differ by up to this share for other reasons.
 const NOTICEABLE: f64 = 0.02;
@@ -13,7 +13,10 @@ pub fn lost_by_quads(renderer: &mut Renderer) -> Result<Option<f64>> {
     let options = ViewOptions { half_resolution: false, ..renderer.motes.view_options(view)? };
     let mut light = |raster| -> Result<_> {
         renderer.motes.set_view_options(view, ViewOptions { raster, ..options })?;
-        renderer.frame(0.0)?;
+        match renderer.frame(0.0) {
+            Err(Error::Allocation(_)) => return Ok(None),
+            drawn => drawn?,
+        };
         let light = renderer.picture()?.total_light().element_sum();
         Ok((renderer.seen().raster == raster).then_some(light))
     };
