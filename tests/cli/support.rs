@@ -6,6 +6,10 @@ use image::{Rgba32FImage, RgbaImage};
 
 pub const MOTES: &str = env!("CARGO_BIN_EXE_motes");
 
+/// Hides every Vulkan driver from the loader.
+pub const NO_DRIVER: [(&str, &str); 2] =
+    [("VK_DRIVER_FILES", "none"), ("VK_ICD_FILENAMES", "none")];
+
 /// With `--resolution 16x16`, a metre is a pixel.
 pub const FLAT_CAMERA: &str = "[camera]\northo_height = 16\n";
 
@@ -71,6 +75,12 @@ impl Folder {
     /// Runs a command that must end with `status`, and returns its standard error.
     pub fn fails(&self, status: i32, arguments: &str) -> String {
         expect(status, &mut self.motes(arguments)).1
+    }
+
+    /// Renders an effect at 32×32 into `a.exr`, and returns its counts.
+    pub fn stats(&self, arguments: &str) -> serde_json::Value {
+        self.ok(&format!("render {arguments} --resolution 32x32 --out a.exr --stats s.json"));
+        self.json("s.json")
     }
 
     /// Renders `e.toml` at 16×16.

@@ -5,7 +5,10 @@ use std::{path::Path, str::FromStr};
 use anyhow::{Context, Result};
 use motes::{Basis, Billboard, Effect, Expansion, Features, Raster, ViewOptions, effect::Blend};
 
-use crate::scene::{self, Overrides};
+use crate::{
+    output::Claims,
+    scene::{self, Overrides},
+};
 
 /// One name in a list, or the word `all`.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +44,7 @@ pub struct Sweep {
     /// Built-in names or effect files; `all` is every built-in
     #[arg(value_name = "EFFECT", default_value = "dust")]
     effects: Vec<Choice<String>>,
-    /// Scale every burst and rate to each of these live counts: 1M, 250k, 1e6 or 1_000_000
+    /// Scale the effect to each of these live counts, within 10%: 1M, 250k, 1e6 or 1_000_000
     #[arg(long, value_name = "N,…", value_delimiter = ',', value_parser = parse_listed_count)]
     count: Vec<u64>,
     /// The edges of the quads, in metres
@@ -75,7 +78,7 @@ fn parse_listed_count(text: &str) -> Result<u64, String> {
     scene::parse_count(text)
 }
 
-/// An effect with one combination of overrides applied.
+/// An effect with one combination of overrides, of which the count has yet to be met.
 pub struct Subject {
     pub name: String,
     pub overrides: Overrides,
@@ -93,12 +96,13 @@ fn or_unchanged<T: Copy>(values: &[T]) -> Vec<Option<T>> {
 }
 
 impl Sweep {
-    pub fn subjects(&self) -> Result<Vec<Subject>> {
+    pub fn subjects(&self, claims: &mut Claims) -> Result<Vec<Subject>> {
         let builtins: Vec<_> = Effect::builtins().map(|(name, _)| name.to_owned()).collect();
         let sources = Choice::expand(&self.effects, &builtins);
         let (changes, mut subjects) = (self.overrides(), Vec::new());
         for source in &sources {
             let (loaded, name) = (scene::load(source)?, short_name(source));
+            claims.read_effect(source, &loaded);
             let shared = sources.iter().any(|other| other != source && short_name(other) == name);
             let name = if shared { source } else { &name };
             for &overrides in &changes {
