@@ -5,8 +5,8 @@ use glam::{UVec2, Vec4, uvec2};
 
 use super::{FrameTime, Gpu, Picture, canvas::Canvas, submitter::Submitter};
 use crate::{
-    Camera, Effect, EffectId, Emitter, Error, InstanceId, Motes, Result, Spawn, Target, Tuning,
-    ViewId, ViewOptions, ViewStats,
+    Camera, Effect, EffectId, Emitter, Error, Expansion, InstanceId, Motes, Result, Spawn, Target,
+    Tuning, ViewId, ViewOptions, ViewStats,
     effect::{Blend, Collider},
     error::require,
     gpu::Device,
@@ -348,14 +348,23 @@ impl Renderer {
                 return Ok(());
             }
             views.iter().try_for_each(|&(view, _)| motes.prepare(commands, view, depth))?;
-            canvas.count_vertices(commands, || {
+            // A mesh shader may not run while vertices are being counted.
+            let is_mesh =
+                |view| motes.view_options(view).is_ok_and(|it| it.expansion == Expansion::Mesh);
+            let has_meshes = views.iter().any(|&(view, _)| is_mesh(view));
+            let mut draw = || {
                 views.iter().try_for_each(|&(view, _)| {
                     motes.begin_pass(commands, "draw", Some(view))?;
                     canvas
                         .blended_pass(commands, || motes.draw(commands, view))
                         .and(motes.end_pass(commands))
                 })
-            })
+            };
+            if has_meshes {
+                canvas.count_vertices(commands, || Ok(())).and_then(|()| draw())
+            } else {
+                canvas.count_vertices(commands, draw)
+            }
         });
         self.time += seconds;
         self.has_picture = in_full && time.is_ok();

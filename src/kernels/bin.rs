@@ -59,10 +59,12 @@ impl Lists {
     /// Sorts lists of up to `sprites` pairs. They end in [`sorted`](Self::sorted), ascending in each tile.
     pub fn sort(&self, recorder: &mut Recorder, pairs: &Pairs, sprites: u32) -> Result<()> {
         // Always an odd number run, so the pairs end on the same side.
-        let passes = match sprites {
-            ..=Self::FEW => 1,
-            ..=THREE_MERGES => 3,
-            _ => MERGES,
+        let passes = if sprites <= Self::FEW {
+            1
+        } else if sprites <= THREE_MERGES {
+            3
+        } else {
+            MERGES
         };
         for pass in 0..passes {
             let [from, to] = pairs.bindings(1 + pass);

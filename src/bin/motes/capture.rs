@@ -52,6 +52,8 @@ impl Args {
         let time = self.scene.stage(&trial, &mut effect, Purpose::Timing, self.time)?;
         let scenery = trial.scenery(&effect, time + FRAME_SECONDS)?;
         let mut renderer = trial.renderer(&effect, time)?;
+        // Each pass then does only its own work, and overlaps no other.
+        renderer.motes.set_profiling(true);
         // A first frame takes the uploads, so that the captured one is like any other.
         renderer.frame(0.0)?;
         render_doc.capture(output, || Ok(renderer.frame(FRAME_SECONDS).map(drop)?))?;

@@ -193,7 +193,11 @@ fn measure(
     let mut picture = None;
     for (renderer, samples) in &mut cases {
         picture = Some(samples.add_picture(renderer)?);
-        let draws_quads = renderer.seen().raster == Raster::Quads;
+        // Timing its passes could tip `auto` the other way.
+        let (view, raster) = (renderer.views[0].0, renderer.seen().raster);
+        let options = ViewOptions { raster, ..renderer.motes.view_options(view)? };
+        renderer.motes.set_view_options(view, options)?;
+        let draws_quads = raster == Raster::Quads;
         let stage = draws_quads.then(|| VertexStage::new(renderer)).transpose()?;
         for _ in counted(profiled_frames(plan)) {
             let (_, passes) = profiled(renderer, |renderer| renderer.frame(STEP))?;
