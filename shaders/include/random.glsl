@@ -20,12 +20,13 @@ float random_in(vec2 range, uint seed, uint stream) {
     return range.x + (range.y - range.x) * random(seed, stream);
 }
 
-// Uniform over the directions whose y is at least `least_y`. Takes two streams.
-vec3 random_direction(float least_y, uint seed, uint stream) {
-    float y = random_in(vec2(least_y, 1.0), seed, stream);
+// Uniform over a cap of the unit sphere about +Y, which is 2 deep if it is the whole sphere. A
+// narrow cap's depth keeps the digits that its cosine would round away. Takes two streams.
+vec3 random_direction(float cap_depth, uint seed, uint stream) {
+    float depth = cap_depth * (1.0 - random(seed, stream));
     float angle = TAU * random(seed, stream + 1);
-    float radius = sqrt(max(1.0 - y * y, 0.0));
-    return vec3(radius * cos(angle), y, radius * sin(angle));
+    float radius = sqrt(max(depth * (2.0 - depth), 0.0));
+    return vec3(radius * cos(angle), 1.0 - depth, radius * sin(angle));
 }
 
 // The streams of what a particle keeps for life.

@@ -9,7 +9,7 @@
 vec3 point_in_shape(Emitter emitter, uint seed, uint birth, out vec3 outward) {
     vec3 size = emitter.shape_size;
     vec3 u = vec3(random(seed, 1), random(seed, 2), random(seed, 3));
-    outward = random_direction(emitter.shape == SHAPE_CONE ? size.z : -1.0, seed, 4);
+    outward = random_direction(emitter.shape == SHAPE_CONE ? size.z : 2.0, seed, 4);
 
     vec3 point = vec3(0.0);
     switch (emitter.shape) {
@@ -50,7 +50,7 @@ Particle newborn(Emitter emitter, uint source_seed, uint birth, vec4 turn, vec3 
 
     vec3 u = vec3(random(seed, 6), random(seed, 7), random(seed, 8));
     vec3 velocity = emitter.velocity_min + (emitter.velocity_max - emitter.velocity_min) * u
-        + random_direction(-1.0, seed, 9) * random_in(emitter.speed, seed, 11)
+        + random_direction(2.0, seed, 9) * random_in(emitter.speed, seed, 11)
         + rotate(emitter.shape_turn, outward) * random_in(emitter.outward_speed, seed, 12);
     vec3 inherited = motion * random_in(emitter.inherit_velocity, seed, 13);
 

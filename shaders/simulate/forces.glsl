@@ -7,11 +7,25 @@
 #include "tables.glsl"
 #include "variant.glsl"
 
-// The curl of a sum of plane waves. Each term pushes across its own direction of travel, so the
-// field has no divergence. Golden-ratio steps spread the directions and keep the sum from
-// repeating in space. Its mean square is 1. `phase` is in turns of 2^32, so it never loses precision.
+vec2 complex_product(vec2 a, vec2 b) {
+    return vec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}
+
+// The curl of a sum of plane waves. Each term pushes across its own axis, so the field has no
+// divergence. Golden-ratio steps spread the axes and keep the sum from repeating in space. Its mean
+// square is 1.
+//
+// The waves stand still, since travelling ones would sweep particles along. Their polarisations
+// turn instead, at odd multiples of `phase`, which is in turns of 2^32 and so never loses precision.
 vec3 curl_noise(vec3 p, uint phase) {
     const int WAVES = 12;
+    float radians = TAU * float(int(phase)) / 4294967296.0;
+    vec2 turns[WAVES / 2];
+    turns[0] = vec2(cos(radians), sin(radians));
+    [[unroll]] for (int i = 1; i < WAVES / 2; i++) {
+        turns[i] = complex_product(turns[i - 1], complex_product(turns[0], turns[0]));
+    }
+
     vec3 sum = vec3(0.0);
     [[unroll]] for (int i = 0; i < WAVES; i++) {
         float y = 1.0 - (float(i) + 0.5) / float(WAVES);
@@ -20,8 +34,9 @@ vec3 curl_noise(vec3 p, uint phase) {
         vec3 level = normalize(cross(along, vec3(0.0, 1.0, 0.0)));
         vec3 across = level * cos(float(i) * 1.7) + cross(along, level) * sin(float(i) * 1.7);
         float wavenumber = 0.5 * TAU * exp2(1.5 * fract(float(i) * 0.618034) - 0.5);
-        float turns = float(int(phase * uint(2 * i - WAVES + 1))) / 4294967296.0;
-        sum += across * sin(wavenumber * dot(along, p) + TAU * turns + float(i * i));
+        int multiple = 2 * i - WAVES + 1;
+        vec2 push = turns[abs(multiple) / 2] * sin(wavenumber * dot(along, p) + float(i * i));
+        sum += across * push.x + cross(along, across) * float(sign(multiple)) * push.y;
     }
     return sum * sqrt(2.0 / float(WAVES));
 }

@@ -98,7 +98,8 @@ impl Tables {
                 &[],
             ),
             &Shape::Cone { radius, angle } => {
-                (SHAPE_CONE, Vec3::new(0.0, radius, angle.to_radians().cos()), &[])
+                let cap_depth = 2.0 * (0.5 * angle.to_radians()).sin().powi(2);
+                (SHAPE_CONE, Vec3::new(0.0, radius, cap_depth), &[])
             }
             &Shape::Line { from, to } => (SHAPE_LINE, Vec3::ZERO, &[from, to]),
             Shape::Points(points) => (SHAPE_POINTS, Vec3::ZERO, points),

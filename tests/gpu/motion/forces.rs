@@ -136,3 +136,17 @@ fn curl_noise_changes_at_its_frequency() {
     assert!(change("frequency = 1", STEP) < 0.25);
     assert!((change("frequency = 2", 0.25) - change("frequency = 1", 0.5)).abs() < 1e-2);
 }
+
+#[test]
+fn changing_curl_noise_carries_a_cloud_nowhere() {
+    let mut stage = Stage::new(128.0, 128);
+    for (strength, frequency, drag) in [(10, 3.0, 2), (10, 0.5, 2), (30, 1.0, 8)] {
+        stage.play(&format!(
+            "burst = 4000; shape = {{ ball = {{ radius = 10 }} }}; lifetime = 99; drag = {drag}
+             forces = [{{ curl_noise = {{ strength = {strength}, frequency = {frequency} }} }}]"
+        ));
+        let drift = stage.at(15.0).centroid();
+        let standard_error = (stage.moment(2.0).element_sum() / 4000.0).sqrt();
+        assert!(drift.length() < 3.0 * standard_error, "it drifts by {drift} at {frequency} Hz");
+    }
+}

@@ -82,6 +82,22 @@ fn each_shape_has_its_outward_direction() {
 }
 
 #[test]
+fn a_cone_fills_evenly_however_narrow() {
+    let mut stage = stage();
+    for degrees in [0.5, 0.05, 0.002_f64] {
+        println!("{degrees}°");
+        // It has spread to a radius of 3 m when it lands.
+        let height = 3.0 / degrees.to_radians().tan();
+        stage.play(&format!(
+            r#"burst = {COUNT}; shape = {{ cone = {{ angle = {degrees} }} }}; direction = [0, -1, 0]
+               position = [0, {height}, 0]; outward_speed = {height}; lifetime = 2
+               colliders = ["plane"]; friction = 1"#
+        ));
+        stage.at(1.1).spreads_like(COUNT, |dice| in_band(dice, 0.0, 3.0));
+    }
+}
+
+#[test]
 fn births_take_a_list_of_points_in_turn() {
     let points = [dvec3(1.0, 0.0, 0.0), dvec3(0.0, 2.0, 0.0), dvec3(-1.0, 0.0, 3.0)];
     let mut stage = stage();
