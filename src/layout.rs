@@ -85,37 +85,104 @@ shared! {
     struct EmitJob {
         span: Span,
         turn: Quat,
-        from: Vec3,
+        turning: Vec4,
+        place: Vec3,
         seed: u32,
-        to: Vec3,
+        linear: Vec3,
         first_birth: u32,
+        quadratic: Vec3,
         first_time: f32,
+        cubic: Vec3,
         interval: f32,
         wait: f32,
         run_offset: u32,
-    }
+    } + 2 words
 
-    struct StepJob {
-        span: Span,
+    struct Displacement {
+        turn: Quat,
+        shift: Vec3,
+    } + 1 words
+
+    struct Setting {
         effect_turn: Quat,
         world_turn: Quat,
+        solids: Displacement,
+        scene: Displacement,
         effect_origin: Vec3,
         steps: u32,
         from_eye: Vec3,
         clock: u32,
+    }
+
+    struct StepJob {
+        span: Span,
+        setting: Setting,
         shift: Vec3,
-    } + 1 words
+        who: u32,
+        to_departure: u32,
+    } + 3 words
 
     struct SpawnJob {
         span: Span,
-        effect_turn: Quat,
-        world_turn: Quat,
+        setting: Setting,
         parent_slot: u32,
         parent_emitter: u32,
+        to_departure: u32,
         brood: u32,
         first_fresh: u32,
         seed: u32,
-    } + 3 words
+    } + 2 words
+
+    struct Bitmap {
+        slot: u32,
+        start: u32,
+        wrap: u32,
+        first_word: u32,
+        words: u32,
+    }
+
+    struct CensusJob {
+        span: Span,
+        gates: [u32; 2],
+        bitmap: Bitmap,
+        slots: u32,
+        to_departure: u32,
+        first_fresh: u32,
+        hold: f32,
+    } + 1 words
+
+    struct Gate {
+        time: f32,
+        asked: u32,
+        change: i32,
+        first: u32,
+        admitted: u32,
+    }
+
+    struct AdmitJob {
+        span: Span,
+        gates: [u32; 2],
+        vacant: Bitmap,
+        capacity: u32,
+    }
+
+    struct BankedEmitJob {
+        births: EmitJob,
+        vacant: Bitmap,
+        gate: u32,
+    } + 2 words
+
+    struct BankedSpawnJob {
+        births: SpawnJob,
+        vacant: Bitmap,
+        hits: Bitmap,
+    } + 2 words
+
+    struct Ledger {
+        born: u32,
+        dropped_low: u32,
+        dropped_high: u32,
+    }
 
     struct ViewJob {
         span: Span,

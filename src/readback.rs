@@ -7,10 +7,10 @@ use gpu_allocator::MemoryLocation;
 use crate::{
     Raster, Result, Stats, ViewId, ViewStats,
     gpu::{Buffer, Device, Hazard, Recorder},
-    layout::{Control, Survey},
+    layout::{Control, Ledger, Survey},
 };
 
-/// The sub-emitters' births, and then a survey for each batch of each view.
+/// The GPU's ledger of births, and then a survey for each batch of each view.
 pub struct Readback {
     buffer: Buffer,
     views: Vec<Prepared>,
@@ -36,7 +36,7 @@ impl Readback {
     }
 
     fn offset(view: usize, batch: usize) -> usize {
-        size_of::<u32>() + (2 * view + batch) * size_of::<Survey>()
+        size_of::<Ledger>() + (2 * view + batch) * size_of::<Survey>()
     }
 
     pub fn request_births(
@@ -47,7 +47,7 @@ impl Readback {
         dropped: u64,
     ) {
         self.totals = Some((born, dropped));
-        recorder.copy((births.raw, 0), (self.buffer.raw, 0), size_of::<u32>() as u64);
+        recorder.copy((births.raw, 0), (self.buffer.raw, 0), size_of::<Ledger>() as u64);
         recorder.barrier(Hazard::BeforeReadback);
     }
 
@@ -90,7 +90,10 @@ impl Readback {
     ) -> bool {
         let Some((born, dropped)) = self.totals.take() else { return false };
         let bytes = self.buffer.bytes();
-        stats.born_to_sub_emitters += u64::from(bytemuck::pod_read_unaligned::<u32>(&bytes[..4]));
+        let ledger: Ledger = bytemuck::pod_read_unaligned(&bytes[..size_of::<Ledger>()]);
+        let refused = u64::from(ledger.dropped_high) << 32 | u64::from(ledger.dropped_low);
+        stats.born_on_gpu += u64::from(ledger.born);
+        stats.dropped_on_gpu = stats.dropped_on_gpu.saturating_add(refused);
         stats.views.clear();
         // The simulation runs up to a step ahead of the frame, and has counted that step's births.
         let mut early = 0;
@@ -107,8 +110,8 @@ impl Readback {
             stats.views.insert(view, ViewStats { alive, visible, raster, settled });
             early = sum(|survey| survey.unborn);
         }
-        stats.spawned = born.saturating_add(stats.born_to_sub_emitters).saturating_sub(early);
-        stats.dropped = dropped;
+        stats.spawned = born.saturating_add(stats.born_on_gpu).saturating_sub(early);
+        stats.dropped = dropped.saturating_add(stats.dropped_on_gpu);
         true
     }
 

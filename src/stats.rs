@@ -11,7 +11,7 @@ pub struct Stats {
     /// All births so far. The simulation runs up to a step ahead of the frame, and that step's births
     /// count early if the frame prepared no view, or if their instance has been removed.
     pub spawned: u64,
-    /// All births so far that an emitter's stated `capacity` refused.
+    /// All births so far that found no room: under a stated `capacity`, or at a bouncing parent's hits.
     pub dropped: u64,
     /// The time of each pass, while [profiling](crate::Motes::set_profiling) is on.
     pub passes: Vec<PassTime>,
@@ -20,7 +20,8 @@ pub struct Stats {
     /// The barriers that it recorded, apart from those that profiling adds.
     pub barriers: u32,
     pub(crate) views: SecondaryMap<ViewId, ViewStats>,
-    pub(crate) born_to_sub_emitters: u64,
+    pub(crate) born_on_gpu: u64,
+    pub(crate) dropped_on_gpu: u64,
 }
 
 /// What one view saw in a frame.

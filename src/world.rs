@@ -25,7 +25,7 @@ pub struct World {
 pub struct Fixtures {
     /// The static index buffer of the quads.
     pub indices: Buffer,
-    /// Counts the births at sub-emitters.
+    /// The GPU's ledger of the births that only it can count.
     pub births: Buffer,
     /// Stands in for a depth buffer that a frame does not have.
     blank: Image,
@@ -72,7 +72,7 @@ impl World {
         }
         recorder.zero(&self.fixtures()?.births);
         self.catalog.upload(recorder)?;
-        self.simulation.begin_update(recorder, seconds)
+        self.simulation.begin_update(recorder, &self.catalog, seconds)
     }
 
     /// Sets the recorder's scene. `camera` is the one that goes with `depth`.

@@ -15,6 +15,8 @@ const uint BIND_ATLAS = 7;
 // Set 1 is a pass's own inputs and outputs. Each takes only those that it uses.
 const uint BIND_JOBS = 0;
 const uint BIND_BIRTHS = 1;
+const uint BIND_BITMAPS = 2; // the simulation has no control or totals
+const uint BIND_GATES = 3;
 const uint BIND_CONTROL = 2;
 const uint BIND_TOTALS = 3;
 const uint BIND_RECORDS = 4;
@@ -95,6 +97,17 @@ const uint ON_DEATH = 0;
 const uint ON_COLLISION = 1;
 const uint ON_PATH = 2;
 
+// Bits of STAGE in the simulation.
+const uint REBOUNDING = 0x1; // some particles outlive a hit
+const uint DEPARTING = 0x2; // some keep their departures
+const uint BANKED = 0x4; // some are in banks
+const uint REPLAYING = 0x8; // the pass replays parents' steps
+
+// StepJob.who. The last two are the unborn: after the rest have moved, and in a round of their own.
+const uint EVERYONE = 0;
+const uint NEWBORN = 1;
+const uint LATECOMERS = 2;
+
 // Bits of Emitter.flags.
 const uint ADDITIVE = 0x1;
 const uint FRAGILE = 0x2; // dies at its first collision
@@ -104,7 +117,7 @@ const uint IMPOSTOR = 0x10;
 
 const uint STEPS_PER_SECOND = 60;
 const uint TICKS_PER_STEP = 1024;
-const uint REMEMBERED_HITS = 4;
+const uint SWEEPS = 8; // the most hits of a particle in one step
 const uint MAX_CHUNKS = 8;
 const uint CURVE_INTERVALS = 256;
 const uint CELL_BITS = 15;

@@ -15,16 +15,16 @@ struct Particle {
     float age; // in steps, which add up exactly; negative until it is born
     vec3 velocity;
     uint seed; // 22 bits
-    uint hits; // counted modulo REMEMBERED_HITS
-    uint hit_mark; // what it met in the last step: a collision's time, and SLID
+    uint marks; // of the last step
     bool killed;
 };
 
-// Within HIT_TIME, 0 is no collision, and 1 to 63 run from the end of the step back to its start.
+// The marks. Within HIT_TIME, 0 is no hit, and 1 to 63 run from the end of the step to its start.
 const uint HIT_TIME = 63;
 const uint SLID = 64;
+const uint SAT_OUT = 128; // a later round had others catch up, so its step is old news
 
-const Particle NO_PARTICLE = Particle(vec3(0.0), 1e30, vec3(0.0), 0, 0, 0, true);
+const Particle NO_PARTICLE = Particle(vec3(0.0), 1e30, vec3(0.0), 0, 0, true);
 
 Element load_state(uint index) {
     Element element = Element(uvec4(0), uvec4(0));
@@ -36,13 +36,11 @@ Element load_state(uint index) {
 Particle unpack_particle(Element state) {
     vec4 head = uintBitsToFloat(state.head);
     uint bits = state.tail.w;
-    return Particle(
-        head.xyz, head.w, uintBitsToFloat(state.tail.xyz), bits >> 10, bits >> 8 & 3, bits >> 1 & 127,
-        (bits & 1) != 0);
+    return Particle(head.xyz, head.w, uintBitsToFloat(state.tail.xyz), bits >> 10, bits >> 1 & 511, (bits & 1) != 0);
 }
 
 Element pack_particle(Particle p) {
-    uint bits = p.seed << 10 | p.hits << 8 | p.hit_mark << 1 | uint(p.killed);
+    uint bits = p.seed << 10 | p.marks << 1 | uint(p.killed);
     return Element(floatBitsToUint(vec4(p.position, p.age)), uvec4(floatBitsToUint(p.velocity), bits));
 }
 
@@ -52,25 +50,47 @@ void store_particle(uint index, Particle p) {
     EACH_CHUNK(STORE_STATE)
 }
 
-bool has_hit(Particle p) {
-    return (p.hit_mark & HIT_TIME) != 0;
+// A parent whose step its children replay keeps its departure in a slot of its own: its state before
+// the step, with the number of the step's hits in place of the time of an older one.
+void store_departure(uint index, Particle p, uint hits) {
+    p.marks = p.marks & SLID | hits;
+    store_particle(index, p);
 }
 
-// Notes a collision, to a 62nd of a step. Several in one step count as one, the last.
+Particle load_departure(uint index, out uint hits) {
+    Particle p = unpack_particle(load_state(index));
+    hits = p.marks & HIT_TIME;
+    p.marks &= SLID;
+    return p;
+}
+
+bool has_sat_out(Particle p) {
+    return (p.marks & SAT_OUT) != 0;
+}
+
+bool has_hit(Particle p) {
+    return (p.marks & HIT_TIME) != 0;
+}
+
+// Notes the time of the step's latest hit, to a 62nd of a step.
 void mark_hit(inout Particle p, float steps_ago) {
-    p.hits = (p.hits + uint(!has_hit(p))) % REMEMBERED_HITS;
-    p.hit_mark = 1 + uint(steps_ago * 62.0);
+    p.marks = 1 + uint(steps_ago * 62.0);
 }
 
 // Steps since a collision in the last step; a whole step if there was none.
 float since_hit(Particle p) {
-    return has_hit(p) ? float(int(p.hit_mark & HIT_TIME) - 1) / 62.0 : 1.0;
+    return has_hit(p) ? float(int(p.marks & HIT_TIME) - 1) / 62.0 : 1.0;
 }
 
 // The age at which it dies, or died.
 float end_of(Particle p, Emitter emitter) {
     float killed_at = has_hit(p) ? p.age - since_hit(p) : -1.0;
     return p.killed ? killed_at : random_in(emitter.lifetime, p.seed, LIFETIME_STREAM);
+}
+
+// The steps since it died; negative while it lives. After the step that kills it, its age counts them.
+float since_death(Particle p, Emitter emitter) {
+    return p.age - max(end_of(p, emitter), 0.0);
 }
 
 vec3 rotate(vec4 quaternion, vec3 v) {
@@ -92,10 +112,20 @@ Air air_of(Emitter emitter, vec4 world_turn) {
     return Air(unrotate(world_turn, emitter.gravity), unrotate(world_turn, emitter.wind), emitter.drag);
 }
 
+float drag_of(Particle p, Air air) {
+    precise float drag = air.drag.x + (air.drag.y - air.drag.x) * random(p.seed, DRAG_STREAM);
+    return drag;
+}
+
+vec3 acceleration_of(Particle p, Air air, vec3 push) {
+    precise vec3 acceleration = air.gravity + push + drag_of(p, air) * (air.wind - p.velocity);
+    return acceleration;
+}
+
 // Solves dv/dt = gravity + push + drag (wind - v) exactly, over `steps`, forwards or backwards.
 // It is `precise`, so that a step gives the same bits whichever shader takes it.
 void fly(inout Particle p, Air air, vec3 push, float steps) {
-    precise float drag = air.drag.x + (air.drag.y - air.drag.x) * random(p.seed, DRAG_STREAM);
+    float drag = drag_of(p, air);
     precise float t = steps * STEP;
     // Going back through strong drag magnifies rounding by exp(-x), so it is felt for only so long.
     float felt = max(t, -4.0 / max(drag, 1.0));
@@ -103,7 +133,7 @@ void fly(inout Particle p, Air air, vec3 push, float steps) {
     // (exp(-x) - 1 + x) / x^2, by its series where that difference would cancel.
     float series = 0.5 + x * (-1.0 / 6.0 + x * (1.0 / 24.0 + x * (-1.0 / 120.0 + x * (1.0 / 720.0))));
     float phi = abs(x) < 0.25 ? series : (exp(-x) - 1.0 + x) / (x * x);
-    vec3 acceleration = air.gravity + push + drag * (air.wind - p.velocity);
+    vec3 acceleration = acceleration_of(p, air, push);
     precise vec3 position = p.position + (p.velocity * t + acceleration * (phi * felt * felt));
     precise vec3 velocity = p.velocity + acceleration * ((1.0 - x * phi) * felt);
     p.position = position;
@@ -113,14 +143,14 @@ void fly(inout Particle p, Air air, vec3 push, float steps) {
 // Ages a particle by a step, and returns the share of that step in which it moves.
 float begin_step(inout Particle p) {
     p.age += 1.0;
-    p.hit_mark = 0;
+    p.marks = 0;
     return p.killed ? 0.0 : clamp(p.age, 0.0, 1.0);
 }
 
 // Takes a particle back by less than a step, but never through a surface: one that bounced stops
 // where it did, and one that slid goes straight back. One that was killed has flown on regardless.
 void rewind(inout Particle p, Air air, float steps) {
-    if ((p.hit_mark & SLID) != 0) {
+    if ((p.marks & SLID) != 0) {
         air = Air(vec3(0.0), vec3(0.0), vec2(0.0));
     }
     fly(p, air, vec3(0.0), -(p.killed ? steps : min(steps, since_hit(p))));

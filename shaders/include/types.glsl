@@ -55,41 +55,115 @@ struct Span {
     uint emitter;
 };
 
-// Births at equal intervals within one step.
+// Births at equal intervals within one step, along a cubic in the steps since the first of them.
 struct EmitJob {
     Span span;
     vec4 turn; // from the effect's axes to the slots'
-    vec3 from; // the emitter, at the step's start
+    vec4 turning; // its change in a step
+    vec3 place;
     uint seed;
-    vec3 to;
+    vec3 linear;
     uint first_birth;
+    vec3 quadratic;
     float first_time; // as a share of the step
+    vec3 cubic;
     float interval;
     float wait; // steps of this round before that step
     uint run_offset; // births of the run that came before this span
 };
 
-struct StepJob {
-    Span span;
+// How a rigid body moves through the slots' space in a step: a turn about the origin, then a shift.
+struct Displacement {
+    vec4 turn;
+    vec3 shift;
+};
+
+// How a family's slots lie among all else, at the end of a round.
+struct Setting {
     vec4 effect_turn; // from the effect's axes to the slots'
     vec4 world_turn; // from the slots' axes to the world's
+    Displacement solids; // the effect's forces and colliders
+    Displacement scene;
     vec3 effect_origin;
     uint steps;
     vec3 from_eye; // the slots' origin, from the eye of the view that lends its depth
-    uint clock;
+    uint clock; // the number of the round's first step
+};
+
+struct StepJob {
+    Span span;
+    Setting setting;
     vec3 shift; // how far the slots' origin has just moved
+    uint who;
+    uint to_departure; // slots from each particle to its departure; 0 if it keeps none
 };
 
 // A sub-emitter's slots: `brood` of them for each of the parent's.
 struct SpawnJob {
     Span span;
-    vec4 effect_turn;
-    vec4 world_turn;
+    Setting setting;
     uint parent_slot;
     uint parent_emitter;
+    uint to_departure; // the parent's
     uint brood;
     uint first_fresh; // slots from here on belong to a family born in this step
     uint seed;
+};
+
+// Some bits for each of the slots that lie from `start` in a ring of `wrap`, which begins at `slot`.
+struct Bitmap {
+    uint slot;
+    uint start;
+    uint wrap;
+    uint first_word;
+    uint words;
+};
+
+// A bitmap to fill: of parents' hits if they have departures, or else of a bank's vacant slots.
+struct CensusJob {
+    Span span;
+    uvec2 gates; // the first and their count
+    Bitmap bitmap;
+    uint slots;
+    uint to_departure;
+    uint first_fresh;
+    float hold; // steps after a death for which descendants may need the slot
+};
+
+// The births of one tick under a stated capacity.
+struct Gate {
+    float time; // as a share of the step
+    uint asked;
+    int change; // in the number alive, since the gate before or else from none
+    uint first; // how many earlier gates admitted
+    uint admitted;
+};
+
+struct AdmitJob {
+    Span span;
+    uvec2 gates;
+    Bitmap vacant;
+    uint capacity;
+};
+
+struct BankedEmitJob {
+    EmitJob births;
+    Bitmap vacant;
+    uint gate;
+};
+
+// Here the brood is the births at each hit.
+struct BankedSpawnJob {
+    SpawnJob births;
+    Bitmap vacant;
+    Bitmap hits;
+};
+
+// The births that the GPU has counted in an update.
+struct Ledger {
+    uint born;
+    uint dropped_low;
+    uint dropped_high;
 };
 
 struct ViewJob {

@@ -76,7 +76,7 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
         // A host's particle has its size in place of an age, and its colour in place of a velocity.
         size_scale = vec2(p.age);
         color *= max(uintBitsToFloat(state.tail), 0.0);
-        p = Particle(p.position, job.lag, vec3(0.0), hash(slot - job.span.slot) >> 9, 0, 1, false);
+        p = Particle(p.position, job.lag, vec3(0.0), hash(slot - job.span.slot) >> 9, 1, false);
         end = emitter.lifetime.y;
     }
     rewind(p, air, job.lag);

@@ -27,7 +27,8 @@ void main() {
 
     Polygon polygon = polygon(quad);
     // A point's triangle holds the corners of the unit square, and no other whole coordinates.
-    vec2 on_triangle = which == 2 ? vec2(0.5, 1.9) : vec2(which == 0 ? -0.9 : 1.9, -0.1);
+    // Its own are eighths of a pixel, which snapping to any device's grid leaves where they are.
+    vec2 on_triangle = which == 2 ? vec2(0.5, 1.875) : vec2(which == 0 ? -0.875 : 1.875, -0.125);
     gl_Position = corner(polygon, uses(POINTS_ONLY) ? on_triangle : vec2(which & 1, which >> 1), point);
     color = polygon.surface.color;
     sizes = polygon.surface.sizes;

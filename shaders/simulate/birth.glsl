@@ -59,7 +59,20 @@ Particle newborn(Emitter emitter, uint source_seed, uint birth, vec4 turn, vec3 
 
     return Particle(
         place + rotate(turn, emitter.shape_offset + point), -ticks / float(TICKS_PER_STEP),
-        rotate(turn, velocity) + inherited, hash(seed) >> 10, 0, 0, false);
+        rotate(turn, velocity) + inherited, hash(seed) >> 10, 0, false);
+}
+
+// Birth `i` of a job, at the place and velocity that the emitter has at that very moment.
+Particle scheduled_birth(Emitter emitter, EmitJob job, uint i) {
+    float t = job.interval * float(job.run_offset + i);
+    vec3 place = job.place + t * (job.linear + t * (job.quadratic + t * job.cubic));
+    vec3 motion = (job.linear + t * (2.0 * job.quadratic + t * 3.0 * job.cubic)) / STEP;
+    // One step of Newton's method makes it a unit quaternion again, since an arc turns so little.
+    vec4 turn = job.turn + t * job.turning;
+    turn *= 1.5 - 0.5 * dot(turn, turn);
+    Particle p = newborn(emitter, job.seed, job.first_birth + i, turn, place, motion, job.first_time + t);
+    p.age -= job.wait;
+    return p;
 }
 
 #endif

@@ -10,8 +10,9 @@ pub const EMITTERS: usize = 4096;
 pub const INSTANCES: u32 = 100_000;
 /// Generations of sub-emitters below an ordinary emitter.
 pub const SUB_EMITTER_DEPTH: usize = 4;
-/// The latest collisions of each particle from which a sub-emitter's particles can be alive.
-pub const REMEMBERED_COLLISIONS: u32 = 4;
+/// The collisions of each bouncing parent for which a sub-emitter has room at the least. The parents
+/// share it, and a small effect has far more.
+pub const COLLISIONS_EACH: u32 = 4;
 /// Forces on an emitter.
 pub const FORCES: usize = 16;
 /// Colliders of an emitter.

@@ -32,6 +32,10 @@ shaders! {
     Emit: "emit.comp" in COMPUTE,
     Simulate: "simulate.comp" in COMPUTE,
     Spawn: "spawn.comp" in COMPUTE,
+    Census: "census.comp" in COMPUTE,
+    Admit: "admit.comp" in COMPUTE,
+    EmitBanked: "emit_banked.comp" in COMPUTE,
+    SpawnBanked: "spawn_banked.comp" in COMPUTE,
 
     Scan: "scan.comp" in COMPUTE,
     Rank: "rank.comp" in COMPUTE,

@@ -145,15 +145,11 @@ impl Renderer {
         Self::check_span(time - start)?;
         let spawn = |index: u32| {
             let seed = settings.seed.wrapping_add(u64::from(index) << 32);
-            motes.spawn(
-                id,
-                Spawn {
-                    seed,
-                    time: start,
-                    unseen_until: if skips { time } else { 0.0 },
-                    ..Spawn::default()
-                },
-            )
+            let unseen_until = if skips { time } else { 0.0 };
+            let instance =
+                motes.spawn(id, Spawn { seed, time: start, unseen_until, ..Spawn::default() })?;
+            // A seek, so that the first frame is of the very moment asked for.
+            motes.advance(instance, 0.0).map(|()| instance)
         };
         let instances = (0..effect.instances).map(spawn).collect::<Result<_>>().map_err(
             |error| match error {

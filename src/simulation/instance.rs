@@ -1,11 +1,15 @@
 //! One playing effect: its clock, its place, and its families' rings.
 
-use std::{f64::consts::TAU, ops::Range};
+use std::ops::Range;
 
 use glam::{DVec3, Quat, Vec3, Vec4};
 
 use super::{
     STEPS_PER_SECOND,
+    bank::Bank,
+    lifetime_in_steps,
+    lineage::Family,
+    path::{Arc, Path, Travel},
     ring::Ring,
     schedule::{Schedule, Throttle},
     slots::Slots,
@@ -13,8 +17,8 @@ use super::{
 use crate::{
     EffectId, Emitter, Feed, Result, Spawn, Transform,
     catalog::Loaded,
-    effect::{Motion, Space},
-    layout::glsl::TICKS_PER_STEP,
+    effect::Space,
+    layout::{Displacement, Setting, glsl::TICKS_PER_STEP},
 };
 
 pub struct Instance {
@@ -35,68 +39,115 @@ pub struct Instance {
     pub step: i64,
     /// The moment that frames show, in steps.
     pub now: f64,
-    /// An earlier position and its moment, from which the host's motion is inferred.
-    earlier: (DVec3, f64),
-    /// `now` and `step` at the end of the last update.
-    updated: (f64, i64),
+    /// Whether the host has asked for an exact moment since the last update.
+    pub is_seeking: bool,
+    /// Whether it has yet to have its first update, from time 0 and in view.
+    is_new: bool,
+    /// The steps by which its first frame was held back, which the next update makes up.
+    held_back: f64,
+    /// An earlier transform and its moment, from which the host's motion is inferred.
+    earlier: (Transform, f64),
+    /// The transform at the start and the end of the last step.
+    stepped: [Transform; 2],
+    /// `now`, `step` and `transform` at the end of the last update.
+    updated: (f64, i64, Transform),
     seed: u64,
 }
 
 /// A burst of the host's.
 pub struct Fired {
     pub family: usize,
-    pub place: DVec3,
+    /// In the world, or about the emitter if its space is local.
+    pub arc: Arc,
     pub count: u32,
     /// In steps.
     pub moment: f64,
+    /// How many were fired before it since the last update.
+    turn: usize,
 }
 
 /// A family's state in one instance.
 pub struct Source {
     pub ring: Ring,
     pub throttle: Throttle,
-    /// The point of the world from which its particles' positions are measured.
-    pub anchor: DVec3,
+    /// The births that the round being planned asks for, and where the ring ended before them.
+    pub asked: u64,
+    pub fresh: u64,
     /// Whether its particles have yet to take the last step. See [`Round::coasting`](super::Round).
     pub coasts: bool,
+    /// The point of the world from which its particles' positions are measured.
+    anchor: DVec3,
     /// Where its emitter began.
     home: DVec3,
 }
 
-/// How a family's slots relate to the effect and to the world.
+/// How a family's slots lie in the world.
 pub struct Frame {
-    /// The slots' origin in the world.
     pub origin: DVec3,
-    pub effect_origin: Vec3,
-    pub effect_turn: Quat,
     pub world_turn: Quat,
 }
 
-/// Where an ordinary emitter is within its effect, `steps` into it.
-fn emitter_position(emitter: &Emitter, steps: f64) -> DVec3 {
-    let seconds = steps / STEPS_PER_SECOND;
-    emitter.position
-        + match emitter.motion {
-            None => DVec3::ZERO,
-            Some(Motion::Linear { velocity }) => velocity.as_dvec3() * seconds,
-            Some(Motion::Orbit { radius, period, axis }) => {
-                let axis = axis.normalize();
-                let start = crate::billboard::perpendicular(axis) * radius;
-                let (sin, cos) = (TAU * seconds / f64::from(period)).sin_cos();
-                start.as_dvec3() * cos + axis.cross(start).as_dvec3() * sin
-            }
-        }
+fn to_nearest_tick(steps: f64) -> f64 {
+    (steps * f64::from(TICKS_PER_STEP)).round() / f64::from(TICKS_PER_STEP)
+}
+
+/// The moment at which to show a birth that might be dead by `now`: half-way through its life.
+fn glimpse(emitter: &Emitter, birth: f64, now: f64) -> Option<f64> {
+    let life = f64::from(lifetime_in_steps(emitter.lifetime.min));
+    (birth + life <= to_nearest_tick(now)).then_some(birth + 0.5 * life)
+}
+
+/// That of a body that goes from one transform to another, in a space whose origin is `origin`.
+fn displacement([from, to]: [Transform; 2], origin: DVec3) -> Displacement {
+    if from == to {
+        return Displacement::default();
+    }
+    let turn = (to.rotation.as_dquat() * from.rotation.as_dquat().conjugate()).normalize();
+    let shift = (to.position - origin) - turn * (from.position - origin);
+    Displacement { turn: turn.as_quat(), shift: shift.as_vec3(), padding: [0] }
 }
 
 impl Source {
     /// Anchors lie on a grid this many metres apart, so that single precision is good to 0.03 mm.
     const ANCHOR_SPACING: f64 = 512.0;
 
-    /// Moves the anchor to the grid point nearest `emitter`, and returns by how much.
-    pub fn follow(&mut self, emitter: DVec3) -> Vec3 {
-        let anchor = self.home
-            + ((emitter - self.home) / Self::ANCHOR_SPACING).round() * Self::ANCHOR_SPACING;
-        (anchor - std::mem::replace(&mut self.anchor, anchor)).as_vec3()
+    fn new(effect: &Loaded, family: &Family, spawn: &Spawn, slots: &mut Slots) -> Result<Self> {
+        let ancestor = &effect.emitters[family.ancestor];
+        let gain = if let Some(Bank::Hits(hits)) = family.bank { hits.gain } else { 1 };
+        let asked_within = |steps| {
+            Schedule(ancestor).most_within(Ring::steps_held(family, steps)).saturating_mul(gain)
+        };
+        let room =
+            family.bank.map_or(asked_within(family.reach), |bank| bank.room(family, asked_within));
+        let home = spawn.transform.apply(ancestor.position);
+        Ok(Self {
+            ring: Ring::new(slots, family, room)?,
+            throttle: Throttle::OPEN,
+            asked: 0,
+            fresh: 0,
+            coasts: false,
+            anchor: home,
+            home,
+        })
+    }
+
+    /// Starts to count the births of a round that ends with `step`.
+    pub fn begin_round(&mut self, family: &Family, step: i64) {
+        self.ring.expire(family, step);
+        (self.asked, self.fresh) = (0, self.ring.end());
+    }
+
+    pub fn add(&mut self, family: &Family, step: i64, births: u64) {
+        if births > 0 {
+            self.ring.expire(family, step);
+            self.ring.add(family, step, births);
+            self.asked = self.asked.saturating_add(births);
+        }
+    }
+
+    /// The slots' origin, in the space of the arcs along which `ancestor` gives birth.
+    pub fn origin_of_births(&self, ancestor: &Emitter) -> DVec3 {
+        if ancestor.space == Space::World { self.anchor } else { DVec3::ZERO }
     }
 }
 
@@ -119,27 +170,17 @@ impl Instance {
             fed: 0,
             step: 0,
             now: 0.0,
-            earlier: (spawn.transform.position, 0.0),
-            updated: (0.0, 0),
+            is_seeking: false,
+            is_new: spawn.time == 0.0 && spawn.unseen_until <= 0.0,
+            held_back: 0.0,
+            earlier: (spawn.transform, 0.0),
+            stepped: [spawn.transform; 2],
+            updated: (0.0, 0, spawn.transform),
             seed: spawn.seed,
         };
         for family in &effect.lineage.families {
-            let root = &effect.emitters[family.root().emitter];
-            let steps = Ring::steps_held(family);
-            let generations = (steps as u64).div_ceil(family.root().reach as u64);
-            let stated =
-                root.capacity.map_or(u64::MAX, |capacity| u64::from(capacity) * generations);
-            match Ring::new(slots, family, Schedule(root).most_within(steps).min(stated)) {
-                Ok(ring) => {
-                    let home = spawn.transform.apply(root.position);
-                    instance.sources.push(Source {
-                        ring,
-                        throttle: Throttle::OPEN,
-                        anchor: home,
-                        coasts: false,
-                        home,
-                    });
-                }
+            match Source::new(effect, family, spawn, slots) {
+                Ok(source) => instance.sources.push(source),
                 Err(error) => {
                     instance.release(slots);
                     return Err(error);
@@ -154,13 +195,15 @@ impl Instance {
     pub fn restart(&mut self, effect: &Loaded, seconds: f64) {
         self.now = seconds * STEPS_PER_SECOND;
         self.step = if seconds > 0.0 { self.now as i64 } else { effect.lineage.start };
-        self.updated = (self.now, self.step);
-        self.forget_motion();
+        self.updated = (self.now, self.step, self.transform);
+        self.held_back = 0.0;
+        self.jump();
         self.bursts.clear();
         for (source, family) in self.sources.iter_mut().zip(&effect.lineage.families) {
-            source
-                .ring
-                .restart(Schedule(&effect.emitters[family.root().emitter]).born_by(self.step));
+            // A sub-emitter has no schedule, whatever its `burst`.
+            let root = &effect.emitters[family.root().emitter];
+            let is_scheduled = root.spawn_on.is_none();
+            source.ring.restart(if is_scheduled { Schedule(root).born_by(self.step) } else { 0 });
         }
     }
 
@@ -182,7 +225,7 @@ impl Instance {
 
     /// `now` to the nearest tick, so that the rate at which time is fed in cannot show.
     pub fn moment(&self) -> f64 {
-        (self.now * f64::from(TICKS_PER_STEP)).round() / f64::from(TICKS_PER_STEP)
+        to_nearest_tick(self.now)
     }
 
     /// The steps to take before the host's next burst, or else before the frame.
@@ -195,17 +238,69 @@ impl Instance {
         &self.bursts[..self.bursts.partition_point(|burst| burst.moment <= self.step as f64)]
     }
 
+    /// Has the root of a family give birth about `place`, as the instance lies now.
+    pub fn fire(&mut self, family: usize, root: &Emitter, place: DVec3, count: u32) {
+        let arc = match root.space {
+            Space::World => Arc::still(place, self.transform.rotation),
+            Space::Local => {
+                let frame = self.shown_frame(root, &self.sources[family]);
+                Arc::still(
+                    frame.world_turn.as_dquat().conjugate() * (place - frame.origin),
+                    Quat::IDENTITY,
+                )
+            }
+        };
+        self.bursts.push(Fired {
+            family,
+            arc,
+            count,
+            moment: self.moment(),
+            turn: self.bursts.len(),
+        });
+    }
+
     /// Takes the instance to have been at rest where it is.
-    pub fn forget_motion(&mut self) {
-        self.earlier = (self.transform.position, self.now);
+    pub fn jump(&mut self) {
+        self.earlier = (self.transform, self.now);
+        self.stepped = [self.transform; 2];
+    }
+
+    /// Moves the clock on by `steps`. What the host has just spawned or fired is alive in the frame,
+    /// however short its life: a new instance is held back for this frame, and a burst is put off.
+    pub fn begin_update(&mut self, effect: &Loaded, steps: f64) {
+        self.now += std::mem::take(&mut self.held_back) + steps;
+        if self.now == self.updated.0 && self.transform != self.updated.2 {
+            self.jump();
+        }
+        let is_new = std::mem::take(&mut self.is_new);
+        if std::mem::take(&mut self.is_seeking) {
+            return;
+        }
+        let now = self.now;
+        if is_new {
+            let ordinary = effect.emitters.iter().filter(|emitter| emitter.spawn_on.is_none());
+            let glimpses =
+                ordinary.filter_map(|it| glimpse(it, Schedule(it).first_flash(now)?, now));
+            self.now = glimpses.fold(now, f64::min);
+            self.held_back = now - self.now;
+        }
+        for burst in &mut self.bursts {
+            let root = &effect.emitters[effect.lineage.families[burst.family].ancestor];
+            if let Some(glimpse) = glimpse(root, burst.moment, self.now) {
+                burst.moment = to_nearest_tick(burst.moment + self.now - glimpse);
+            }
+        }
+        self.bursts
+            .sort_unstable_by(|a, b| a.moment.total_cmp(&b.moment).then(a.turn.cmp(&b.turn)));
     }
 
     /// Ends an update. Between steps the host's motion builds up, so that at any frame rate it is
-    /// measured over about a step; a move in no time at all is a jump.
+    /// measured over about a step.
     pub fn end_update(&mut self) {
-        let (now, step) = std::mem::replace(&mut self.updated, (self.now, self.step));
+        let (now, step, _) =
+            std::mem::replace(&mut self.updated, (self.now, self.step, self.transform));
         if step != self.step || now == self.now {
-            self.forget_motion();
+            self.earlier = (self.transform, self.now);
         }
     }
 
@@ -214,50 +309,81 @@ impl Instance {
         (self.step as f64 - self.moment()).max(0.0) as f32
     }
 
-    /// The transform at a moment of this update, taking the host's motion to be steady.
-    fn transform_at(&self, steps: f64) -> Transform {
-        let (position, then) = self.earlier;
-        if self.now - then < f64::from(TICKS_PER_STEP).recip() {
-            return self.transform;
+    /// The host's motion in this update.
+    pub fn travel(&self) -> Travel {
+        Travel::between(self.earlier, (self.transform, self.now))
+    }
+
+    /// Whether any step to come in this update may move it.
+    pub fn is_moving(&self) -> bool {
+        [self.earlier.0, self.stepped[1]] != [self.transform; 2]
+    }
+
+    pub fn take_steps(&mut self, steps: i64) {
+        if steps > 0 {
+            self.step += steps;
+            self.stepped = [self.stepped[1], self.travel().at(self.step as f64)];
         }
-        // A step ends after its frame, so the share can pass 1.
-        let share = ((steps - then) / (self.now - then)).max(0.0);
-        let position = position + (self.transform.position - position) * share;
-        Transform { position, ..self.transform }
     }
 
-    /// Where an ordinary emitter is in the world at the end of `step`.
-    pub fn emitter_at(&self, root: &Emitter, step: i64) -> DVec3 {
-        self.transform_at(step as f64).apply(emitter_position(root, step as f64))
+    /// Moves a family's anchor to the grid point nearest its ancestor, and returns by how much.
+    pub fn follow(&mut self, family: usize, ancestor: &Emitter) -> Vec3 {
+        let step = self.step as f64;
+        let emitter = self.stepped[1].apply(Path::at(ancestor, step).position(step));
+        let Source { anchor, home, .. } = &mut self.sources[family];
+        let cells = ((emitter - *home) / Source::ANCHOR_SPACING).round();
+        let nearest = *home + cells * Source::ANCHOR_SPACING;
+        (nearest - std::mem::replace(anchor, nearest)).as_vec3()
     }
 
-    /// A family's frame at the end of the last step.
-    pub fn simulated_frame(&self, root: &Emitter, source: &Source) -> Frame {
-        Self::frame(self.transform_at(self.step as f64), root, source, self.step as f64)
+    /// A family's setting in the last `steps` steps. `eye` is that of the lent depth.
+    pub fn setting(&self, ancestor: &Emitter, source: &Source, steps: i64, eye: DVec3) -> Setting {
+        let (step, transform) = (self.step as f64, self.stepped[1]);
+        let frame = Self::frame(transform, ancestor, source, step);
+        let setting = Setting {
+            world_turn: frame.world_turn,
+            steps: steps as u32,
+            from_eye: (frame.origin - eye).as_vec3(),
+            clock: (self.step - steps) as u32,
+            ..Setting::default()
+        };
+        if ancestor.space == Space::World {
+            return Setting {
+                effect_turn: transform.rotation,
+                solids: displacement(self.stepped, source.anchor),
+                effect_origin: (transform.position - source.anchor).as_vec3(),
+                ..setting
+            };
+        }
+        // A cycle's restart is a jump, which takes the particles along and sweeps nothing.
+        let path = Path::at(ancestor, step);
+        let places = [step - 1.0, step].map(|moment| path.position(moment));
+        // Where the slots see a point of the world, which is near so that little is rounded.
+        let scene = [0, 1].map(|end| {
+            let rotation = self.stepped[end].rotation.conjugate();
+            let offset = frame.origin - self.stepped[end].position;
+            Transform { position: rotation.as_dquat() * offset - places[end], rotation }
+        });
+        Setting {
+            solids: displacement(places.map(|place| (-place).into()), DVec3::ZERO),
+            scene: displacement(scene, DVec3::ZERO),
+            effect_origin: -places[1].as_vec3(),
+            ..setting
+        }
     }
 
     /// A family's frame at the moment that is shown.
-    pub fn shown_frame(&self, root: &Emitter, source: &Source) -> Frame {
-        Self::frame(self.transform, root, source, self.moment())
+    pub fn shown_frame(&self, ancestor: &Emitter, source: &Source) -> Frame {
+        Self::frame(self.transform, ancestor, source, self.moment())
     }
 
-    fn frame(transform: Transform, root: &Emitter, source: &Source, steps: f64) -> Frame {
-        match root.space {
-            Space::World => Frame {
-                origin: source.anchor,
-                effect_origin: (transform.position - source.anchor).as_vec3(),
-                effect_turn: transform.rotation,
-                world_turn: Quat::IDENTITY,
+    fn frame(transform: Transform, ancestor: &Emitter, source: &Source, moment: f64) -> Frame {
+        match ancestor.space {
+            Space::World => Frame { origin: source.anchor, world_turn: Quat::IDENTITY },
+            Space::Local => Frame {
+                origin: transform.apply(Path::at(ancestor, moment).position(moment)),
+                world_turn: transform.rotation,
             },
-            Space::Local => {
-                let position = emitter_position(root, steps);
-                Frame {
-                    origin: transform.apply(position),
-                    effect_origin: -position.as_vec3(),
-                    effect_turn: Quat::IDENTITY,
-                    world_turn: transform.rotation,
-                }
-            }
         }
     }
 
@@ -273,9 +399,7 @@ impl Instance {
     }
 
     pub fn is_finished(&self, effect: &Loaded) -> bool {
-        let over = |family: &super::lineage::Family| {
-            Schedule(&effect.emitters[family.root().emitter]).is_over(self.step)
-        };
+        let over = |family: &Family| Schedule(&effect.emitters[family.ancestor]).is_over(self.step);
         self.bursts.is_empty()
             && self.feed.is_none()
             && self.sources.iter().all(|source| source.ring.is_empty())
@@ -284,7 +408,7 @@ impl Instance {
 
     pub fn set_rate(&mut self, effect: &Loaded, scale: f64) {
         for (source, family) in self.sources.iter_mut().zip(&effect.lineage.families) {
-            let schedule = Schedule(&effect.emitters[family.root().emitter]);
+            let schedule = Schedule(&effect.emitters[family.ancestor]);
             source.throttle = schedule.rescale(source.throttle, self.step, scale);
         }
     }

@@ -1,7 +1,10 @@
 //! The CPU's side of the simulation: clocks, birth schedules and slots. It never sees a particle.
 
+mod bank;
+mod births;
 mod instance;
 mod lineage;
+mod path;
 mod ring;
 mod round;
 mod schedule;
@@ -12,9 +15,13 @@ use std::sync::Arc;
 use glam::{DVec3, Quat};
 use slotmap::SlotMap;
 
-use self::round::Round;
-use self::{instance::Fired, slots::Slots};
-pub use self::{instance::Instance, lineage::Lineage};
+pub use self::{
+    bank::{BankJobs, BankScratch},
+    instance::Instance,
+    lineage::Lineage,
+    round::Steps,
+};
+use self::{round::Round, slots::Slots};
 use crate::{
     Billboard, EffectId, Emitter, Error, Feed, InstanceId, Result, Spawn,
     catalog::{Catalog, Loaded},
@@ -52,6 +59,7 @@ pub struct Window<'a> {
 pub struct Simulation {
     pub instances: SlotMap<InstanceId, Instance>,
     pub round: Round,
+    pub bank_scratch: BankScratch,
     slots: Slots,
     device: Arc<Device>,
 }
@@ -62,6 +70,7 @@ impl Simulation {
         Ok(Self {
             instances: SlotMap::default(),
             round: Round::default(),
+            bank_scratch: BankScratch::new(device)?,
             slots,
             device: device.clone(),
         })
@@ -102,15 +111,16 @@ impl Simulation {
     ) -> Result<()> {
         let instance = self.instances.get_mut(id).ok_or(Error::Stale("instance"))?;
         let effect = &catalog.effects[instance.effect];
-        let Some(&(family, 0)) = effect.lineage.places.get(emitter) else {
+        let Some(root) = effect.emitters.get(emitter).filter(|it| it.spawn_on.is_none()) else {
             return Err(Error::Invalid(format!(
                 "the effect has no emitter {emitter}, or it is a sub-emitter"
             )));
         };
-        let admitted = effect.emitters[emitter].capacity.map_or(count, |most| most.min(count));
+        let (family, _) = effect.lineage.places[emitter];
+        let admitted = root.capacity.map_or(count, |most| most.min(count));
         self.slots
             .could_hold(effect.lineage.families[family].fan.saturating_mul(admitted.into()))?;
-        instance.bursts.push(Fired { family, place, count, moment: instance.moment() });
+        instance.fire(family, root, place, count);
         Ok(())
     }
 
@@ -128,11 +138,16 @@ impl Simulation {
     }
 
     /// Moves every clock on, gives new instances their memory, and copies in the hosts' particles.
-    pub fn begin_update(&mut self, recorder: &mut Recorder, seconds: f64) -> Result<()> {
+    pub fn begin_update(
+        &mut self,
+        recorder: &mut Recorder,
+        catalog: &Catalog,
+        seconds: f64,
+    ) -> Result<()> {
         self.slots.shrink(recorder, self.instances.values_mut().flat_map(Instance::slots_mut));
         self.slots.commit(recorder)?;
         for instance in self.instances.values_mut() {
-            instance.now += seconds * STEPS_PER_SECOND;
+            instance.begin_update(&catalog.effects[instance.effect], seconds * STEPS_PER_SECOND);
             instance.fed = instance.feed.map_or(0, |feed| feed.count);
             if let Some(Feed { buffer, offset, count }) = instance.feed {
                 self.slots.pool.copy_in(
@@ -191,8 +206,8 @@ impl Simulation {
             for (emitter, &(index, member)) in effect.emitters.iter().zip(&effect.lineage.places) {
                 let (family, source) = (&effect.lineage.families[index], &instance.sources[index]);
                 let member = &family.members[member];
-                let frame = instance.shown_frame(&effect.emitters[family.root().emitter], source);
-                for piece in source.ring.pieces(source.ring.window(instance.step, member.reach)) {
+                let frame = instance.shown_frame(&effect.emitters[family.ancestor], source);
+                for piece in source.ring.pieces(source.ring.held(instance.step, member.reach)) {
                     let span = round::span(effect, &source.ring, member, piece);
                     each(Window {
                         instance,

@@ -2,6 +2,8 @@
 //!
 //! Births take slots in turn around a ring, so the CPU knows which slots can be alive without ever
 //! asking the GPU, and no free list makes the order of particles depend on the order of threads.
+//!
+//! A [bank](super::bank) is a ring that never turns: its births stand for its slots, from the first.
 
 use std::{collections::VecDeque, ops::Range};
 
@@ -23,6 +25,8 @@ pub struct Ring {
     capacity: u64,
     /// For each group of recent steps that had births: its last such step, and its first birth.
     history: VecDeque<(i64, u64)>,
+    /// For a bank, how many of its root's slots are in use.
+    banked: Option<u64>,
 }
 
 /// Consecutive births at the root that do not wrap around the ring.
@@ -37,21 +41,29 @@ impl Ring {
     /// The history never has many more groups than this, however long particles live.
     const GROUPS: i64 = 256;
 
-    /// The steps for which a birth may hold its slots.
-    pub fn steps_held(family: &Family) -> i64 {
-        family.reach + family.reach / Self::GROUPS
+    /// The steps whose births a window of `reach` may hold.
+    pub fn steps_held(family: &Family, reach: i64) -> i64 {
+        reach + family.reach / Self::GROUPS
     }
 
     pub fn new(slots: &mut Slots, family: &Family, capacity: u64) -> Result<Self> {
         let slots = slots.claim(capacity.saturating_mul(family.fan))?;
-        let groups = capacity.min(family.reach.min(Self::GROUPS) as u64 + 2);
-        Ok(Self { head: 0, slots, capacity, history: VecDeque::with_capacity(groups as usize) })
+        let banked = family.bank.map(|_| 0);
+        let most = if banked.is_some() { u64::MAX } else { capacity };
+        let groups = most.min(family.reach.min(Self::GROUPS) as u64 + 2);
+        let history = VecDeque::with_capacity(groups as usize);
+        Ok(Self { head: 0, slots, capacity, history, banked })
     }
 
     /// Empties the ring, and numbers the next birth.
     pub fn restart(&mut self, head: u64) {
         self.head = head;
         self.history.clear();
+        self.banked = self.banked.map(|_| 0);
+    }
+
+    pub fn is_bank(&self) -> bool {
+        self.banked.is_some()
     }
 
     pub fn capacity(&self) -> u64 {
@@ -69,18 +81,35 @@ impl Ring {
             Some((last, _)) if group(*last) == group(step) => *last = step,
             _ => self.history.push_back((step, self.head)),
         }
-        self.head += births;
+        self.head = self.head.saturating_add(births);
+        if let Some(bank) = family.bank {
+            let room = bank.room(family, |steps| self.head - self.window(step, steps).start);
+            self.banked = self.banked.max(Some(room));
+        }
     }
 
     /// Forgets the births that have left nothing behind by `step`.
     pub fn expire(&mut self, family: &Family, step: i64) {
         while self.history.pop_front_if(|(last, _)| step - *last >= family.reach).is_some() {}
+        if self.is_empty() {
+            self.restart(self.head);
+        }
     }
 
     /// The births of the `reach` steps up to `step`.
-    pub fn window(&self, step: i64, reach: i64) -> Range<u64> {
+    fn window(&self, step: i64, reach: i64) -> Range<u64> {
         let oldest = self.history.partition_point(|&(last, _)| step - last >= reach);
         self.history.get(oldest).map_or(self.head, |&(_, first)| first)..self.head
+    }
+
+    /// Those whose slots may be in use at `step`, in a member with this `reach`.
+    pub fn held(&self, step: i64, reach: i64) -> Range<u64> {
+        self.banked.map_or_else(|| self.window(step, reach), |used| 0..used)
+    }
+
+    /// Where those end.
+    pub fn end(&self) -> u64 {
+        self.banked.unwrap_or(self.head)
     }
 
     /// `births`, which fit in the ring, as up to two pieces.
@@ -103,6 +132,18 @@ impl Ring {
     /// The first of a member's slots for a piece. It has `piece.births · member.fan` of them.
     pub fn slot(&self, member: &Member, piece: Piece) -> u64 {
         self.slots.start + self.capacity * member.fan_before + piece.position * member.fan
+    }
+
+    /// The first of all a member's slots. With it, where `births` start among them, how many those
+    /// take, and how many there are.
+    pub fn stretch(&self, member: &Member, births: Range<u64>) -> (u64, [u64; 3]) {
+        let at_root = [births.start % self.capacity, births.end - births.start, self.capacity];
+        (self.slots.start + self.capacity * member.fan_before, at_root.map(|it| it * member.fan))
+    }
+
+    /// The slots from each of a member's particles to its departure; 0 if it keeps none.
+    pub fn to_departure(&self, member: &Member) -> u64 {
+        if member.departs { self.capacity * member.fan } else { 0 }
     }
 
     /// Moves to a larger ring if `window` has outgrown this one, with the births before `fresh`.
@@ -173,7 +214,7 @@ mod tests {
 
     fn ring(family: &Family, start: u64, capacity: u64) -> Ring {
         let slots = start..start + capacity * family.fan;
-        Ring { head: 0, slots, capacity, history: VecDeque::new() }
+        Ring { head: 0, slots, capacity, history: VecDeque::new(), banked: None }
     }
 
     /// Every slot of `births`, by member and then by birth.
@@ -206,7 +247,7 @@ mod tests {
                 let older = |steps| born_at.partition_point(|&at| step - at >= steps) as u64;
                 let window = ring.window(step, family.reach);
                 prop_assert_eq!(window.end, born_at.len() as u64);
-                let allowed = older(Ring::steps_held(&family))..=older(family.reach);
+                let allowed = older(Ring::steps_held(&family, family.reach))..=older(family.reach);
                 prop_assert!(allowed.contains(&window.start));
                 prop_assert!(ring.history.len() as i64 <= Ring::GROUPS + 2);
             }

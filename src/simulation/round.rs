@@ -1,12 +1,15 @@
 //! Plans one round of simulation: the jobs that take every instance some steps further.
 
+use std::ops::Range;
+
 use glam::{DVec3, Vec3};
 
 use super::{
-    instance::Instance,
+    bank::{Bank, BankJobs, Roll},
+    births::Births,
+    instance::{Instance, Source},
     lineage::{Family, Member},
     ring::{Piece, Ring},
-    schedule::{Run, Schedule},
     slots::Slots,
 };
 use crate::{
@@ -14,13 +17,18 @@ use crate::{
     catalog::Loaded,
     effect::{Blend, Space, limits::SUB_EMITTER_DEPTH},
     gpu::{Jobs, Recorder},
-    layout::{EmitJob, Span, SpawnJob, StepJob},
+    layout::{
+        EmitJob, Setting, Span, SpawnJob, StepJob,
+        glsl::{EVERYONE, LATECOMERS, NEWBORN},
+    },
 };
 
 /// The jobs of one round, in the order in which they run.
 #[derive(Default)]
 pub struct Round {
     pub emit: Jobs<EmitJob>,
+    /// Particles under a stated capacity move before its births, since their deaths make room.
+    pub elders: Steps,
     /// The ordinary emitters, and then each generation of sub-emitters.
     pub generations: [Generation; SUB_EMITTER_DEPTH + 1],
     /// Whether the update's last step of particles that only coast is left to the first view that is
@@ -29,7 +37,7 @@ pub struct Round {
     pub coasting: Jobs<StepJob>,
     /// The most steps that any job takes.
     pub steps: u32,
-    /// Births at ordinary emitters, and those refused for a stated capacity, in all rounds so far.
+    /// The births, and the dropped births, that the CPU has counted in all rounds so far.
     pub born: u64,
     pub dropped: u64,
     births: Vec<Births>,
@@ -37,25 +45,43 @@ pub struct Round {
 
 #[derive(Default)]
 pub struct Generation {
+    /// Sub-emitters that only look at their parents, and those that replay their parents' step.
     pub spawn: Jobs<SpawnJob>,
-    /// Emitters with no forces or colliders are kept apart, so that they never pay for any.
+    pub replay: Jobs<SpawnJob>,
+    pub banks: BankJobs,
+    pub steps: Steps,
+}
+
+/// Emitters with no forces or colliders are kept apart, so that they never pay for any.
+#[derive(Default)]
+pub struct Steps {
     pub fly: Jobs<StepJob>,
     pub simulate: Jobs<StepJob>,
 }
 
-/// A run with its place in the ring, and its source's path through its step.
-struct Births {
-    run: Run,
-    first: u64,
-    wait: i64,
-    path: [DVec3; 2],
+impl Steps {
+    fn clear(&mut self) {
+        self.fly.clear();
+        self.simulate.clear();
+    }
+
+    fn of(&mut self, effect: &Loaded, member: &Member) -> &mut Jobs<StepJob> {
+        if effect.motion_features[member.emitter] == 0 { &mut self.fly } else { &mut self.simulate }
+    }
 }
 
-/// One family of one instance.
+/// One family of one instance, once its births have their room.
 struct Turn<'a> {
-    instance: &'a mut Instance,
+    instance: &'a Instance,
     effect: &'a Loaded,
-    family: usize,
+    family: &'a Family,
+    source: &'a Source,
+    /// 0 where the host's bursts catch up.
+    steps: i64,
+    setting: Setting,
+    /// How far the slots' origin has just moved.
+    shift: Vec3,
+    block_words: u32,
 }
 
 pub fn span(effect: &Loaded, ring: &Ring, member: &Member, piece: Piece) -> Span {
@@ -72,6 +98,7 @@ pub fn coasts(effect: &Loaded, family: &Family) -> bool {
     let index = family.root().emitter;
     let emitter = &effect.emitters[index];
     family.members.len() == 1
+        && family.bank.is_none()
         && effect.motion_features[index] == 0
         && emitter.space == Space::World
         && emitter.blend != Blend::Cutout
@@ -83,10 +110,12 @@ impl Round {
 
     pub fn clear(&mut self) {
         self.emit.clear();
+        self.elders.clear();
         for generation in &mut self.generations {
             generation.spawn.clear();
-            generation.fly.clear();
-            generation.simulate.clear();
+            generation.replay.clear();
+            generation.banks.clear();
+            generation.steps.clear();
         }
         self.steps = 0;
     }
@@ -104,15 +133,36 @@ impl Round {
         effect: &Loaded,
         eye: DVec3,
     ) -> Result<bool> {
-        let most = if effect.lineage.lockstep { 1 } else { Self::MAX_STEPS };
+        // A job has one place for the forces and colliders, whatever its steps.
+        let drags_them = instance.is_moving() && effect.motion_features.iter().any(|&it| it != 0);
+        let most = if effect.lineage.lockstep || drags_them { 1 } else { Self::MAX_STEPS };
         let steps = instance.steps_owed().clamp(0, most);
         if steps == 0 && instance.bursts.is_empty() {
             return Ok(false);
         }
-        instance.step += steps;
+        instance.take_steps(steps);
         self.steps = self.steps.max(steps.max(1) as u32);
-        let planned = (0..instance.sources.len()).try_for_each(|family| {
-            self.plan_family(recorder, slots, Turn { instance, effect, family }, steps, eye)
+        let planned = effect.lineage.families.iter().enumerate().try_for_each(|(index, family)| {
+            self.count_births(instance, effect, index, steps);
+            self.make_room(recorder, slots, &mut instance.sources[index], family, instance.step)?;
+
+            let ancestor = &effect.emitters[family.ancestor];
+            let follows = ancestor.space == Space::World && steps > 0;
+            let shift = if follows { instance.follow(index, ancestor) } else { Vec3::ZERO };
+            let is_last = steps == 1 && instance.steps_owed() == 0 && instance.bursts.is_empty();
+            let may_coast = self.leaves_coasting && is_last && shift == Vec3::ZERO;
+            // With no particles there is no job, and so nothing to say later that the step was taken.
+            let source = &mut instance.sources[index];
+            source.coasts = may_coast && coasts(effect, family) && !source.ring.is_empty();
+
+            let source = &instance.sources[index];
+            let setting = instance.setting(ancestor, source, steps.max(1), eye);
+            let block_words = recorder.device.tuning.group_size;
+            let turn =
+                Turn { instance, effect, family, source, steps, setting, shift, block_words };
+            self.plan_root(&turn);
+            family.members.iter().for_each(|member| self.plan_member(&turn, member));
+            Ok(())
         });
         if steps == 0 {
             instance.bursts.drain(..instance.bursts_due().len());
@@ -120,161 +170,163 @@ impl Round {
         planned.map(|()| true)
     }
 
-    fn plan_family(
+    /// Lists the births of a family's last `steps` steps, and counts them into its ring.
+    fn count_births(&mut self, instance: &mut Instance, effect: &Loaded, index: usize, steps: i64) {
+        let family = &effect.lineage.families[index];
+        let (step, first_seen) = (instance.step, instance.first_seen);
+        if let Some(Bank::Hits(hits)) = family.bank {
+            let asked = instance.sources[effect.lineage.places[family.ancestor].0].asked;
+            let admitted = hits.capacity.map_or(asked, |it| asked.min(it.most_within(1)));
+            let source = &mut instance.sources[index];
+            source.begin_round(family, step);
+            return source.add(family, step, admitted.saturating_mul(hits.gain));
+        }
+        Births::list(&mut self.births, instance, index, &effect.emitters[family.ancestor], steps);
+        let source = &mut instance.sources[index];
+        source.begin_round(family, step);
+        for births in &self.births {
+            let step = step - steps.max(1) + births.wait + 1;
+            if steps > 0 && step + family.reach + 1 < first_seen && source.ring.is_empty() {
+                source.ring.restart(source.ring.head + births.run.count);
+            } else {
+                source.add(family, step, births.run.count);
+            }
+        }
+    }
+
+    fn make_room(
         &mut self,
         recorder: &mut Recorder,
         slots: &mut Slots,
-        mut turn: Turn,
-        steps: i64,
-        eye: DVec3,
+        source: &mut Source,
+        family: &Family,
+        step: i64,
     ) -> Result<()> {
-        let fresh = turn.instance.sources[turn.family].ring.head;
-        self.admit_births(&mut turn, steps);
-
-        let Turn { instance, effect, family: index } = turn;
-        let family = &effect.lineage.families[index];
-        let root = &effect.emitters[family.root().emitter];
-        let step = instance.step;
-        let emitter_place = instance.emitter_at(root, step);
-        let source = &mut instance.sources[index];
-        source.ring.expire(family, step);
-        let window = source.ring.window(step, family.reach);
-        if let Err(error) = source.ring.fit(recorder, slots, family, window.clone(), fresh) {
-            source.ring.restart(fresh);
+        let Source { ring, fresh, .. } = source;
+        ring.expire(family, step);
+        let held = ring.held(step, family.reach);
+        if let Err(error) = ring.fit(recorder, slots, family, held, *fresh) {
+            ring.restart(if family.bank.is_some() { ring.head } else { *fresh });
             return Err(error);
         }
-        self.born = self.born.saturating_add(source.ring.head - fresh);
-        let follows = root.space == Space::World && steps > 0;
-        let shift = if follows { source.follow(emitter_place) } else { Vec3::ZERO };
-
-        let is_last = steps == 1 && instance.steps_owed() == 0 && instance.bursts.is_empty();
-        let coasts =
-            self.leaves_coasting && is_last && shift == Vec3::ZERO && coasts(effect, family);
-        // With no particles there is no job, and so nothing to say later that the step was taken.
-        let source = &mut instance.sources[index];
-        source.coasts = coasts && !source.ring.is_empty();
-
-        let source = &instance.sources[index];
-        let ring = &source.ring;
-        let frame = if steps > 0 {
-            instance.simulated_frame(root, source)
-        } else {
-            instance.shown_frame(root, source)
-        };
-        let moving = |member: &Member| {
-            ring.pieces(if steps > 0 { ring.window(step, member.reach) } else { fresh..ring.head })
-        };
-
-        for Births { run, first, wait, path } in self.births.drain(..) {
-            let [from, to] =
-                path.map(|place| frame.world_turn.inverse() * (place - frame.origin).as_vec3());
-            // Births that did not outlast the round need no slot.
-            for piece in ring.pieces(first.max(window.start)..first + run.count) {
-                self.emit.push(EmitJob {
-                    span: span(effect, ring, family.root(), piece),
-                    turn: frame.effect_turn,
-                    from,
-                    seed: instance.seed_of(family.root().emitter, first >> 32),
-                    to,
-                    first_birth: piece.first_birth as u32,
-                    first_time: run.first_time as f32,
-                    interval: run.interval as f32,
-                    wait: wait as f32,
-                    run_offset: (piece.first_birth - first) as u32,
-                });
-            }
-        }
-
-        for member in &family.members {
-            let generation = &mut self.generations[member.generation];
-            let jobs = if coasts {
-                &mut self.coasting
-            } else if effect.motion_features[member.emitter] == 0 {
-                &mut generation.fly
-            } else {
-                &mut generation.simulate
-            };
-            for piece in moving(member) {
-                jobs.push(StepJob {
-                    span: span(effect, ring, member, piece),
-                    effect_turn: frame.effect_turn,
-                    world_turn: frame.world_turn,
-                    effect_origin: frame.effect_origin,
-                    steps: steps.max(1) as u32,
-                    from_eye: (frame.origin - eye).as_vec3(),
-                    clock: (step - steps.max(1)) as u32,
-                    shift,
-                    padding: [0],
-                });
-            }
-            let Some(parent) = member.parent.map(|parent| &family.members[parent]) else {
-                continue;
-            };
-            for piece in moving(parent) {
-                let parents = span(effect, ring, parent, piece);
-                generation.spawn.push(SpawnJob {
-                    span: span(effect, ring, member, piece),
-                    effect_turn: frame.effect_turn,
-                    world_turn: frame.world_turn,
-                    parent_slot: parents.slot,
-                    parent_emitter: parents.emitter,
-                    brood: member.brood as u32,
-                    first_fresh: (fresh.saturating_sub(piece.first_birth) * member.fan) as u32,
-                    seed: instance.seed_of(member.emitter, 0),
-                    padding: [0; 3],
-                });
-            }
+        if family.bank.is_none() {
+            self.born = self.born.saturating_add(ring.head - *fresh);
         }
         Ok(())
     }
 
-    /// Lists the births of the last `steps` steps, or the host's bursts, and counts them into the ring.
-    fn admit_births(&mut self, turn: &mut Turn, steps: i64) {
-        let Turn { instance, effect, family: index } = turn;
-        let family = &effect.lineage.families[*index];
-        let root = &effect.emitters[family.root().emitter];
-        let start = instance.step - steps;
+    /// Adds the jobs of the births at a family's root.
+    fn plan_root(&mut self, turn: &Turn) {
+        let &Turn { instance, effect, family, source, .. } = turn;
+        let (ring, root) = (&source.ring, family.root());
+        let held = ring.held(instance.step, family.reach);
+        let origin = source.origin_of_births(&effect.emitters[family.ancestor]);
+        let job = |births: &Births, span, from| {
+            births.job(span, from, origin, instance.seed_of(root.emitter, births.first >> 32))
+        };
+        let Some(bank) = family.bank else {
+            for births in &self.births {
+                // Births that did not outlast the round need no slot.
+                let lasting = births.first.max(held.start)..births.first + births.run.count;
+                for piece in ring.pieces(lasting) {
+                    self.emit.push(job(births, span(effect, ring, root, piece), piece.first_birth));
+                }
+            }
+            return;
+        };
 
-        self.births.clear();
-        let fired = if steps == 0 { instance.bursts_due() } else { &[] };
-        for burst in fired.iter().filter(|burst| burst.family == *index) {
-            let first_time = burst.moment - (instance.step - 1) as f64;
-            let run = Run { count: burst.count.into(), first_time, interval: 0.0 };
-            self.births.push(Births { run, first: 0, wait: 0, path: [burst.place; 2] });
+        let Some(whole) = ring.pieces(held).next() else { return };
+        let roll = Roll {
+            span: span(effect, ring, root, whole),
+            first_fresh: source.fresh as u32,
+            hold: family.hold(),
+            block_words: turn.block_words,
+        };
+        let banks = &mut self.generations[root.generation].banks;
+        match bank {
+            Bank::Capacity(capacity) if source.asked > 0 => {
+                let job = |births: &Births, span| job(births, span, births.first);
+                let dropped = banks.admit(&roll, capacity, &self.births, job);
+                self.dropped = self.dropped.saturating_add(dropped);
+            }
+            Bank::Capacity(_) => {}
+            Bank::Hits(hits) => {
+                let parent = &effect.lineage.families[hits.parent.0].members[hits.parent.1];
+                let parents = &instance.sources[hits.parent.0];
+                let moving = turn.moving(parents, parent);
+                if !moving.is_empty() {
+                    let (first, stretch) = parents.ring.stretch(parent, moving);
+                    let births = SpawnJob {
+                        parent_slot: first as u32,
+                        brood: effect.emitters[root.emitter].burst,
+                        ..turn.spawn_job(roll.span, root, &parents.ring, parent)
+                    };
+                    banks.spawn(&roll, births, stretch.map(|slots| slots as u32));
+                }
+            }
         }
-        for wait in (0..steps).filter(|_| !instance.stopped && instance.feed.is_none()) {
-            let step = start + wait + 1;
-            Schedule(root).births(step, instance.sources[*index].throttle, |run| {
-                let ends =
-                    if root.space == Space::World { [step - 1, step] } else { [instance.step; 2] };
-                self.births.push(Births {
-                    run,
-                    first: 0,
-                    wait,
-                    path: ends.map(|end| instance.emitter_at(root, end)),
-                });
+    }
+
+    /// Adds the jobs of a member's steps, and of its births to a parent in the same family.
+    fn plan_member(&mut self, turn: &Turn, member: &Member) {
+        let &Turn { effect, family, source, steps, .. } = turn;
+        let ring = &source.ring;
+        let generation = &mut self.generations[member.generation];
+        let step_job = |piece, who| StepJob {
+            span: span(effect, ring, member, piece),
+            setting: turn.setting,
+            shift: turn.shift,
+            who,
+            to_departure: ring.to_departure(member) as u32,
+            padding: [0; 3],
+        };
+
+        let is_gated = member.generation == 0 && family.bank.is_some() && source.asked > 0;
+        let who = match family.bank {
+            Some(_) if steps == 0 => LATECOMERS,
+            _ if is_gated => NEWBORN,
+            _ => EVERYONE,
+        };
+        for piece in ring.pieces(0..source.fresh).filter(|_| who == NEWBORN) {
+            self.elders.of(effect, member).push(step_job(piece, EVERYONE));
+        }
+        let jobs =
+            if source.coasts { &mut self.coasting } else { generation.steps.of(effect, member) };
+        ring.pieces(turn.moving(source, member)).for_each(|piece| jobs.push(step_job(piece, who)));
+
+        let Some(parent) = member.parent.map(|parent| &family.members[parent]) else { return };
+        let jobs = if member.replays { &mut generation.replay } else { &mut generation.spawn };
+        for piece in ring.pieces(turn.moving(source, parent)) {
+            jobs.push(SpawnJob {
+                parent_slot: ring.slot(parent, piece) as u32,
+                first_fresh: (source.fresh.saturating_sub(piece.first_birth) * member.fan) as u32,
+                ..turn.spawn_job(span(effect, ring, member, piece), member, ring, parent)
             });
         }
+    }
+}
 
-        let ring = &mut instance.sources[*index].ring;
-        for births in &mut self.births {
-            let step = start + births.wait + steps.min(1);
-            if let Some(capacity) = root.capacity {
-                let taken = ring.window(step, family.root().reach);
-                let admitted = births
-                    .run
-                    .count
-                    .min(u64::from(capacity).saturating_sub(taken.end - taken.start));
-                self.dropped = self.dropped.saturating_add(births.run.count - admitted);
-                births.run.count = admitted;
-            }
-            births.first = ring.head;
-            if steps > 0 && step + family.reach + 1 < instance.first_seen && ring.is_empty() {
-                ring.restart(ring.head + births.run.count);
-            } else if births.run.count > 0 {
-                ring.expire(family, step);
-                ring.add(family, step, births.run.count);
-            }
+impl Turn<'_> {
+    /// The births at a source's root whose descendants in `member` may move in this round.
+    fn moving(&self, source: &Source, member: &Member) -> Range<u64> {
+        let held = source.ring.held(self.instance.step, member.reach);
+        match self.steps {
+            0 if source.asked == 0 => 0..0,
+            0 if !source.ring.is_bank() => source.fresh..held.end,
+            _ => held,
+        }
+    }
+
+    /// All of a job but for where its parents are. `ring` is theirs.
+    fn spawn_job(&self, span: Span, member: &Member, ring: &Ring, parent: &Member) -> SpawnJob {
+        SpawnJob {
+            span,
+            setting: self.setting,
+            parent_emitter: self.effect.first_emitter + parent.emitter as u32,
+            to_departure: ring.to_departure(parent) as u32,
+            brood: member.brood as u32,
+            seed: self.instance.seed_of(member.emitter, 0),
+            ..SpawnJob::default()
         }
     }
 }

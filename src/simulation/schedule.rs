@@ -11,6 +11,18 @@ pub struct Run {
     pub interval: f64,
 }
 
+impl Run {
+    /// Splits off the births before `time`, or else the first.
+    pub fn take_before(&mut self, time: f64) -> Self {
+        let before = ((time - self.first_time) / self.interval).ceil() as u64;
+        let count = if self.interval == 0.0 { self.count } else { before.clamp(1, self.count) };
+        let taken = Self { count, ..*self };
+        self.count -= count;
+        self.first_time += count as f64 * self.interval;
+        taken
+    }
+}
+
 /// The host's say in an emitter's rate. Births so far are `rate · (scale · t + bias)`.
 #[derive(Clone, Copy)]
 pub struct Throttle {
@@ -82,6 +94,17 @@ impl Schedule<'_> {
     /// A bound on the births in any `steps` steps: the room that a new instance is given.
     pub fn most_within(self, steps: i64) -> u64 {
         self.0.most_births_within(steps as f64 / STEPS_PER_SECOND) as u64
+    }
+
+    /// The first moment from 0 on, in steps, of births that may not soon be followed by others: a
+    /// burst's, or a rate's that is over by `until`.
+    pub fn first_flash(self, until: f64) -> Option<f64> {
+        let emitter = self.0;
+        let bursts = emitter.all_bursts().map(|burst| burst.time);
+        let is_brief = emitter.rate * emitter.cycle() >= 1.0 && self.is_over(until.ceil() as i64);
+        let clocks = bursts.chain(is_brief.then(|| emitter.rate.recip()));
+        let times = clocks.map(|clock| clock - self.clock(0)).filter(|&time| time >= 0.0);
+        times.reduce(f64::min).map(|time| time * STEPS_PER_SECOND)
     }
 
     /// Whether nothing is born after `step`.

@@ -19,6 +19,9 @@ impl Motes {
     }
 
     /// Starts an instance of an effect. It fails at once if the device has no room for it.
+    ///
+    /// If its first update would outlast a burst, that frame shows the burst half-way through its
+    /// life, and the next update makes up the time.
     pub fn spawn(&mut self, effect: EffectId, spawn: Spawn) -> Result<InstanceId> {
         require(
             (0.0..=limits::TIME).contains(&spawn.time),
@@ -46,25 +49,30 @@ impl Motes {
         Ok(instance.is_finished(&self.world.catalog.effects[instance.effect]))
     }
 
-    /// Moves an instance. The next update spreads its births along the way.
+    /// Moves an instance. The next update spreads its births along the way, and sweeps its
+    /// colliders through the particles.
     pub fn move_to(&mut self, instance: InstanceId, transform: impl Into<Transform>) -> Result<()> {
         self.instance(instance)?.0.transform = transform.into().checked()?;
         Ok(())
     }
 
-    /// Moves an instance without leaving a trail.
+    /// Moves an instance without leaving a trail or sweeping its colliders.
     pub fn teleport(
         &mut self,
         instance: InstanceId,
         transform: impl Into<Transform>,
     ) -> Result<()> {
         self.move_to(instance, transform)?;
-        self.instance(instance)?.0.forget_motion();
+        self.instance(instance)?.0.jump();
         Ok(())
     }
 
     /// Has emitter number `emitter` of an instance give birth to `count` particles about `position`
-    /// in the world. Room is made for them, unless the emitter states a capacity.
+    /// in the world, with the rotation that the instance has now. Room is made for them, unless the
+    /// emitter states a capacity.
+    ///
+    /// If the next update would outlast them, they are put off so that its frame shows them half-way
+    /// through their life.
     pub fn burst(
         &mut self,
         instance: InstanceId,
@@ -99,13 +107,16 @@ impl Motes {
     }
 
     /// Moves one instance's clock on, beyond what the next update adds to all. Unlike that, it has
-    /// no bound: the update records every step that it takes.
+    /// no bound: the update records every step that it takes. It is a seek, so that update holds
+    /// nothing back to be seen, as it may after [`spawn`](Self::spawn) and [`burst`](Self::burst).
     pub fn advance(&mut self, instance: InstanceId, seconds: f64) -> Result<()> {
         require(
             (0.0..=limits::PREWARM).contains(&seconds),
             "an instance can advance by 0 to 600 s at once",
         )?;
-        self.instance(instance)?.0.now += seconds * STEPS_PER_SECOND;
+        let (instance, _) = self.instance(instance)?;
+        instance.now += seconds * STEPS_PER_SECOND;
+        instance.is_seeking = true;
         Ok(())
     }
 

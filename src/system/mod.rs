@@ -110,8 +110,9 @@ impl Motes {
 
     /// The seconds of the past on which a frame of the effect depends. An instance that is
     /// [spawned](crate::Spawn::time) that long before a moment shows at that moment exactly what
-    /// one that played from the start would. `None` if it has a stated capacity, or cut-outs for
-    /// its own particles to collide with. Sub-emitters' births before then go uncounted.
+    /// one that played from the start would. `None` if it has a stated capacity, births at
+    /// bounces, or cut-outs for its own particles to collide with. Sub-emitters' births before then
+    /// go uncounted.
     pub fn history(&self, effect: EffectId) -> Result<Option<f64>> {
         Ok(self.world.catalog.get(effect)?.lineage.history)
     }

@@ -222,7 +222,7 @@ fn room(lineage: &[&Emitter]) -> f64 {
         match child.spawn_on {
             Some(Trigger::Path(_)) => (child.rate * f64::from(trail)).ceil(),
             Some(Trigger::Collision(_)) if !parent.die_on_collision => {
-                f64::from(child.burst) * f64::from(limits::REMEMBERED_COLLISIONS)
+                f64::from(child.burst) * f64::from(limits::COLLISIONS_EACH)
             }
             _ => f64::from(child.burst),
         }

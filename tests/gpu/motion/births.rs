@@ -7,7 +7,7 @@ use motes::{
     glam::{DQuat, DVec3, dvec3},
 };
 
-use super::stage::Stage;
+use super::stage::{Dice, Stage};
 
 #[test]
 fn schedules_give_births_at_their_times() {
@@ -53,7 +53,7 @@ fn births_beyond_a_capacity_are_dropped_and_counted() {
         assert!(stage.at(f64::from(frame) * 0.05).alive() <= 100);
         assert_eq!(stage.spawned() + stage.motes().stats().dropped, 150 + 30 * frame as u64);
     }
-    assert_eq!(stage.spawned(), 400, "room is made as particles die");
+    assert_eq!(stage.spawned(), 401, "room is made as particles die");
 }
 
 /// The births of `rate = 50` up to 0.99 s, and their ages then.
@@ -77,9 +77,7 @@ fn an_emitter_on_a_path_leaves_particles_behind_or_carries_them() {
     let circle = |time: f64| {
         DQuat::from_rotation_y(TAU * time / 2.0) * dvec3(1.5, 0.0, 0.0) - 2.0 * DVec3::X
     };
-    // Within a step, the emitter follows the chord.
-    stage.play(&orbit).at(0.99);
-    stage.shows_within(1e-3, births().map(|(time, age)| circle(time) + DVec3::Y * age));
+    stage.play(&orbit).at(0.99).shows(births().map(|(time, age)| circle(time) + DVec3::Y * age));
     stage.play(&format!(r#"{orbit}; space = "local""#)).at(0.99);
     stage.shows(births().map(|(_, age)| circle(0.99) + DVec3::Y * age));
 }
@@ -143,5 +141,60 @@ fn a_teleport_leaves_no_trail() {
         let expected = [[DVec3::ZERO; 300], [there; 300]];
         stage.look_at(there).at(0.5).shows(expected.concat());
         stage.look_at(DVec3::ZERO).at(0.5).shows_within(0.01, expected.concat());
+    }
+}
+
+#[test]
+fn births_take_the_place_and_velocity_of_their_moment_on_any_path() {
+    let mut stage = Stage::new(8.0, 128);
+    for seed in 0..24 {
+        let dice = &mut Dice(seed);
+        let (radius, period) =
+            (dice.between(0.2, 1.5), 10_f64.powf(dice.between(-2.5, 0.0)) as f32);
+        let (rate, period) = (dice.between(100.0, 2000.0), f64::from(period));
+        let inherit = (period * dice.between(0.0, 2.0)).min(1.0);
+        let cycle = if seed % 3 == 0 { dice.between(0.005, 0.2) } else { 99.0 };
+        // In half the cases the host moves and turns the instance too.
+        let [travel, spin] = [2.0, 9.0].map(|most| most * (seed % 2) as f64 * dice.direction());
+        let turn = |time: f64| DQuat::from_scaled_axis(spin * time);
+        let place = |time: f64, start: f64| {
+            let orbit = DQuat::from_rotation_y(TAU * (time - start) / period) * DVec3::X * radius;
+            travel * time + turn(time) * (orbit + 0.5 * DVec3::Z)
+        };
+        let keys = format!(
+            "rate = {rate}; position = [0, 0, 0.5]; velocity = [0, 1, 0]; inherit_velocity = {inherit}
+             motion = {{ orbit = {{ radius = {radius}, period = {period} }} }}
+             duration = {cycle}; loop = true"
+        );
+        println!("{keys}");
+        let instance = stage.play(&keys).instance;
+        let now = 0.205;
+        for time in (1..=7).map(|frame| now * f64::from(frame) / 7.0) {
+            let transform = Transform { position: travel * time, rotation: turn(time).as_quat() };
+            stage.motes().move_to(instance, transform).unwrap();
+            stage.at(time);
+        }
+        stage.shows((1..=(rate * now) as u32).map(|n| {
+            let time = f64::from(n) / rate;
+            let start = (time / cycle).floor() * cycle;
+            let velocity = (place(time + 1e-7, start) - place(time - 1e-7, start)) / 2e-7;
+            place(time, start) + (inherit * velocity + turn(time) * DVec3::Y) * (now - time)
+        }));
+    }
+}
+
+#[test]
+fn each_cycle_of_a_loop_starts_its_motion_again() {
+    let keys = "position = [-3, 0, 0]; motion = { linear = { velocity = [8, 0, 0] } }; loop = true
+                duration = 0.71; burst = 1; lifetime = 0.7";
+    let mut stage = Stage::new(8.0, 128);
+    for (more, start, carried) in
+        [("", 0.0, 0.0), (r#"space = "local""#, 0.0, 1.0), ("delay = 0.1", 0.1, 0.0)]
+    {
+        stage.play(&format!("{keys}; {more}"));
+        for cycle in [0.0, 1.0, 5.0] {
+            let place = DVec3::X * (8.0 * (start + carried * 0.3) - 3.0);
+            stage.at(start + 0.71 * cycle + 0.3).shows([place]);
+        }
     }
 }

@@ -1,7 +1,9 @@
 //! The simulation: where particles are and how many, as pictures and counts show them.
 
 mod births;
+mod capacity;
 mod collisions;
+mod contacts;
 mod forces;
 mod generated;
 mod memory;

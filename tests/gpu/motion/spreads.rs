@@ -5,7 +5,7 @@ use motes::{
     glam::{DQuat, DVec3, dvec3},
 };
 
-use super::stage::{Dice, Stage, flight};
+use super::stage::{Dice, STEP, Stage, flight};
 
 const COUNT: usize = 30_000;
 
@@ -83,17 +83,18 @@ fn each_shape_has_its_outward_direction() {
 
 #[test]
 fn a_cone_fills_evenly_however_narrow() {
-    let mut stage = stage();
-    for degrees in [0.5, 0.05, 0.002_f64] {
+    let mut stage = Stage::new(0.25, 32);
+    for degrees in [0.2, 0.05, 0.005_f64] {
         println!("{degrees}°");
-        // It has spread to a radius of 3 m when it lands.
-        let height = 3.0 / degrees.to_radians().tan();
+        // In one step it spreads to a disc of this radius.
+        let radius = 0.1;
+        let height = radius / degrees.to_radians().tan();
         stage.play(&format!(
-            r#"burst = {COUNT}; shape = {{ cone = {{ angle = {degrees} }} }}; direction = [0, -1, 0]
-               position = [0, {height}, 0]; outward_speed = {height}; lifetime = 2
-               colliders = ["plane"]; friction = 1"#
+            "burst = {COUNT}; shape = {{ cone = {{ angle = {degrees} }} }}; outward_speed = {}",
+            height / STEP
         ));
-        stage.at(1.1).spreads_like(COUNT, |dice| in_band(dice, 0.0, 3.0));
+        stage.look_at(height * DVec3::Y).at(STEP);
+        stage.spreads_like(COUNT, |dice| in_band(dice, 0.0, radius).with_y(height));
     }
 }
 

@@ -1,5 +1,7 @@
 //! What a host does to its instances as they play.
 
+use std::f32::consts::FRAC_PI_2;
+
 use motes::{
     Error, Spawn, Transform,
     glam::{DVec3, Quat, Vec4, dvec3},
@@ -57,6 +59,47 @@ fn a_hosts_burst_is_born_at_once_wherever_it_falls_in_a_step() {
                 stage.at(fired + age).shows([place + 10.0 * age * DVec3::X; 3]);
             }
         }
+    }
+}
+
+#[test]
+fn a_spawn_or_a_burst_that_is_briefer_than_a_frame_is_seen_once() {
+    let mut stage = Stage::new(8.0, 128);
+    for (frame, life) in [(1.0 / 30.0, 0.03), (0.2, 0.004), (1.0 / 240.0, 0.001)] {
+        // The second emitter is a clock, which shows that no time is lost.
+        let instance = stage
+            .play(&format!(
+                "burst = 5; lifetime = {life}; velocity = [{}, 0, 0]
+               | burst = 1; velocity = [0, 2, 0]; lifetime = 9",
+                0.2 / life
+            ))
+            .instance;
+        let frame_shows = |stage: &mut Stage, number: f64, clock: f64, flash: Option<DVec3>| {
+            let flash = flash.into_iter().flat_map(|place| [place + 0.1 * DVec3::X; 5]);
+            stage.at(number * frame).shows_within(4e-3, flash.chain([2.0 * clock * DVec3::Y]));
+        };
+        frame_shows(&mut stage, 1.0, life / 2.0, Some(DVec3::ZERO));
+        frame_shows(&mut stage, 2.0, 2.0 * frame, None);
+        for number in [3.0, 4.0] {
+            stage.motes().burst(instance, 0, -DVec3::Z * number / 2.0, 5).unwrap();
+            frame_shows(&mut stage, number, number * frame, Some(-DVec3::Z * number / 2.0));
+        }
+        frame_shows(&mut stage, 5.0, 5.0 * frame, None);
+    }
+}
+
+#[test]
+fn each_burst_takes_the_transform_at_its_call() {
+    let turned = Transform { position: DVec3::Z, rotation: Quat::from_rotation_z(FRAC_PI_2) };
+    let mut stage = Stage::new(8.0, 128);
+    // Local particles then go with the instance, so that the first turns with it.
+    for (space, first) in [("world", dvec3(2.0, 0.0, 0.0)), ("local", dvec3(0.0, 2.0, 1.0))] {
+        let keys = format!(r#"velocity = [2, 0, 0]; space = "{space}""#);
+        let instance = stage.play(&keys).at(0.105).instance;
+        stage.motes().burst(instance, 0, DVec3::X, 1).unwrap();
+        stage.motes().move_to(instance, turned).unwrap();
+        stage.motes().burst(instance, 0, -DVec3::X, 2).unwrap();
+        stage.at(0.605).shows([first, dvec3(-1.0, 1.0, 0.0), dvec3(-1.0, 1.0, 0.0)]);
     }
 }
 

@@ -5,7 +5,7 @@ use motes::{
     glam::{DQuat, DVec3, dvec3},
 };
 
-use super::stage::{Stage, flight};
+use super::stage::{STEP, Stage, flight};
 
 const PARENT: &str = r#"name = "parent"; color = [0, 0, 0]"#;
 const GRAVITY: DVec3 = dvec3(0.0, -10.0, 0.0);
@@ -81,9 +81,9 @@ fn children_are_born_at_each_collision_but_not_at_rest() {
         |times: &[f64]| Vec::from_iter(times.iter().flat_map(|t| [DVec3::X * (2.0 * t - 3.0); 2]));
     stage.at(0.79).shows([]);
     stage.at(2.1).shows_within(4e-3, marks(&[0.8, 1.6, 2.0]));
-    // The fifth takes the place of the first.
-    stage.at(2.32).shows_within(8e-3, marks(&[1.6, 2.0, 2.2, 2.3]));
-    assert_eq!(stage.at(8.0).spawned(), 1 + 2 * 5);
+    // The bounce after the sixth would last 25 ms, so there it comes to rest.
+    stage.at(2.32).shows_within(8e-3, marks(&[0.8, 1.6, 2.0, 2.2, 2.3]));
+    assert_eq!(stage.at(8.0).spawned(), 1 + 2 * 6);
 }
 
 #[test]
@@ -162,4 +162,52 @@ fn triggers_combine_in_one_family_far_along_its_way() {
         .look_at(240.0 * DVec3::X)
         .at(now)
         .shows((1..14).flat_map(|n| family(f64::from(n) / 10.0)));
+}
+
+#[test]
+fn children_are_born_on_the_curve_that_forces_give_their_parent() {
+    let mut stage = Stage::new(4.0, 128);
+    stage.play(&format!(
+        r#"{PARENT}; burst = 1; position = [1, 0, 0]; velocity = [0, 10, 0]; lifetime = 0.2085
+           forces = [{{ attractor = {{ strength = 100, radius = 0.001 }} }}]
+         | spawn_on = {{ path = "parent" }}; rate = 1000
+         | spawn_on = {{ death = "parent" }}; burst = 1; inherit_velocity = 0.1"#
+    ));
+    // Each step is a parabola, under the pull at the middle of its tangent.
+    let state = |time: f64| {
+        let (mut place, mut velocity, mut left) = (DVec3::X, 10.0 * DVec3::Y, time);
+        while left > 0.0 {
+            let middle: DVec3 = place + velocity * STEP / 2.0;
+            let (pull, span) = (-100.0 * middle / middle.length().powi(3), left.min(STEP));
+            place += flight(velocity, pull, 0.0, span);
+            (velocity, left) = (velocity + pull * span, left - span);
+        }
+        (place, velocity)
+    };
+    let trail = Vec::from_iter((1..=208).map(|n| state(f64::from(n) / 1000.0).0));
+    assert!(trail.iter().all(|place| (place.length() - 1.0).abs() < 0.02));
+    let (place, velocity) = state(0.2085);
+    stage.at(0.7085).shows(trail.into_iter().chain([place + 0.05 * velocity]));
+}
+
+#[test]
+fn a_trail_follows_its_parent_through_every_bounce() {
+    let mut stage = Stage::new(8.0, 256);
+    // The faster one bounces three times in some steps.
+    for fall in [7.0, 170.0] {
+        stage.play(&format!(
+            r#"{PARENT}; burst = 1; position = [-3, 0.6, 0]; velocity = [40, -{fall}, 0]; bounce = 1
+               colliders = ["plane", {{ plane = {{ position = [0, 1, 0], normal = [0, -1, 0] }} }}]
+               lifetime = 0.1501
+             | spawn_on = {{ path = "parent" }}; rate = 3000"#
+        ));
+        stage.at(0.5).shows_within(
+            3e-3,
+            (1..=450).map(|n| {
+                let time = f64::from(n) / 3000.0;
+                let height = 1.0 - ((0.6 - fall * time).rem_euclid(2.0) - 1.0).abs();
+                dvec3(40.0 * time - 3.0, height, 0.0)
+            }),
+        );
+    }
 }

@@ -1,0 +1,155 @@
+//! Where an emitter is at any moment: its `motion` within its effect, and the host's moving of that.
+//!
+//! Times are in steps, and so are those in velocities.
+
+use std::f64::consts::TAU;
+
+use glam::{DQuat, DVec3, Quat, Vec3, Vec4};
+
+use super::STEPS_PER_SECOND;
+use crate::{
+    Emitter, Transform,
+    effect::{Motion, timing::NUDGE},
+    layout::glsl::TICKS_PER_STEP,
+};
+
+/// An ordinary emitter's path within its effect, in one cycle. It runs on smoothly past either end.
+#[derive(Clone, Copy)]
+pub struct Path<'a> {
+    emitter: &'a Emitter,
+    /// How much later this cycle is than the first.
+    lag: f64,
+    /// When the next cycle starts the path again.
+    pub end: f64,
+}
+
+impl<'a> Path<'a> {
+    /// The path of the cycle that holds `moment`.
+    pub fn at(emitter: &'a Emitter, moment: f64) -> Self {
+        if !emitter.looping || emitter.motion.is_none() {
+            return Self { emitter, lag: 0.0, end: f64::INFINITY };
+        }
+        let head_start = emitter.prewarm - emitter.delay + NUDGE;
+        let cycles = ((moment / STEPS_PER_SECOND + head_start) / emitter.cycle()).floor().max(0.0);
+        let lag = cycles * emitter.cycle();
+        let end = lag + emitter.cycle() - head_start;
+        Self { emitter, lag: lag * STEPS_PER_SECOND, end: end * STEPS_PER_SECOND }
+    }
+
+    pub fn position(self, moment: f64) -> DVec3 {
+        self.state(moment).0
+    }
+
+    /// Its position and velocity.
+    fn state(self, moment: f64) -> (DVec3, DVec3) {
+        let moment = moment - self.lag;
+        let (offset, velocity) = match self.emitter.motion {
+            None => (DVec3::ZERO, DVec3::ZERO),
+            Some(Motion::Linear { velocity }) => {
+                let velocity = velocity.as_dvec3() / STEPS_PER_SECOND;
+                (velocity * moment, velocity)
+            }
+            Some(Motion::Orbit { radius, axis, .. }) => {
+                let axis = axis.normalize();
+                let start = crate::billboard::perpendicular(axis) * radius;
+                let (start, ahead) = (start.as_dvec3(), axis.cross(start).as_dvec3());
+                let (sin, cos) = (self.turn_rate() * moment).sin_cos();
+                (start * cos + ahead * sin, (ahead * cos - start * sin) * self.turn_rate())
+            }
+        };
+        (self.emitter.position + offset, velocity)
+    }
+
+    /// In radians a step.
+    fn turn_rate(self) -> f64 {
+        match self.emitter.motion {
+            Some(Motion::Orbit { period, .. }) => TAU / (f64::from(period) * STEPS_PER_SECOND),
+            _ => 0.0,
+        }
+    }
+}
+
+/// The host's moving of an instance, which is taken to be steady between two transforms.
+#[derive(Clone, Copy)]
+pub struct Travel {
+    start: Transform,
+    /// The moment of `start`, until which it stands there.
+    since: f64,
+    velocity: DVec3,
+    /// The axis about which it turns, times the rate.
+    spin: DVec3,
+}
+
+impl Travel {
+    /// From one transform and its moment to another. A move in no time at all is a jump.
+    pub fn between((start, since): (Transform, f64), (end, until): (Transform, f64)) -> Self {
+        let steps = until - since;
+        if steps < f64::from(TICKS_PER_STEP).recip() || start == end {
+            return Self { start: end, since, velocity: DVec3::ZERO, spin: DVec3::ZERO };
+        }
+        let turn = end.rotation.as_dquat() * start.rotation.as_dquat().conjugate();
+        let shortest = turn.normalize() * 1_f64.copysign(turn.w);
+        let turned = end.rotation != start.rotation;
+        let spin = if turned { shortest.to_scaled_axis() / steps } else { DVec3::ZERO };
+        Self { start, since, velocity: (end.position - start.position) / steps, spin }
+    }
+
+    /// A step ends after its frame, so this runs on past the second transform.
+    pub fn at(self, moment: f64) -> Transform {
+        let steps = (moment - self.since).max(0.0);
+        let turn = DQuat::from_scaled_axis(self.spin * steps);
+        Transform {
+            position: self.start.position + self.velocity * steps,
+            rotation: (turn * self.start.rotation.as_dquat()).as_quat(),
+        }
+    }
+}
+
+/// A short stretch of an emitter's way, as polynomials in the steps since its start.
+#[derive(Clone, Copy, Default)]
+pub struct Arc {
+    pub place: DVec3,
+    /// The coefficients of the first three powers.
+    pub powers: [Vec3; 3],
+    /// From the effect's axes, and the change of that in a step.
+    pub turn: Quat,
+    pub turning: Vec4,
+}
+
+impl Arc {
+    /// The most radians by which an arc turns. A cubic then keeps to a circle within 10⁻⁶ of its
+    /// radius, and to its velocity within 10⁻⁴.
+    const ANGLE: f64 = 0.125;
+
+    pub fn still(place: DVec3, turn: Quat) -> Self {
+        Self { place, turn, ..Self::default() }
+    }
+
+    /// The arc through the world from `start`, by Hermite's cubic, and the moment to which it holds.
+    pub fn of(path: Path, travel: Travel, start: f64) -> (Self, f64) {
+        let (velocity, spin) =
+            if start > travel.since { (travel.velocity, travel.spin) } else { Default::default() };
+        let transform = travel.at(start);
+        // The emitter's offset from the instance and its velocity, and the instance's rotation.
+        let after = |steps: f64| {
+            let turn = DQuat::from_scaled_axis(spin * steps) * transform.rotation.as_dquat();
+            let (position, own) = path.state(start + steps);
+            (turn * position, turn * own + spin.cross(turn * position), turn)
+        };
+        let (from, first, turn) = after(0.0);
+        let mut arc = Self::still(transform.position + from, transform.rotation);
+        arc.powers[0] = (velocity + first).as_vec3();
+
+        let turn_rate = path.turn_rate() + spin.length();
+        if turn_rate == 0.0 {
+            return (arc, path.end);
+        }
+        let steps = (Self::ANGLE / turn_rate).min(1.0);
+        let (to, last, turned) = after(steps);
+        let mean = (to - from) / steps;
+        arc.powers[1] = ((3.0 * mean - 2.0 * first - last) / steps).as_vec3();
+        arc.powers[2] = ((first + last - 2.0 * mean) / (steps * steps)).as_vec3();
+        arc.turning = ((turned - turn) / steps).as_quat().into();
+        (arc, path.end.min(start + steps))
+    }
+}
