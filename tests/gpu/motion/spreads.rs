@@ -5,7 +5,7 @@ use motes::{
     glam::{DQuat, DVec3, dvec3},
 };
 
-use super::stage::{Dice, Stage, flight};
+use super::stage::{Dice, STEP, Stage, flight};
 
 const COUNT: usize = 30_000;
 
@@ -78,6 +78,23 @@ fn each_shape_has_its_outward_direction() {
         println!("{shape}");
         let keys = format!("burst = {COUNT}; outward_speed = 3; {shape}");
         stage.play(&keys).at(0.5).spreads_like(COUNT, sample);
+    }
+}
+
+#[test]
+fn a_cone_fills_evenly_however_narrow() {
+    let mut stage = Stage::new(0.25, 32);
+    for degrees in [0.2, 0.05, 0.005_f64] {
+        println!("{degrees}°");
+        // In one step it spreads to a disc of this radius.
+        let radius = 0.1;
+        let height = radius / degrees.to_radians().tan();
+        stage.play(&format!(
+            "burst = {COUNT}; shape = {{ cone = {{ angle = {degrees} }} }}; outward_speed = {}",
+            height / STEP
+        ));
+        stage.look_at(height * DVec3::Y).at(STEP);
+        stage.spreads_like(COUNT, |dice| in_band(dice, 0.0, radius).with_y(height));
     }
 }
 
