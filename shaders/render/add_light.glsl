@@ -46,21 +46,25 @@ uvec3 overflows(uvec2 before, uvec2 added) {
     return uvec3(out_of_bit.x >> 20, out_of_bit.y >> 9, out_of_bit.y >> 30) & 1;
 }
 
-// Returns what did not fit, for `add_carries`.
-uvec3 add_light(uint index, uvec3 units) {
+// Returns what the pixel held, for `carries_of`.
+uvec2 add_light(uint index, uvec3 units) {
     uvec2 words = pack_light(units & CHANNEL_MASK);
     uvec2 before = uvec2(0);
     if (words != uvec2(0)) {
         ADD_TO_LIGHT(index, words, before)
     }
-    return (units >> CHANNEL_BITS) + overflows(before, words);
+    return before;
+}
+
+// What did not fit when `units` were added to `before`, packed for `add_carries`.
+uvec2 carries_of(uvec2 before, uvec3 units) {
+    return pack_light((units >> CHANNEL_BITS) + overflows(before, pack_light(units & CHANNEL_MASK)));
 }
 
 // A channel that overflows even here stays full.
-void add_carries(ivec2 pixel, uvec3 carries, View view) {
-    if (carries != uvec3(0)) {
+void add_carries(ivec2 pixel, uvec2 words, View view) {
+    if (words != uvec2(0)) {
         uint index = light_index(pixel, 0, view);
-        uvec2 words = pack_light(carries);
         uvec2 before;
         ADD_BY_HALVES(carry, index, words, before)
         uvec2 full = pack_light(overflows(before, words) * CHANNEL_MASK);
@@ -70,6 +74,10 @@ void add_carries(ivec2 pixel, uvec3 carries, View view) {
         }
         control.carried = 1;
     }
+}
+
+void add_to_pixel(ivec2 pixel, uint copy, uvec3 units, View view) {
+    add_carries(pixel, carries_of(add_light(light_index(pixel, copy, view), units), units), view);
 }
 
 #endif

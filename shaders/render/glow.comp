@@ -35,8 +35,7 @@ void main() {
             }
         }
         [[unroll]] for (uint i = 0; i < PIXELS; i++) {
-            ivec2 pixel = own.corner + offset_of(i);
-            add_carries(pixel, add_light(light_index(pixel, 0, view), sums[i]), view);
+            add_to_pixel(own.corner + offset_of(i), 0, sums[i], view);
         }
     }
 }

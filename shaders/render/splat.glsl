@@ -22,14 +22,9 @@ struct Point {
     float dither;
 };
 
-// What the last point of a thread that works alone has left to carry, and where.
-uvec3 owed[4];
-ivec2 owed_corner;
-
-// Corners run down and then across, as the light buffer's pixels do.
-ivec2 corner_offset(uint corner) {
-    return ivec2(corner >> 1, corner & 1);
-}
+// What this thread's last four additions have left to carry, and to which pixels.
+uvec2 owed[4];
+ivec2 owed_to[4];
 
 // The first of a point's four pixels, from the view's corner.
 ivec2 first_pixel(Point point, View view) {
@@ -41,46 +36,55 @@ uint copy_for(ivec2 first) {
     return uint(first.y & 1);
 }
 
-uvec3 add_corner(Point point, uint corner, uint copy, View view) {
-    ivec2 pixel = first_pixel(point, view) + corner_offset(corner);
+uvec3 units_at(Point point, ivec2 pixel, View view) {
     vec2 centre = vec2(pixel) + view.bounds.xy + 0.5;
     bool in_view = all(lessThan(uvec2(pixel), uvec2(ivec2(view.bounds.zw - view.bounds.xy))));
     float weight = in_view ? coverage(centre - point.place, vec2(1.0)) : 0.0;
     if (uses(SCENE_DEPTH)) {
         weight *= depth_fade(point.depth, scene_depth(view, ivec2(centre)), point.hardness);
     }
-    return add_light(light_index(pixel, copy, view), light_units(point.scaled, vec3(weight), point.dither));
+    return light_units(point.scaled, vec3(weight), point.dither);
+}
+
+// The point of the `lane`th of the four lanes among which this one is.
+Point point_of_quad(Point own, uint lane) {
+#define OF_QUAD(value) subgroupShuffle(value, gl_SubgroupInvocationID & ~3u | lane)
+    return Point(OF_QUAD(own.place), OF_QUAD(own.scaled), OF_QUAD(own.depth), OF_QUAD(own.hardness), OF_QUAD(own.dither));
+}
+
+// A CPU takes atomics one at a time, cache miss and all, whereas plain reads miss together.
+// Returns 0, but only once a point's pixels have been read.
+uint prefetch_pixels(Point point, View view) {
+    ivec2 first = first_pixel(point, view);
+    int index = int(light_index(max(first, 0), copy_for(first), view));
+    return (texelFetch(light_texels, index).x | texelFetch(light_texels, index + 3).x) & view.zero;
 }
 
 // The whole subgroup calls this. Returns whether this thread must then call `settle_carries`.
 bool splat_point(Point own, View view) {
-    if (SPLAT_EDGE == 0) {
-        owed_corner = first_pixel(own, view);
-        uint copy = copy_for(owed_corner);
-        // A CPU takes atomics one at a time, cache miss and all. Plain reads miss together.
-        int index = int(light_index(max(owed_corner, 0), copy, view));
-        copy += (texelFetch(light_texels, index).x | texelFetch(light_texels, index + 3).x) & view.zero;
-        [[unroll]] for (uint corner = 0; corner < 4; corner++) {
-            owed[corner] = add_corner(own, corner, copy, view);
-        }
-        return (owed[0] | owed[1] | owed[2] | owed[3]) != uvec3(0);
+    const bool ALONE = SPLAT_EDGE == 0;
+    uint fetched = ALONE ? prefetch_pixels(own, view) : 0;
+    uvec3 units[4];
+    uvec2 before[4];
+    [[unroll]] for (uint turn = 0; turn < 4; turn++) {
+        Point point = ALONE ? own : point_of_quad(own, turn);
+        // Corners run down and then across, as the light buffer's pixels do.
+        uint corner = ALONE ? turn : gl_SubgroupInvocationID & 3;
+        ivec2 first = first_pixel(point, view);
+        owed_to[turn] = first + ivec2(corner >> 1, corner & 1);
+        units[turn] = units_at(point, owed_to[turn], view);
+        before[turn] = add_light(light_index(owed_to[turn], copy_for(first), view) + fetched, units[turn]);
     }
-    uint corner = gl_SubgroupInvocationID & 3;
-    if (subgroupAny(own.scaled != vec3(0.0))) {
-        [[unroll]] for (uint turn = 0; turn < 4; turn++) {
-#define OF_QUAD(value) subgroupShuffle(value, gl_SubgroupInvocationID - corner + turn)
-            Point point = Point(
-                OF_QUAD(own.place), OF_QUAD(own.scaled), OF_QUAD(own.depth), OF_QUAD(own.hardness), OF_QUAD(own.dither));
-            ivec2 first = first_pixel(point, view);
-            add_carries(first + corner_offset(corner), add_corner(point, corner, copy_for(first), view), view);
-        }
+    // Only now, so that all four atomics are in flight at once.
+    [[unroll]] for (uint turn = 0; turn < 4; turn++) {
+        owed[turn] = carries_of(before[turn], units[turn]);
     }
-    return false;
+    return (owed[0] | owed[1] | owed[2] | owed[3]) != uvec2(0);
 }
 
 void settle_carries(View view) {
-    [[unroll]] for (uint corner = 0; SPLAT_EDGE == 0 && corner < 4; corner++) {
-        add_carries(owed_corner + corner_offset(corner), owed[corner], view);
+    [[unroll]] for (uint turn = 0; turn < 4; turn++) {
+        add_carries(owed_to[turn], owed[turn], view);
     }
 }
 
@@ -106,9 +110,7 @@ void splat_sprites(bool has, Stamp own, ivec4 own_box, float own_dither, View vi
         for (int k = lane; k < size.x * size.y; k += lanes) {
             ivec2 pixel = box.xy + cell_of(k, size.x);
             vec4 shown = stamp_at(stamp, vec2(pixel) + 0.5, scene_depth(view, pixel), view);
-            pixel -= ivec2(view.bounds.xy);
-            uvec3 units = light_units(stamp.color.rgb, shown.rgb, dither);
-            add_carries(pixel, add_light(light_index(pixel, copy, view), units), view);
+            add_to_pixel(pixel - ivec2(view.bounds.xy), copy, light_units(stamp.color.rgb, shown.rgb, dither), view);
         }
     }
 }

@@ -125,14 +125,15 @@ void main() {
             is_left = drawn && !(is_splat && sprite.point);
             owes = false;
             if (takes(SPLATTING)) {
-                widen(splatted_box, is_splat ? box : NO_BOX);
+                // A pixel more, since a point on the very edge of its box may round the other way.
+                widen(splatted_box, is_splat ? box + ivec4(-1, -1, 1, 1) : NO_BOX);
                 vec3 scaled = sprite.color.rgb * mean * view.light_scale;
                 bool is_point = is_splat && sprite.point;
-                owes = splat_point(
-                    Point(
-                        is_point ? sprite.centre.xy / sprite.centre.w : vec2(0.0), is_point ? scaled : vec3(0.0),
-                        sprite.depth.x, cell.hardness, dither),
-                    view);
+                if (SPLAT_EDGE == 0 || subgroupAny(is_point)) {
+                    vec2 place = is_point ? sprite.centre.xy / sprite.centre.w : vec2(0.0);
+                    Point point = Point(place, is_point ? scaled : vec3(0.0), sprite.depth.x, cell.hardness, dither);
+                    owes = splat_point(point, view);
+                }
             }
 
             visible = visible || drawn;
@@ -163,7 +164,8 @@ void main() {
 
     report_tally();
     if (takes(SPLATTING)) {
-        report_box(SPLATTED_BOX, splatted_box);
+        ivec4 bounds = ivec4(view.bounds);
+        report_box(SPLATTED_BOX, ivec4(max(splatted_box.xy, bounds.xy), min(splatted_box.zw, bounds.zw)));
     }
     if (subgroupAny(listing.sprites > 0.0)) {
         report_listing();
