@@ -67,7 +67,7 @@ impl Replay {
 fn a_capture_replays_with_its_labels_names_and_source() {
     let replay = Replay::of("");
     assert!(replay.has("/simulate", "Dispatch", "simulate/simulate.comp"));
-    assert!(replay.has("/sort", "Dispatch", "kernels/sort.comp"));
+    assert!(replay.has("/sort", "Dispatch", "kernels/rank.comp"));
     assert!(replay.has("/draw/quads", "Indirect", "render/quad.vert"));
 }
 
