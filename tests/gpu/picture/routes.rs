@@ -182,7 +182,9 @@ fn the_least_limits_that_vulkan_allows_still_draw_the_picture() {
         let mut stage = Stage::on(support::gpu(), &settings, false);
         let eye = Eye { size, middle: size.as_dvec2() / 2.0, ..front() };
         for blend in [Blend::Add, Blend::Alpha] {
-            stage.play(&scene(cloud(&mut Dice(64), &[1.0, 6.0], 20_000, blend)));
+            // More than one chunk of a pool holds.
+            let specks = cloud(&mut Dice(64), &[0.3, 0.5], 20_000, blend);
+            stage.play(&scene(specks.into_iter().chain(cloud(&mut Dice(65), &[20.0], 20, blend))));
             stage.check_on(
                 &[Raster::Compute],
                 &eye,
