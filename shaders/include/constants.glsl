@@ -61,6 +61,7 @@ const uint OUTLINE = 0x800000;
 const uint HALF_RESOLUTION = 0x1000000;
 const uint ENCODE_SRGB = 0x2000000;
 const uint SAMPLED_TEXTURES = 0x4000000; // some colour textures are in the atlas
+const uint SEARCHED_CURVES = 0x8000000; // some curves' keys lie on no grid
 
 // Bits of ROUTE: the way that particles take to the target, whatever they look like.
 const uint COASTING = 0x1; // the pass also takes the step that the update left to it
@@ -107,7 +108,9 @@ const uint STEPS_PER_SECOND = 60;
 const uint TICKS_PER_STEP = 1024;
 const uint REMEMBERED_HITS = 4;
 const uint MAX_CHUNKS = 8;
-const uint CURVE_INTERVALS = 256;
+// A curve's word: its first row in units of CURVE_ALIGNMENT, above the intervals of its grid.
+const uint CURVE_GRID_BITS = 10;
+const uint CURVE_ALIGNMENT = 32;
 const uint CELL_BITS = 15;
 const uint CELL_ROWS = 3;
 // A stamp takes a second element of its pool with any of these features, and a third if TILTED.

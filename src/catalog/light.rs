@@ -1,29 +1,27 @@
-//! An emitter's colour over its particles' lives, and how bright that can be.
+//! How bright an emitter's particles can be.
 
 use glam::{Vec3, Vec4};
 
-use crate::{Emitter, layout::glsl::CURVE_INTERVALS};
+use super::curve::Course;
+use crate::Emitter;
 
-/// What a particle's colour is multiplied by at `share` of its life. The alpha is straight.
-pub fn color_over_life(emitter: &Emitter, share: f32) -> Vec4 {
-    emitter.color_over_life.at(share).unwrap_or(Vec4::ONE)
-        * Vec3::ONE.extend(emitter.alpha_over_life.at(share).unwrap_or(1.0))
-}
-
-/// A bound on what `shaders/include/appearance.glsl` multiplies each channel of a texture's light
+/// A bound on what `shaders/render/appearance.glsl` multiplies each channel of a texture's light
 /// by, before any tint.
 pub fn gain(emitter: &Emitter) -> Vec3 {
-    brightest(|share| emitter.color.min.lerp(emitter.color.max, share))
-        * brightest(|share| color_over_life(emitter, share))
+    let pieces = Course::of_color(emitter).pieces;
+    let over_life = pieces.iter().map(|piece| brightest(|t| piece.at(t)));
+    brightest(|t| emitter.color.min.lerp(emitter.color.max, t))
+        * over_life.fold(Vec3::ZERO, Vec3::max)
         * emitter.intensity.max
 }
 
-/// A bound on the premultiplied light along the straight pieces that shaders make of a curve.
-/// Colour and alpha are interpolated apart, so their product can peak within a piece.
+/// A bound on the premultiplied light of a colour that changes smoothly from 0 to 1. Colour and
+/// alpha are interpolated apart, so their product can peak anywhere.
 fn brightest(at: impl Fn(f32) -> Vec4) -> Vec3 {
-    let knot = |index: u32| at(index as f32 / CURVE_INTERVALS as f32);
-    let pieces = (0..CURVE_INTERVALS).map(|index| knot(index).max(knot(index + 1)));
-    pieces.map(|most| most.truncate() * most.w).fold(Vec3::ZERO, Vec3::max)
+    const PARTS: u32 = 256;
+    let knot = |index: u32| at(index as f32 / PARTS as f32);
+    let parts = (0..PARTS).map(|index| knot(index).max(knot(index + 1)));
+    parts.map(|most| most.truncate() * most.w).fold(Vec3::ZERO, Vec3::max)
 }
 
 #[cfg(test)]
@@ -35,6 +33,14 @@ mod tests {
 
     fn color() -> impl Strategy<Value = Vec4> {
         (0.0..9.0_f32, 0.0..9.0_f32, 0.0..9.0_f32, 0.0..1.0_f32).prop_map(Vec4::from)
+    }
+
+    #[test]
+    fn the_gain_allows_for_the_briefest_flash() {
+        let keys =
+            vec![(0.3, Vec4::ONE), (0.30001, Vec4::new(50.0, 1.0, 1.0, 1.0)), (0.30001, Vec4::ONE)];
+        let gain = gain(&Emitter { color_over_life: Curve { keys }, ..Emitter::default() });
+        assert!(gain.abs_diff_eq(Vec3::new(50.0, 1.0, 1.0), 1e-4), "{gain}");
     }
 
     proptest! {
@@ -55,8 +61,8 @@ mod tests {
             };
             let shares = || (0..=64).map(|index| index as f32 / 64.0);
             let light = |draw: f32, age: f32| {
-                let color = min.lerp(max, draw) * color_over_life(&emitter, age);
-                color.truncate() * color.w * intensity
+                let color = min.lerp(max, draw) * emitter.color_over_life.at(age).unwrap_or(Vec4::ONE);
+                color.truncate() * color.w * emitter.alpha_over_life.at(age).unwrap_or(1.0) * intensity
             };
             let all = shares().flat_map(|draw| shares().map(move |age| light(draw, age)));
             let (found, bound) = (all.fold(Vec3::ZERO, Vec3::max), gain(&emitter));

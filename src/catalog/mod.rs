@@ -1,6 +1,7 @@
 //! The loaded effects, and the buffers from which shaders read them.
 
 mod atlas;
+mod curve;
 mod ladder;
 mod light;
 mod packing;

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use glam::{Quat, UVec4, Vec2, Vec3, Vec4};
 
-use super::{Look, light::color_over_life, sheet::Sheet};
+use super::{Look, curve::Course, sheet::Sheet};
 use crate::{
     effect::{Blend, Collider, Emitter, Force, Range, Shape, Trigger},
     layout::{self, glsl::*},
@@ -32,10 +32,8 @@ fn flag(is_set: bool, bit: u32) -> u32 {
 }
 
 impl Tables {
-    /// The rows start with the curve that changes nothing.
     pub fn new() -> Self {
-        let rows = vec![bits(Vec4::ONE); CURVE_INTERVALS as usize + 1];
-        Self { emitters: Vec::new(), rows, cells: Vec::new(), ladders: HashMap::new() }
+        Self { emitters: Vec::new(), rows: Vec::new(), cells: Vec::new(), ladders: HashMap::new() }
     }
 
     /// Adds rows, and returns the first one's index and how many items of `each` rows they make.
@@ -45,9 +43,12 @@ impl Tables {
         [first, (self.rows.len() as u32 - first) / each]
     }
 
-    fn curve(&mut self, is_level: bool, at: impl Fn(f32) -> Vec4) -> u32 {
-        let samples = (0..=CURVE_INTERVALS).map(|i| bits(at(i as f32 / CURVE_INTERVALS as f32)));
-        if is_level { 0 } else { self.list(samples, 1)[0] }
+    /// Adds a curve, and returns the word by which shaders find it.
+    fn curve(&mut self, course: &Course) -> u32 {
+        let (intervals, rows) = course.encode();
+        self.rows.resize(self.rows.len().next_multiple_of(CURVE_ALIGNMENT as usize), UVec4::ZERO);
+        let [first, _] = self.list(rows.into_iter().map(bits), 1);
+        (first / CURVE_ALIGNMENT) << CURVE_GRID_BITS | intervals
     }
 
     /// Adds the ladder of a sheet that starts at `first` in its storage.
@@ -103,9 +104,6 @@ impl Tables {
             &Shape::Line { from, to } => (SHAPE_LINE, Vec3::ZERO, &[from, to]),
             Shape::Points(points) => (SHAPE_POINTS, Vec3::ZERO, points),
         };
-        let (colors, alphas, sizes) =
-            (&emitter.color_over_life, &emitter.alpha_over_life, &emitter.size_over_life);
-        let color_at = |share| color_over_life(emitter, share);
         let tint = look.tint();
         let flipbook = &emitter.flipbook;
         let steps = STEPS_PER_SECOND as f32;
@@ -156,10 +154,8 @@ impl Tables {
             colliders: self.list(emitter.colliders.iter().flat_map(collider_rows), 2),
             cells: [first_cell, emitter.frame_count()],
             columns: emitter.grid().x,
-            color_curve: self.curve(colors.keys.is_empty() && alphas.keys.is_empty(), color_at),
-            size_curve: self.curve(sizes.keys.is_empty(), |share| {
-                Vec4::from((sizes.at(share).unwrap_or(Vec2::ONE), 0.0, 0.0))
-            }),
+            color_curve: self.curve(&Course::of_color(emitter)),
+            size_curve: self.curve(&Course::of_size(emitter)),
             trigger: match emitter.spawn_on {
                 Some(Trigger::Collision(_)) => ON_COLLISION,
                 Some(Trigger::Path(_)) => ON_PATH,
@@ -217,9 +213,11 @@ pub fn motion_features(emitter: &Emitter) -> u32 {
 /// The features that drawing `emitter` needs, whatever its billboard mode.
 pub fn look_features(emitter: &Emitter, look: &Look) -> u32 {
     let level = Range::from(0.0);
+    let courses = [Course::of_color(emitter), Course::of_size(emitter)];
     let flipbook = &emitter.flipbook;
     flag(emitter.roll != level || emitter.spin != level, ROLL | SLANTED)
         | flag(!emitter.size_over_life.keys.is_empty(), SIZE_CURVES)
+        | flag(courses.iter().any(|course| course.grid().is_none()), SEARCHED_CURVES)
         | flag(emitter.frame_count() > 1, if flipbook.impostor { IMPOSTORS } else { FLIPBOOKS })
         | flag(flipbook.blend, FRAME_BLENDING)
         | look.sheet.storage.feature()

@@ -7,6 +7,7 @@ mod stage;
 mod atlas;
 mod cameras;
 mod crowds;
+mod curves;
 mod degenerate;
 mod layers;
 mod looks;

@@ -34,7 +34,10 @@ where
     T: Copy + Add<Output = T> + Mul<f32, Output = T>,
 {
     let (first, last) = (curve.keys.first()?, curve.keys.last()?);
-    let share = (share as f32).clamp(first.0, last.0);
+    let share = share as f32;
+    if share < first.0 {
+        return Some(first.1);
+    }
     let between = curve.keys.windows(2).find(|keys| share < keys[1].0).map(|keys| {
         let t = (share - keys[0].0) / (keys[1].0 - keys[0].0);
         keys[0].1 * (1.0 - t) + keys[1].1 * t
