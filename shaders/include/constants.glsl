@@ -112,7 +112,8 @@ const uint MAX_CHUNKS = 8;
 const uint CURVE_GRID_BITS = 10;
 const uint CURVE_ALIGNMENT = 32;
 const uint CELL_BITS = 15;
-const uint CELL_ROWS = 3;
+const uint CELL_ROWS = 4;
+const uint CUTOFF_STEPS = 4;
 // A stamp takes a second element of its pool with any of these features, and a third if TILTED.
 const uint LONG_STAMPS = SLANTED | FRAME_BLENDING | SOFT;
 const uint LEVELS_PER_OCTAVE = 4;

@@ -31,13 +31,16 @@ struct Cell {
     float point_size; // the edge in pixels up to which a quad is drawn as a point
     float hardness; // the inverse of the soft distance; for a cut-out, the least alpha
     vec2 pivot;
+    uvec2 thresholds; // for a cut-out, their first rows in `tables` for this frame and the next
 };
 
 Cell load_cell(View view, uint cell) {
     uint row = view.first_cell + cell * CELL_ROWS;
     uvec4 words = table_words(row);
     vec4 last = table_row(row + 2);
-    return Cell(words.x, words.y, words.z, words.w, table_row(row + 1), last.x, last.y, last.zw);
+    return Cell(
+        words.x, words.y, words.z, words.w, table_row(row + 1), last.x, last.y, last.zw,
+        table_words(row + 3).xy);
 }
 
 // One size of a frame.
@@ -79,11 +82,16 @@ Level level_of(Cell cell, int start, ivec2 size) {
     return Level(first, next - first, vec2(size));
 }
 
-// The level whose texels are nearest in size to pixels, for a quad `pixels` across.
-Level choose_level(Cell cell, vec2 pixels) {
+// The level whose texels are nearest in size to pixels, for a quad `pixels` across: its address,
+// its width and height, and its index.
+uvec4 ladder_entry(Cell cell, vec2 pixels) {
     float top = float(int(cell.rungs) - 1);
     ivec2 rung = ivec2(clamp(log2(pixels) * float(LEVELS_PER_OCTAVE) + 0.5, 0.0, top));
-    ivec4 entry = ivec4(table_words(cell.ladder + uint(rung.y) * cell.rungs + uint(rung.x)));
+    return table_words(cell.ladder + uint(rung.y) * cell.rungs + uint(rung.x));
+}
+
+Level choose_level(Cell cell, vec2 pixels) {
+    ivec4 entry = ivec4(ladder_entry(cell, pixels));
     return level_of(cell, entry.x, entry.yz);
 }
 

@@ -2,6 +2,7 @@
 #ifndef EXPANSION_GLSL
 #define EXPANSION_GLSL
 
+#include "cutout.glsl"
 #include "sprite.glsl"
 #include "view.glsl"
 
@@ -15,7 +16,7 @@ layout(push_constant) uniform Showing {
 struct Surface {
     vec4 color;
     vec4 sizes; // in pixels, then in texels
-    ivec2 texels; // a level's first and the step to the next frame; with exact corners, the cell
+    ivec2 texels; // a level's first and the step to the next frame; with exact corners, the cell and a seed
     vec2 blend; // the share of the next frame, and the hardness
 };
 
@@ -50,7 +51,7 @@ Polygon polygon(uint index) {
         return Polygon(
             to_clip * vec4(quad.centre, 1.0), to_clip * vec4(quad.right, 0.0), to_clip * vec4(quad.up, 0.0),
             vec4(-0.5, -0.5, 0.5, 0.5), -(back * mat3(quad.centre, quad.right, quad.up)),
-            Surface(paint.color, vec4(0.0), ivec2(paint.cell), blend));
+            Surface(paint.color, vec4(0.0), ivec2(paint.cell, dither_seed(quad.centre + quad.right)), blend));
     }
 
     Quad quad = uses(VERTEX_BASIS) ? orient(unpack_pose(record), cell.pivot, view) : unpack_quad(record);

@@ -1,6 +1,7 @@
 #version 460
 // Shades a quad, premultiplied.
 
+#include "cutout.glsl"
 #include "sprite.glsl"
 #include "target.glsl"
 
@@ -20,18 +21,21 @@ void main() {
     if (uses(POINTS_ONLY)) {
         result = color * coverage(point.xy, vec2(1.0));
     } else if (uses(EXACT_CORNERS)) {
-        Level level = choose_level(load_cell(the_view, uint(frames.x)), pixels);
-        result = color * sample_level(level, blend.x, point.xy);
+        Cell cell = load_cell(the_view, uint(frames.x));
+        vec4 texel = sample_level(choose_level(cell, pixels), blend.x, point.xy);
+        result = color * texel;
+        if (uses(CUTOUT)) {
+            float dither = cutout_dither(uvec2(gl_FragCoord.xy), uint(frames.y));
+            if (texel.a < cutout_threshold(cell, pixels, blend.x, color.a, dither)) {
+                discard;
+            }
+            result /= result.a;
+        }
     } else {
         result = color * shade(Level(frames.x, frames.y, sizes.zw), blend.x, sizes.xy, point.xy);
     }
 
-    if (uses(CUTOUT)) {
-        if (result.a < blend.y) {
-            discard;
-        }
-        result /= result.a;
-    } else if (uses(SCENE_DEPTH)) {
+    if (!uses(CUTOUT) && uses(SCENE_DEPTH)) {
         result *= depth_fade(point.z, scene_depth(the_view, ivec2(gl_FragCoord.xy)), blend.y);
     }
 

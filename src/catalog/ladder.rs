@@ -218,6 +218,18 @@ impl Plane {
         Self { size, pixels }
     }
 
+    /// Filtered as shaders do, at a `point` that runs from 0 to 1 along each axis.
+    pub fn alpha_at(&self, point: Vec2) -> f32 {
+        let place = (point * self.size.as_vec2() - 0.5).max(Vec2::ZERO);
+        let corner = place.as_uvec2();
+        let weight = place - corner.as_vec2();
+        let [top, bottom] = [corner.y, corner.y + 1].map(|y| {
+            let (left, right) = (self.pixel(corner.x, y).w, self.pixel(corner.x + 1, y).w);
+            left + (right - left) * weight.x
+        });
+        top + (bottom - top) * weight.y
+    }
+
     /// Beyond the last column or row, that one repeats.
     pub fn pixel(&self, x: u32, y: u32) -> Vec4 {
         let last = self.size - 1;

@@ -2,6 +2,7 @@
 
 mod atlas;
 mod curve;
+mod cutout;
 mod ladder;
 mod light;
 mod packing;
@@ -36,12 +37,14 @@ pub struct Look {
     pivot: Vec2,
     /// The frames after which it starts again, if it does.
     loop_length: Option<u32>,
+    /// Empty unless a cut-out has this look.
+    thresholds: Vec<Vec4>,
 }
 
 impl Look {
     fn of(emitter: &Emitter, sheet: Arc<Sheet>) -> Self {
         let (hardness, loop_length) = (emitter.hardness(), emitter.loop_length());
-        Self { sheet, hardness, pivot: emitter.pivot, loop_length }
+        Self { sheet, hardness, pivot: emitter.pivot, loop_length, thresholds: Vec::new() }
     }
 
     /// A mask's texels hold no colour, so it goes into that of whatever uses the mask.
@@ -169,7 +172,13 @@ impl Catalog {
         let mut layer = |kind, texture: &Texture, color: Vec4| -> Result<Layer> {
             let color = ladder::premultiply(&color);
             let sheet = sheet_of(texture, Grid::SINGLE, color.truncate())?;
-            let look = Look { sheet, hardness: HARD, pivot: Vec2::ZERO, loop_length: None };
+            let look = Look {
+                sheet,
+                hardness: HARD,
+                pivot: Vec2::ZERO,
+                loop_length: None,
+                thresholds: Vec::new(),
+            };
             Ok(Layer {
                 kind,
                 color: color * look.tint(),
@@ -189,6 +198,12 @@ impl Catalog {
 
         let emitters = effect.emitters.iter();
         let (background, foreground) = (background.transpose()?, foreground.transpose()?);
+        for (emitter, &look) in emitters.clone().zip(&look_of) {
+            let look = &mut looks[look];
+            if emitter.blend == Blend::Cutout && look.thresholds.is_empty() {
+                look.thresholds = cutout::thresholds(&look.sheet.ladder, look.hardness);
+            }
+        }
         let each_look = || look_of.iter().map(|&look| &looks[look]);
         let loaded = Loaded {
             emitters: effect.emitters.clone(),

@@ -55,7 +55,7 @@ impl Tables {
     pub fn add_sheet(&mut self, sheet: &Arc<Sheet>, first: u32) {
         let rows = sheet.ladder.entries.iter().map(|&level| {
             let size = sheet.ladder.levels[level];
-            UVec4::new(sheet.address(first, level), size.x, size.y, 0)
+            UVec4::new(sheet.address(first, level), size.x, size.y, level as u32)
         });
         let [row, _] = self.list(rows, 1);
         self.ladders.insert(Arc::as_ptr(sheet), row);
@@ -68,6 +68,7 @@ impl Tables {
         let row = self.ladders[&Arc::as_ptr(&look.sheet)];
         let ladder = &look.sheet.ladder;
         let frames = ladder.frames.len() as u32;
+        let [thresholds, each] = self.list(look.thresholds.iter().copied().map(bits), frames);
         // One rule for all frames, or a small quad would pop as they change.
         let point_size =
             ladder.frames.iter().map(|frame| frame.point_size).fold(f32::MAX, f32::min);
@@ -79,9 +80,15 @@ impl Tables {
             let [a, b] = [frame, next].map(|frame| ladder.frames[frame as usize].extent);
             let extent = Vec4::new(a.x.min(b.x), a.y.min(b.y), a.z.max(b.z), a.w.max(b.w));
             let last = Vec4::new(point_size, look.hardness, look.pivot.x, look.pivot.y);
+            let cuts = UVec4::new(thresholds + frame * each, thresholds + next * each, 0, 0);
             let [frame, next] =
                 [frame, next].map(|frame| look.sheet.cell(frame)).map(|cell| cell.x << 16 | cell.y);
-            self.cells.push([UVec4::new(row, ladder.rungs, frame, next), bits(extent), bits(last)]);
+            self.cells.push([
+                UVec4::new(row, ladder.rungs, frame, next),
+                bits(extent),
+                bits(last),
+                cuts,
+            ]);
         }
         first
     }

@@ -8,6 +8,7 @@ mod atlas;
 mod cameras;
 mod crowds;
 mod curves;
+mod cutouts;
 mod degenerate;
 mod layers;
 mod looks;

@@ -16,8 +16,8 @@ use motes::{
     glam::{DVec2, DVec4, UVec2},
 };
 
-pub use self::eye::Eye;
-use self::{particle::Particle, sprite::Sprite, texture::Sheet};
+pub use self::{eye::Eye, texture::Sheet};
+use self::{particle::Particle, sprite::Sprite};
 
 /// How far from a hard edge, in pixels, the rounding of a draw record can change a pixel's side.
 const HARD_EDGE: f64 = 0.08;
@@ -99,9 +99,10 @@ impl Canvas<'_> {
             let is_close = |distance: f64| distance.abs() < 1e-3 * hit.depth;
             undecided |= is_close(hit.depth - eye.near) || (emitter.soft == 0.0 && is_close(gap));
             if emitter.blend == Blend::Cutout {
-                let excess = light.w - f64::from(emitter.cutoff);
-                undecided |= excess.abs() < 0.02;
-                light = if excess >= 0.0 { light / light.w } else { DVec4::ZERO };
+                let cutoff = f64::from(emitter.cutoff) / color.w;
+                let [least, most] = sheet.thresholds(frames[0].0, hit.across, cutoff);
+                undecided |= (least..most).contains(&(light.w / color.w));
+                light = if light.w / color.w >= most { light / light.w } else { DVec4::ZERO };
             } else if emitter.soft > 0.0 {
                 light *= (gap / f64::from(emitter.soft)).clamp(0.0, 1.0);
             }

@@ -12,6 +12,7 @@ pub struct Sheet {
     size: UVec2,
     frames: Vec<Vec<DVec4>>,
     levels: RefCell<HashMap<(u32, UVec2), Vec<DVec4>>>,
+    sorted_alphas: RefCell<HashMap<(u32, UVec2), Vec<f64>>>,
     /// The edge in pixels up to which a quad is a point.
     pub point_size: f64,
 }
@@ -42,7 +43,13 @@ impl Sheet {
             (moment.max_element() / frame.iter().sum::<DVec4>().w).sqrt()
         };
         let point_size = frames.iter().map(|frame| 0.5 / spread(frame)).fold(3.0, f64::min);
-        Self { size, frames, levels: RefCell::default(), point_size }
+        Self {
+            size,
+            frames,
+            levels: RefCell::default(),
+            sorted_alphas: RefCell::default(),
+            point_size,
+        }
     }
 
     /// The texels of the level for a quad that is `across` pixels wide and high.
@@ -85,6 +92,38 @@ impl Sheet {
             parts.sum::<DVec4>() / step.element_product()
         };
         places(size).map(mean).collect()
+    }
+
+    /// Answers a `question` about a level's alphas all over the quad, least first.
+    fn ask<T>(&self, frame: u32, across: DVec2, question: impl Fn(&[f64]) -> T) -> T {
+        let mut known = self.sorted_alphas.borrow_mut();
+        question(known.entry((frame, self.level_size(across))).or_insert_with(|| {
+            let points = places(UVec2::splat(151)).map(|at| (at.as_dvec2() + 0.5) / 151.0 - 0.5);
+            let mut alphas: Vec<_> = points.map(|at| self.sample(frame, across, at).w).collect();
+            alphas.sort_by(f64::total_cmp);
+            alphas
+        }))
+    }
+
+    /// The share of a frame whose alpha reaches `cutoff` at full size.
+    pub fn coverage(&self, frame: u32, cutoff: f64) -> f64 {
+        self.ask(frame, DVec2::MAX, |alphas| {
+            1.0 - alphas.partition_point(|&alpha| alpha < cutoff) as f64 / alphas.len() as f64
+        })
+    }
+
+    /// The alphas below which a cut-out is surely clear, and from which it is surely opaque.
+    pub fn thresholds(&self, frame: u32, across: DVec2, cutoff: f64) -> [f64; 2] {
+        let coverage = self.coverage(frame, cutoff);
+        if coverage == 0.0 || coverage == 1.0 || self.level_size(across) == self.size {
+            return [cutoff - 0.02, cutoff + 0.02];
+        }
+        let [least, most] = self.ask(frame, across, |alphas| {
+            let last = (alphas.len() - 1) as f64;
+            [1.03, 0.97].map(|error| alphas[((1.0 - coverage * error) * last) as usize])
+        });
+        let may_be_dithered = most < 1.01 * least || self.level_size(across).element_product() < 32;
+        if may_be_dithered { [0.0, f64::INFINITY] } else { [least - 0.02, most + 0.02] }
     }
 
     /// Premultiplied and bilinear, at a `point` of a quad that is `across` pixels wide and high.
