@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use glam::{Quat, UVec4, Vec2, Vec3, Vec4};
 
-use super::{Look, light::color_over_life, sheet::Sheet};
+use super::{Look, curve::Course, sheet::Sheet};
 use crate::{
     effect::{Blend, Collider, Emitter, Force, Range, Shape, Trigger},
     layout::{self, glsl::*},
@@ -32,10 +32,8 @@ fn flag(is_set: bool, bit: u32) -> u32 {
 }
 
 impl Tables {
-    /// The rows start with the curve that changes nothing.
     pub fn new() -> Self {
-        let rows = vec![bits(Vec4::ONE); CURVE_INTERVALS as usize + 1];
-        Self { emitters: Vec::new(), rows, cells: Vec::new(), ladders: HashMap::new() }
+        Self { emitters: Vec::new(), rows: Vec::new(), cells: Vec::new(), ladders: HashMap::new() }
     }
 
     /// Adds rows, and returns the first one's index and how many items of `each` rows they make.
@@ -45,16 +43,19 @@ impl Tables {
         [first, (self.rows.len() as u32 - first) / each]
     }
 
-    fn curve(&mut self, is_level: bool, at: impl Fn(f32) -> Vec4) -> u32 {
-        let samples = (0..=CURVE_INTERVALS).map(|i| bits(at(i as f32 / CURVE_INTERVALS as f32)));
-        if is_level { 0 } else { self.list(samples, 1)[0] }
+    /// Adds a curve, and returns the word by which shaders find it.
+    fn curve(&mut self, course: &Course) -> u32 {
+        let (intervals, rows) = course.encode();
+        self.rows.resize(self.rows.len().next_multiple_of(CURVE_ALIGNMENT as usize), UVec4::ZERO);
+        let [first, _] = self.list(rows.into_iter().map(bits), 1);
+        (first / CURVE_ALIGNMENT) << CURVE_GRID_BITS | intervals
     }
 
     /// Adds the ladder of a sheet that starts at `first` in its storage.
     pub fn add_sheet(&mut self, sheet: &Arc<Sheet>, first: u32) {
         let rows = sheet.ladder.entries.iter().map(|&level| {
             let size = sheet.ladder.levels[level];
-            UVec4::new(sheet.address(first, level), size.x, size.y, 0)
+            UVec4::new(sheet.address(first, level), size.x, size.y, level as u32)
         });
         let [row, _] = self.list(rows, 1);
         self.ladders.insert(Arc::as_ptr(sheet), row);
@@ -67,6 +68,7 @@ impl Tables {
         let row = self.ladders[&Arc::as_ptr(&look.sheet)];
         let ladder = &look.sheet.ladder;
         let frames = ladder.frames.len() as u32;
+        let [thresholds, each] = self.list(look.thresholds.iter().copied().map(bits), frames);
         // One rule for all frames, or a small quad would pop as they change.
         let point_size =
             ladder.frames.iter().map(|frame| frame.point_size).fold(f32::MAX, f32::min);
@@ -78,9 +80,15 @@ impl Tables {
             let [a, b] = [frame, next].map(|frame| ladder.frames[frame as usize].extent);
             let extent = Vec4::new(a.x.min(b.x), a.y.min(b.y), a.z.max(b.z), a.w.max(b.w));
             let last = Vec4::new(point_size, look.hardness, look.pivot.x, look.pivot.y);
+            let cuts = UVec4::new(thresholds + frame * each, thresholds + next * each, 0, 0);
             let [frame, next] =
                 [frame, next].map(|frame| look.sheet.cell(frame)).map(|cell| cell.x << 16 | cell.y);
-            self.cells.push([UVec4::new(row, ladder.rungs, frame, next), bits(extent), bits(last)]);
+            self.cells.push([
+                UVec4::new(row, ladder.rungs, frame, next),
+                bits(extent),
+                bits(last),
+                cuts,
+            ]);
         }
         first
     }
@@ -104,9 +112,6 @@ impl Tables {
             &Shape::Line { from, to } => (SHAPE_LINE, Vec3::ZERO, &[from, to]),
             Shape::Points(points) => (SHAPE_POINTS, Vec3::ZERO, points),
         };
-        let (colors, alphas, sizes) =
-            (&emitter.color_over_life, &emitter.alpha_over_life, &emitter.size_over_life);
-        let color_at = |share| color_over_life(emitter, share);
         let tint = look.tint();
         let flipbook = &emitter.flipbook;
         let steps = STEPS_PER_SECOND as f32;
@@ -157,10 +162,8 @@ impl Tables {
             colliders: self.list(emitter.colliders.iter().flat_map(collider_rows), 2),
             cells: [first_cell, emitter.frame_count()],
             columns: emitter.grid().x,
-            color_curve: self.curve(colors.keys.is_empty() && alphas.keys.is_empty(), color_at),
-            size_curve: self.curve(sizes.keys.is_empty(), |share| {
-                Vec4::from((sizes.at(share).unwrap_or(Vec2::ONE), 0.0, 0.0))
-            }),
+            color_curve: self.curve(&Course::of_color(emitter)),
+            size_curve: self.curve(&Course::of_size(emitter)),
             trigger: match emitter.spawn_on {
                 Some(Trigger::Collision(_)) => ON_COLLISION,
                 Some(Trigger::Path(_)) => ON_PATH,
@@ -218,9 +221,11 @@ pub fn motion_features(emitter: &Emitter) -> u32 {
 /// The features that drawing `emitter` needs, whatever its billboard mode.
 pub fn look_features(emitter: &Emitter, look: &Look) -> u32 {
     let level = Range::from(0.0);
+    let courses = [Course::of_color(emitter), Course::of_size(emitter)];
     let flipbook = &emitter.flipbook;
     flag(emitter.roll != level || emitter.spin != level, ROLL | SLANTED)
         | flag(!emitter.size_over_life.keys.is_empty(), SIZE_CURVES)
+        | flag(courses.iter().any(|course| course.grid().is_none()), SEARCHED_CURVES)
         | flag(emitter.frame_count() > 1, if flipbook.impostor { IMPOSTORS } else { FLIPBOOKS })
         | flag(flipbook.blend, FRAME_BLENDING)
         | look.sheet.storage.feature()

@@ -7,6 +7,8 @@ mod stage;
 mod atlas;
 mod cameras;
 mod crowds;
+mod curves;
+mod cutouts;
 mod degenerate;
 mod layers;
 mod looks;
