@@ -225,7 +225,7 @@ impl View {
             return self.blended.guess_entries(&self.optics).min(most);
         };
         let needed = needed.min((12 * records).max(1 << 23));
-        if needed > self.scratch.entries(false) { needed + needed / 8 } else { needed }
+        if needed > self.scratch.entries(false) { needed + needed / 16 } else { needed }
     }
 
     /// The pixels in all the blended quads' boxes, likewise.
