@@ -74,6 +74,12 @@ impl Effect {
         let name = self.emitters[child].spawn_on.as_ref()?.parent();
         self.emitters.iter().position(|e| e.name.as_deref() == Some(name))
     }
+
+    /// The ordinary emitter from which `emitter` descends, or which it is.
+    fn root_of(&self, emitter: usize) -> &Emitter {
+        let line = std::iter::successors(Some(emitter), |&child| self.parent_of(child));
+        &self.emitters[line.take(limits::SUB_EMITTER_DEPTH + 1).last().unwrap_or(emitter)]
+    }
 }
 
 /// Runs the same `cases` of a property test every time.

@@ -1,15 +1,11 @@
 //! Emitters that only set the stage for an effect in the tools.
 
-use std::iter;
-
-use super::{Blend, Effect, Emitter, limits};
+use super::{Blend, Effect, Emitter};
 
 impl Effect {
     /// Whether an emitter is marked as [`scenery`](Emitter::scenery), or descends from one that is.
     pub fn is_scenery(&self, emitter: usize) -> bool {
-        let line = iter::successors(Some(emitter), |&child| self.parent_of(child));
-        let root = line.take(limits::SUB_EMITTER_DEPTH + 1).last().unwrap_or(emitter);
-        self.emitters[root].scenery
+        self.root_of(emitter).scenery
     }
 
     /// Whether any emitter is scenery.

@@ -56,11 +56,6 @@ impl Effect {
         table("camera", &|doubts| doubts.camera(&self.camera));
         all
     }
-
-    fn root_of(&self, emitter: usize) -> &Emitter {
-        let line = std::iter::successors(Some(emitter), |&child| self.parent_of(child));
-        &self.emitters[line.take(self.emitters.len()).last().unwrap_or(emitter)]
-    }
 }
 
 /// Those about one table.
