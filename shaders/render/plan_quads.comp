@@ -33,7 +33,7 @@ void plan_quads(uint quads) {
 void main() {
     fold_totals();
     if (gl_LocalInvocationID.x == 0) {
-        Survey seen = survey(0);
+        Survey seen = survey();
         control.survey = seen;
         uint drawn = drawing.is_sorted != 0 || seen.quads == 0 ? seen.quads : drawing.records;
         bool triangles = drawing.has_triangles != 0 && seen.points == seen.quads;

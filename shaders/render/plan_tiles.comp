@@ -101,7 +101,7 @@ ivec4 aligned(ivec4 box) {
 
 void plan() {
     ivec4 listed = aligned(box_of(DRAWN_BOX));
-    Survey seen = survey(0);
+    Survey seen = survey();
     float pixel = pixel_cost(seen);
     // A sum past 2^24 may have been rounded down.
     uint level = best_level(listed, pixel, 0.9999 * float(room.entries));

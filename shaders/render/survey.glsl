@@ -31,11 +31,11 @@ ivec4 union_of(ivec4 a, ivec4 b) {
     return a.z == 0 ? b : b.z == 0 ? a : ivec4(min(a.xy, b.xy), max(a.zw, b.zw));
 }
 
-Survey survey(uint entries) {
+Survey survey() {
     ivec4 box = union_of(box_of(SPLATTED_BOX), box_of(DRAWN_BOX));
     return Survey(
         count_of(ALIVE_SUM), count_of(VISIBLE_SUM), count_of(UNBORN_SUM), count_of(QUAD_SUM), count_of(POINT_SUM),
-        sum_of(AREA_SUM), sum_of(OPACITY_SUM), float(box.z - box.x) * float(box.w - box.y), entries);
+        sum_of(AREA_SUM), sum_of(OPACITY_SUM), float(box.z - box.x) * float(box.w - box.y), 0);
 }
 
 #endif
