@@ -2,6 +2,7 @@
 
 mod arena;
 mod buffer;
+mod compile;
 mod descriptors;
 mod frame;
 mod image;
@@ -29,10 +30,11 @@ use gpu_allocator::{
 pub use self::image::Image;
 pub use arena::{Arena, Move, is_worth_shrinking};
 pub use buffer::Buffer;
+pub use compile::{Blending, Constants, DepthUse, Specialisation};
 pub use descriptors::{Binding, Bindings};
 pub use frame::Frame;
 pub use jobs::Jobs;
-pub use pipelines::{Blending, DepthUse, DrawState, Pipelines};
+pub use pipelines::{DrawState, Pipelines};
 pub use pool::Pool;
 pub use recorder::{Hazard, Recorder};
 pub use sampler::Sampler;

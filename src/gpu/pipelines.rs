@@ -2,32 +2,16 @@
 
 use std::{
     collections::{HashMap, hash_map::Entry},
-    io::Cursor,
     sync::Arc,
 };
 
 use ash::vk::{self, PipelineBindPoint as Point};
 
 use super::{
-    Bindings, Device, Pool, Shader, Variant,
+    Bindings, Blending, DepthUse, Device, Pool, Shader, Specialisation, Variant,
     descriptors::{PassLayout, SetLayout},
 };
 use crate::{Result, Target};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Blending {
-    Replace,
-    /// Premultiplied, so that an alpha of 0 adds.
-    Over,
-    Multiply,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum DepthUse {
-    Ignore,
-    Test,
-    Write,
-}
 
 /// All that a graphics pipeline depends on, apart from its target and its variant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -118,26 +102,21 @@ impl Pipelines {
             tuning.splat_edge,
             tuning.quadrants.into(),
         ];
-        let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
-        let entries: Vec<_> = (0..constants.len() as u32).map(entry).collect();
-        let constants = vk::SpecializationInfo::default()
-            .map_entries(&entries)
-            .data(bytemuck::bytes_of(&constants));
+        let constants: Vec<_> = (0..).zip(constants).map(<[u32; 2]>::from).collect();
+        let constants = Specialisation::new(&constants);
+        let constants = constants.info();
 
-        let pipelines = match kind {
+        let pipeline = match kind {
             Kind::Compute(shader) => {
                 let stage = self.stage(shader, &constants)?;
-                let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
-                // SAFETY: the module and the layout are this device's, and the host keeps its cache alive.
-                unsafe { self.device.raw.create_compute_pipelines(self.cache, &[info], None) }
+                self.device.compute_pipeline(self.cache, stage, layout)?
             }
-            Kind::Graphics(state, target) => {
-                let [first, second] = state.shaders;
+            Kind::Graphics(DrawState { shaders: [first, second], blending, depth }, target) => {
                 let stages = [self.stage(first, &constants)?, self.stage(second, &constants)?];
-                self.graphics(&state, &target, &stages, layout)
+                let info = vk::GraphicsPipelineCreateInfo::default().stages(&stages).layout(layout);
+                self.device.graphics_pipeline(self.cache, info, blending, depth, &target)?
             }
         };
-        let pipeline = pipelines.map_err(|(_, error)| error)?[0];
         let file = kind.first_shader().file();
         self.device.name(pipeline, &format!("motes {file} (stage {})", variant.stage));
         self.built.insert((kind, variant), pipeline);
@@ -150,11 +129,7 @@ impl Pipelines {
         constants: &'a vk::SpecializationInfo,
     ) -> Result<vk::PipelineShaderStageCreateInfo<'a>> {
         if !self.modules.contains_key(&shader) {
-            let code = ash::util::read_spv(&mut Cursor::new(shader.spirv()))
-                .expect("build.rs wrote SPIR-V");
-            let info = vk::ShaderModuleCreateInfo::default().code(&code);
-            // SAFETY: the code is shaderc's, and only modules whose capabilities are enabled are asked for.
-            let module = unsafe { self.device.raw.create_shader_module(&info, None)? };
+            let module = self.device.shader_module(shader.spirv())?;
             self.device.name(module, shader.file());
             self.modules.insert(shader, module);
         }
@@ -163,71 +138,6 @@ impl Pipelines {
             .module(self.modules[&shader])
             .name(c"main")
             .specialization_info(constants))
-    }
-
-    fn graphics(
-        &self,
-        state: &DrawState,
-        target: &Target,
-        stages: &[vk::PipelineShaderStageCreateInfo],
-        layout: vk::PipelineLayout,
-    ) -> Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)> {
-        use vk::BlendFactor as Factor;
-        let [source, destination, source_alpha, destination_alpha] = match state.blending {
-            Blending::Multiply => [Factor::ZERO, Factor::SRC_COLOR, Factor::ZERO, Factor::ONE],
-            _ => {
-                [Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA, Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA]
-            }
-        };
-        let attachments = [vk::PipelineColorBlendAttachmentState::default()
-            .blend_enable(state.blending != Blending::Replace)
-            .src_color_blend_factor(source)
-            .dst_color_blend_factor(destination)
-            .src_alpha_blend_factor(source_alpha)
-            .dst_alpha_blend_factor(destination_alpha)
-            .color_write_mask(vk::ColorComponentFlags::RGBA)];
-        let nearer = if target.reversed_depth {
-            vk::CompareOp::GREATER_OR_EQUAL
-        } else {
-            vk::CompareOp::LESS_OR_EQUAL
-        };
-        let depth = vk::PipelineDepthStencilStateCreateInfo::default()
-            .depth_test_enable(target.has_depth() && state.depth != DepthUse::Ignore)
-            .depth_write_enable(target.has_depth() && state.depth == DepthUse::Write)
-            .depth_compare_op(nearer);
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
-        let input = vk::PipelineVertexInputStateCreateInfo::default();
-        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
-        let viewport =
-            vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-        let samples =
-            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(target.samples);
-        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
-            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
-        let mut formats = vk::PipelineRenderingCreateInfo::default()
-            .color_attachment_formats(std::slice::from_ref(&target.color))
-            .depth_attachment_format(target.depth)
-            .stencil_attachment_format(target.stencil);
-
-        let info = vk::GraphicsPipelineCreateInfo::default()
-            .stages(stages)
-            .vertex_input_state(&input)
-            .input_assembly_state(&assembly)
-            .viewport_state(&viewport)
-            .rasterization_state(&raster)
-            .multisample_state(&samples)
-            .depth_stencil_state(&depth)
-            .color_blend_state(&blend)
-            .dynamic_state(&dynamic)
-            .layout(layout);
-        let info = match target.render_pass {
-            Some((pass, subpass)) => info.render_pass(pass).subpass(subpass),
-            None => info.push_next(&mut formats),
-        };
-        // SAFETY: as for compute pipelines; the host vouched for its target when it added the view.
-        unsafe { self.device.raw.create_graphics_pipelines(self.cache, &[info], None) }
     }
 
     /// Gives up the pipelines for `target`, whose render pass the host may now destroy.

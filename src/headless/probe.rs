@@ -136,8 +136,10 @@ impl VertexProbe {
             .image_view(target.view)
             .image_layout(layout)
             .load_op(vk::AttachmentLoadOp::DONT_CARE)];
+        let pixel = vk::Extent2D { width: 1, height: 1 }.into();
+        let viewport = vk::Viewport::default().width(1.0).height(1.0).max_depth(1.0);
         let pass = vk::RenderingInfo::default()
-            .render_area(vk::Extent2D { width: 1, height: 1 }.into())
+            .render_area(pixel)
             .layer_count(1)
             .color_attachments(&attachments);
         // SAFETY: the submitter's command buffer is recording, and the pipeline is for this target.
@@ -148,6 +150,8 @@ impl VertexProbe {
             raw.cmd_pipeline_barrier(commands, output, output, none, &[], &[], &[hazard]);
             rendering.cmd_begin_rendering(commands, &pass);
             raw.cmd_bind_pipeline(commands, point, pipelines[&arithmetic]);
+            raw.cmd_set_viewport(commands, 0, &[viewport]);
+            raw.cmd_set_scissor(commands, 0, &[pixel]);
             raw.cmd_bind_descriptor_sets(commands, point, rig.layout, 0, &[rig.set], &[]);
             let given = bytemuck::bytes_of(&given);
             raw.cmd_push_constants(commands, rig.layout, vk::ShaderStageFlags::VERTEX, 0, given);
@@ -179,6 +183,6 @@ impl VertexProbe {
         flags: vk::PipelineCreateFlags,
     ) -> Result<vk::Pipeline> {
         let shaders: [&[u8]; 2] = [spirv!("measure_corner.vert"), spirv!("measure_corner.frag")];
-        self.rig.graphics(shaders, &constants, Self::FORMAT, flags)
+        self.rig.graphics(shaders, &constants, &Target::new(Self::FORMAT), flags)
     }
 }

@@ -1,12 +1,12 @@
-//! Pipelines for measuring a device, which share nothing with those that draw particles.
+//! Pipelines for measuring a device, which share no descriptors with those that draw particles.
 
-use std::{io::Cursor, sync::Arc};
+use std::sync::Arc;
 
 use ash::vk;
 
 use crate::{
-    Result,
-    gpu::{Buffer, Device},
+    Result, Target,
+    gpu::{Blending, Buffer, Constants, DepthUse, Device, Specialisation},
 };
 
 /// The SPIR-V of a file in `shaders/measure`.
@@ -39,9 +39,6 @@ pub struct Rig {
     pipelines: Vec<vk::Pipeline>,
     device: Arc<Device>,
 }
-
-/// Specialisation constants, each as its id and its value.
-type Constants<'a> = &'a [[u32; 2]];
 
 impl Rig {
     /// What every device offers.
@@ -87,64 +84,37 @@ impl Rig {
     }
 
     pub fn compute(&mut self, spirv: &[u8], constants: Constants) -> Result<vk::Pipeline> {
-        let entries = map_entries(constants);
-        let constants = specialisation(&entries, constants);
-        let stage = self.stage(vk::ShaderStageFlags::COMPUTE, spirv)?;
-        let info = vk::ComputePipelineCreateInfo::default()
-            .stage(stage.specialization_info(&constants))
-            .layout(self.layout);
-        // SAFETY: the module and the layout are this device's.
-        self.keep(unsafe {
-            self.device.raw.create_compute_pipelines(vk::PipelineCache::null(), &[info], None)
-        })
+        let constants = Specialisation::new(constants);
+        let constants = constants.info();
+        let stage =
+            self.stage(vk::ShaderStageFlags::COMPUTE, spirv)?.specialization_info(&constants);
+        let pipeline =
+            self.device.compute_pipeline(vk::PipelineCache::null(), stage, self.layout)?;
+        Ok(*self.pipelines.push_mut(pipeline))
     }
 
-    /// Draws triangles, with no vertex buffer, into the first pixel of an attachment of `format`.
     /// The constants are the vertex shader's.
     pub fn graphics(
         &mut self,
         [vertex, fragment]: [&[u8]; 2],
         constants: Constants,
-        format: vk::Format,
+        target: &Target,
         flags: vk::PipelineCreateFlags,
     ) -> Result<vk::Pipeline> {
-        let entries = map_entries(constants);
-        let constants = specialisation(&entries, constants);
+        let constants = Specialisation::new(constants);
+        let constants = constants.info();
         let stages = [
             self.stage(vk::ShaderStageFlags::VERTEX, vertex)?.specialization_info(&constants),
             self.stage(vk::ShaderStageFlags::FRAGMENT, fragment)?,
         ];
-        let input = vk::PipelineVertexInputStateCreateInfo::default();
-        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
-        let viewports = [vk::Viewport::default().width(1.0).height(1.0).max_depth(1.0)];
-        let scissors = [vk::Extent2D { width: 1, height: 1 }.into()];
-        let viewport = vk::PipelineViewportStateCreateInfo::default()
-            .viewports(&viewports)
-            .scissors(&scissors);
-        let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-        let samples = vk::PipelineMultisampleStateCreateInfo::default()
-            .rasterization_samples(vk::SampleCountFlags::TYPE_1);
-        let attachments = [vk::PipelineColorBlendAttachmentState::default()
-            .color_write_mask(vk::ColorComponentFlags::RGBA)];
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
-        let mut formats = vk::PipelineRenderingCreateInfo::default()
-            .color_attachment_formats(std::slice::from_ref(&format));
         let info = vk::GraphicsPipelineCreateInfo::default()
             .flags(flags)
             .stages(&stages)
-            .vertex_input_state(&input)
-            .input_assembly_state(&assembly)
-            .viewport_state(&viewport)
-            .rasterization_state(&raster)
-            .multisample_state(&samples)
-            .color_blend_state(&blend)
-            .layout(self.layout)
-            .push_next(&mut formats);
-        // SAFETY: the modules and the layout are this device's, which has dynamic rendering.
-        self.keep(unsafe {
-            self.device.raw.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None)
-        })
+            .layout(self.layout);
+        let (cache, blending, depth) =
+            (vk::PipelineCache::null(), Blending::Replace, DepthUse::Ignore);
+        let pipeline = self.device.graphics_pipeline(cache, info, blending, depth, target)?;
+        Ok(*self.pipelines.push_mut(pipeline))
     }
 
     fn stage<'a>(
@@ -152,39 +122,9 @@ impl Rig {
         stage: vk::ShaderStageFlags,
         spirv: &[u8],
     ) -> Result<vk::PipelineShaderStageCreateInfo<'a>> {
-        let code = ash::util::read_spv(&mut Cursor::new(spirv)).expect("build.rs wrote SPIR-V");
-        let info = vk::ShaderModuleCreateInfo::default().code(&code);
-        // SAFETY: the code is shaderc's, and needs no optional capability.
-        let module = unsafe { self.device.raw.create_shader_module(&info, None)? };
-        self.modules.push(module);
+        let module = *self.modules.push_mut(self.device.shader_module(spirv)?);
         Ok(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main"))
     }
-
-    fn keep(
-        &mut self,
-        built: Result<Vec<vk::Pipeline>, (Vec<vk::Pipeline>, vk::Result)>,
-    ) -> Result<vk::Pipeline> {
-        let pipeline = built.map_err(|(_, error)| error)?[0];
-        self.pipelines.push(pipeline);
-        Ok(pipeline)
-    }
-}
-
-/// Where each value lies among the bytes of `constants`.
-fn map_entries(constants: Constants) -> Vec<vk::SpecializationMapEntry> {
-    let entry = |(index, &[constant_id, _]): (u32, &[u32; 2])| vk::SpecializationMapEntry {
-        constant_id,
-        offset: 8 * index + 4,
-        size: 4,
-    };
-    (0..).zip(constants).map(entry).collect()
-}
-
-fn specialisation<'a>(
-    entries: &'a [vk::SpecializationMapEntry],
-    constants: Constants<'a>,
-) -> vk::SpecializationInfo<'a> {
-    vk::SpecializationInfo::default().map_entries(entries).data(bytemuck::cast_slice(constants))
 }
 
 impl Drop for Rig {

@@ -1,0 +1,136 @@
+//! From SPIR-V to pipelines. The caller destroys what it is given.
+
+use std::io::Cursor;
+
+use ash::vk;
+
+use super::Device;
+use crate::{Result, Target};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Blending {
+    Replace,
+    /// Premultiplied, so that an alpha of 0 adds.
+    Over,
+    Multiply,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DepthUse {
+    Ignore,
+    Test,
+    Write,
+}
+
+/// Specialisation constants, each as its id and its value.
+pub type Constants<'a> = &'a [[u32; 2]];
+
+/// Constants, and where each value lies among their bytes.
+pub struct Specialisation<'a> {
+    constants: Constants<'a>,
+    entries: Vec<vk::SpecializationMapEntry>,
+}
+
+impl<'a> Specialisation<'a> {
+    pub fn new(constants: Constants<'a>) -> Self {
+        let entry = |(index, &[constant_id, _]): (u32, &[u32; 2])| vk::SpecializationMapEntry {
+            constant_id,
+            offset: 8 * index + 4,
+            size: 4,
+        };
+        Self { constants, entries: (0..).zip(constants).map(entry).collect() }
+    }
+
+    pub fn info(&self) -> vk::SpecializationInfo<'_> {
+        let data = bytemuck::cast_slice(self.constants);
+        vk::SpecializationInfo::default().map_entries(&self.entries).data(data)
+    }
+}
+
+impl Device {
+    pub fn shader_module(&self, spirv: &[u8]) -> Result<vk::ShaderModule> {
+        let code = ash::util::read_spv(&mut Cursor::new(spirv)).expect("build.rs wrote SPIR-V");
+        let info = vk::ShaderModuleCreateInfo::default().code(&code);
+        // SAFETY: the code is shaderc's, and only modules whose capabilities are enabled are asked for.
+        Ok(unsafe { self.raw.create_shader_module(&info, None)? })
+    }
+
+    pub fn compute_pipeline(
+        &self,
+        cache: vk::PipelineCache,
+        stage: vk::PipelineShaderStageCreateInfo,
+        layout: vk::PipelineLayout,
+    ) -> Result<vk::Pipeline> {
+        let info = vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
+        // SAFETY: the module and the layout are this device's, and the host keeps its cache alive.
+        let built = unsafe { self.raw.create_compute_pipelines(cache, &[info], None) };
+        Ok(built.map_err(|(_, error)| error)?[0])
+    }
+
+    /// Draws triangles with no vertex buffer, in a viewport and a scissor that are set later.
+    /// `info` has the stages, the layout and any flags.
+    pub fn graphics_pipeline(
+        &self,
+        cache: vk::PipelineCache,
+        info: vk::GraphicsPipelineCreateInfo,
+        blending: Blending,
+        depth: DepthUse,
+        target: &Target,
+    ) -> Result<vk::Pipeline> {
+        use vk::BlendFactor as Factor;
+        let [source, destination, source_alpha, destination_alpha] = match blending {
+            Blending::Multiply => [Factor::ZERO, Factor::SRC_COLOR, Factor::ZERO, Factor::ONE],
+            _ => {
+                [Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA, Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA]
+            }
+        };
+        let attachments = [vk::PipelineColorBlendAttachmentState::default()
+            .blend_enable(blending != Blending::Replace)
+            .src_color_blend_factor(source)
+            .dst_color_blend_factor(destination)
+            .src_alpha_blend_factor(source_alpha)
+            .dst_alpha_blend_factor(destination_alpha)
+            .color_write_mask(vk::ColorComponentFlags::RGBA)];
+        let nearer = if target.reversed_depth {
+            vk::CompareOp::GREATER_OR_EQUAL
+        } else {
+            vk::CompareOp::LESS_OR_EQUAL
+        };
+        let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+            .depth_test_enable(target.has_depth() && depth != DepthUse::Ignore)
+            .depth_write_enable(target.has_depth() && depth == DepthUse::Write)
+            .depth_compare_op(nearer);
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
+        let input = vk::PipelineVertexInputStateCreateInfo::default();
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let viewport =
+            vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
+        let samples =
+            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(target.samples);
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+        let mut formats = vk::PipelineRenderingCreateInfo::default()
+            .color_attachment_formats(std::slice::from_ref(&target.color))
+            .depth_attachment_format(target.depth)
+            .stencil_attachment_format(target.stencil);
+
+        let info = info
+            .vertex_input_state(&input)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .rasterization_state(&raster)
+            .multisample_state(&samples)
+            .depth_stencil_state(&depth)
+            .color_blend_state(&blend)
+            .dynamic_state(&dynamic);
+        let info = match target.render_pass {
+            Some((pass, subpass)) => info.render_pass(pass).subpass(subpass),
+            None => info.push_next(&mut formats),
+        };
+        // SAFETY: as for compute pipelines; the host vouched for its target when it added the view.
+        let built = unsafe { self.raw.create_graphics_pipelines(cache, &[info], None) };
+        Ok(built.map_err(|(_, error)| error)?[0])
+    }
+}
