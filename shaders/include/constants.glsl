@@ -117,6 +117,13 @@ const uint RANDOM_START = 0x4;
 const uint BLEND_FRAMES = 0x8;
 const uint IMPOSTOR = 0x10;
 
+// An effect's own code: the hooks that it may have, and the floats that it may store in a particle.
+const uint HOOK_BIRTH = 0x1;
+const uint HOOK_STEP = 0x2;
+const uint HOOK_DRAW = 0x4;
+const uint HOOK_SHADE = 0x8;
+const uint ATTRIBUTE_FLOATS = 6;
+
 const uint STEPS_PER_SECOND = 60;
 const uint TICKS_PER_STEP = 1024;
 const uint SWEEPS = 8; // the most hits of a particle in one step

@@ -1,9 +1,13 @@
 //! One source of particles.
 
+use std::collections::BTreeMap;
+
 use glam::{DVec3, Vec2, Vec3, Vec4};
 use serde::Deserialize;
 
-use super::{Blend, Collider, Curve, Flipbook, Force, Range, Shape, Texture, file::defaults};
+use super::{
+    Blend, Code, Collider, Curve, Flipbook, Force, Range, Shape, Texture, Value, file::defaults,
+};
 use crate::billboard::Billboard;
 
 /// When particles are born, how they move and how they look.
@@ -124,6 +128,11 @@ pub struct Emitter {
     pub pivot: Vec2,
     /// Adds the distance travelled in this many seconds to the quad's height.
     pub stretch: f32,
+
+    /// A GLSL file of hooks, which run at birth, in each step and in shading.
+    pub code: Option<Code>,
+    /// What each particle stores for that code, with its value at birth.
+    pub attributes: BTreeMap<String, Value>,
 }
 
 impl Default for Emitter {
@@ -178,6 +187,8 @@ impl Default for Emitter {
             spin: Range::default(),
             pivot: Vec2::ZERO,
             stretch: 0.0,
+            code: None,
+            attributes: BTreeMap::new(),
         }
     }
 }

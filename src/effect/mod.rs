@@ -4,6 +4,7 @@
 
 mod appearance;
 mod builtin;
+mod code;
 mod emitter;
 mod error;
 mod file;
@@ -11,6 +12,7 @@ mod hints;
 mod identify;
 pub mod limits;
 pub(crate) mod names;
+mod parameter;
 mod physics;
 mod population;
 mod scene;
@@ -22,13 +24,17 @@ pub(crate) mod timing;
 mod validate;
 mod value;
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 pub(crate) use appearance::HARD;
 pub use appearance::{Blend, Flipbook};
+pub use code::Code;
 pub use emitter::{Burst, Emitter, Motion, Space, Trigger};
 pub use error::{EffectError, Warning};
 pub use names::UnknownName;
+pub use parameter::Value;
 pub use physics::{Collider, Force};
 pub use scene::{Background, Foreground, Lens, Mapping, Post, ToneMap};
 pub use shape::Shape;
@@ -43,6 +49,8 @@ pub struct Effect {
     /// The emitters. Particles at equal depth are drawn in this order.
     #[serde(rename = "emitter")]
     pub emitters: Vec<Emitter>,
+    /// The default of each value that keys and code can name, and that an instance can change.
+    pub parameters: BTreeMap<String, Value>,
     /// What lies behind everything.
     pub background: Background,
     /// A filter in front of everything.
@@ -59,6 +67,7 @@ impl Default for Effect {
     fn default() -> Self {
         Self {
             emitters: Vec::new(),
+            parameters: BTreeMap::new(),
             background: Background::default(),
             foreground: None,
             camera: Lens::default(),

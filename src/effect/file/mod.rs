@@ -149,6 +149,7 @@ fn build(root: Node, base_dir: &Path) -> Result<Effect, Fault> {
     effect.resolve_texture_files(base_dir);
     effect.check()?;
     effect.decode_texture_files()?;
+    effect.load_code(base_dir)?;
     Ok(effect)
 }
 

@@ -11,7 +11,7 @@ use serde::{
     },
 };
 
-use crate::effect::{Curve, Range, srgb};
+use crate::effect::{Curve, Range, Value, srgb};
 
 /// A value that a file writes as a number, a list of numbers or text.
 pub trait Quantity: Copy {
@@ -77,6 +77,30 @@ impl Quantity for Vec4 {
         };
         let [r, g, b, a] = rgba.to_be_bytes().map(|byte| f32::from(byte) / 255.0);
         Some(Vec3::new(r, g, b).map(srgb::decode).extend(a))
+    }
+}
+
+impl Quantity for Value {
+    const FORMS: &str = r##"a number, a list of 2 to 4 numbers, or a colour such as "#ff8000""##;
+
+    fn from_number(number: f32) -> Option<Self> {
+        Some(Self::Number(number))
+    }
+
+    fn from_list(list: &[f32]) -> Option<Self> {
+        let vectors =
+            Vec2::from_list(list).map(Self::Vec2).or(Vec3::from_list(list).map(Self::Vec3));
+        vectors.or(Vec4::from_list(list).map(Self::Vec4))
+    }
+
+    fn from_text(text: &str) -> Option<Self> {
+        Vec4::from_text(text).map(Self::Vec4)
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        Ok(Plain::deserialize(input)?.0)
     }
 }
 

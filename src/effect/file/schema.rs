@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec4};
 use schemars::{JsonSchema, Schema, SchemaGenerator, generate::SchemaSettings, json_schema};
 
 use super::{Plain, VERSION};
-use crate::effect::{Curve, Effect, ImageFile, Range, Texture};
+use crate::effect::{Curve, Effect, ImageFile, Range, Texture, Value};
 
 impl Effect {
     /// A JSON Schema of effect files, with each name in its usual spelling.
@@ -72,6 +72,10 @@ schema!(Plain<Vec2>, "Size", |_| json_schema!({ "anyOf": [{ "type": "number" }, 
 schema!(Plain<Vec3>, "Vector", |_| numbers(3, 3));
 schema!(Plain<Vec4>, "Color", |_| json_schema!({
     "anyOf": [numbers(3, 4), { "type": "string", "pattern": "^#([0-9a-fA-F]{2}){3,4}$" }],
+}));
+
+schema!(Value, "Value", |generator| json_schema!({
+    "anyOf": [generator.subschema_for::<Plain<Vec2>>(), generator.subschema_for::<Plain<Vec4>>()],
 }));
 
 schema!(Range<Q> where Q, Plain::<Q>::schema_name() + "Range", |generator| {
