@@ -34,10 +34,9 @@ fn main() -> ExitCode {
 fn build() -> Result<()> {
     let out = PathBuf::from(std::env::var_os("OUT_DIR").ok_or("cargo sets OUT_DIR")?);
     let sources = read_sources()?;
-    fs::write(
-        out.join("constants.rs"),
-        rust_constants(&sources["shaders/include/constants.glsl"])?,
-    )?;
+    let shared = sources.iter().filter(|(path, _)| path.ends_with("constants.glsl"));
+    let shared: String = shared.map(|(_, text)| text.as_str()).collect();
+    fs::write(out.join("constants.rs"), rust_constants(&shared)?)?;
     // A shader that has gone must not leave its module behind.
     let _ = fs::remove_dir_all(out.join("spirv"));
     fs::create_dir_all(out.join("spirv"))?;

@@ -14,12 +14,12 @@
 
 use crate::{
     Camera, Raster, Result, SceneDepth, ViewId,
-    camera::Optics,
+    api::Readback,
     gpu::{Hazard, Recorder},
-    readback::Readback,
+    render::Optics,
     render::{Mark, Progress, View, composite, layers, quads, tiles},
+    schedule::Simulation,
     simulate,
-    simulation::Simulation,
     world::{Fixtures, World},
 };
 

@@ -18,37 +18,28 @@
 //!
 #![doc = include_str!("../docs/embedding.md")]
 
-mod billboard;
-mod camera;
+mod api;
 mod catalog;
+mod compile;
 pub mod effect;
 mod error;
 mod frame;
 mod gpu;
 pub mod headless;
-mod host;
-mod instance;
 mod kernels;
 mod layout;
-mod options;
-mod readback;
 mod render;
+mod schedule;
 mod simulate;
-mod simulation;
-mod stats;
-mod system;
-mod tuning;
 mod world;
 
-pub use billboard::{Billboard, shortest_arc};
-pub use camera::Camera;
-pub use effect::{Effect, Emitter};
+pub use api::{EffectId, InstanceId, Motes, PassTime, Stats, ViewId, ViewStats};
+pub use effect::{
+    Effect, Emitter,
+    billboard::{Billboard, shortest_arc},
+};
 pub use error::{Error, Result};
-pub use host::{Features, Host, SceneDepth, Target};
-pub use instance::{FedParticle, Feed, Spawn, Transform};
-pub use options::{Basis, Expansion, Raster, Shading, ViewOptions};
-pub use render::auto::Calibration;
-pub use stats::{PassTime, Stats, ViewStats};
-pub use system::{EffectId, InstanceId, Motes, ViewId};
-pub use tuning::Tuning;
+pub use gpu::{Features, Host, SceneDepth, Target, Tuning};
+pub use render::{Basis, Camera, Expansion, Raster, Shading, ViewOptions, auto::Calibration};
+pub use schedule::{FedParticle, Feed, Spawn, Transform};
 pub use {ash, glam, gpu_allocator};

@@ -9,7 +9,7 @@ use crate::{
     gpu::{Binding, Buffer, Image, Recorder},
     layout::{self, glsl::*},
     render::auto::Calibration,
-    simulation::Simulation,
+    schedule::Simulation,
 };
 
 pub struct World {

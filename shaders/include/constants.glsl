@@ -2,15 +2,15 @@
 #ifndef CONSTANTS_GLSL
 #define CONSTANTS_GLSL
 
+#include "texture_constants.glsl"
+
 // Descriptor set 0 is the scene, which every pass may read.
 const uint BIND_VIEW = 0;
 const uint BIND_EMITTERS = 1;
 const uint BIND_TABLES = 2;
-const uint BIND_TEXELS = 3;
-const uint BIND_STATES = 4;
-const uint BIND_STATE_TEXELS = 5;
-const uint BIND_DEPTH = 6;
-const uint BIND_ATLAS = 7;
+const uint BIND_STATES = 3;
+const uint BIND_STATE_TEXELS = 4;
+const uint BIND_DEPTH = 5;
 
 // Set 1 is a pass's own inputs and outputs. Each takes only those that it uses.
 const uint BIND_JOBS = 0;
@@ -48,7 +48,6 @@ const uint SIZE_CURVES = 0x100;
 const uint FLIPBOOKS = 0x200;
 const uint IMPOSTORS = 0x400;
 const uint FRAME_BLENDING = 0x800;
-const uint COLOR_TEXTURES = 0x1000;
 const uint SOFT = 0x2000;
 const uint FEEDS = 0x4000;
 const uint TILTED = 0x8000; // some quads are not parallel to the screen
@@ -62,7 +61,6 @@ const uint OVERDRAW = 0x400000;
 const uint OUTLINE = 0x800000;
 const uint HALF_RESOLUTION = 0x1000000;
 const uint ENCODE_SRGB = 0x2000000;
-const uint SAMPLED_TEXTURES = 0x4000000; // some colour textures are in the atlas
 const uint SEARCHED_CURVES = 0x8000000; // some curves' keys lie on no grid
 
 // Bits of ROUTE: the way that particles take to the target, whatever they look like.
@@ -131,17 +129,8 @@ const uint MAX_CHUNKS = 8;
 // A curve's word: its first row in units of CURVE_ALIGNMENT, above the intervals of its grid.
 const uint CURVE_GRID_BITS = 10;
 const uint CURVE_ALIGNMENT = 32;
-const uint CELL_BITS = 15;
-const uint CELL_ROWS = 4;
-const uint CUTOFF_STEPS = 4;
 // A stamp takes a second element of its pool with any of these features, and a third if TILTED.
 const uint LONG_STAMPS = SLANTED | FRAME_BLENDING | SOFT;
-const uint LEVELS_PER_OCTAVE = 4;
-// The top bits of a texel's address, which are clear for a mask. Below them is its index in the
-// texel buffer, or its row and then its column in the atlas.
-const uint COLOR_ADDRESS = 0x40000000;
-const uint ATLAS_ADDRESS = 0x80000000;
-const uint ATLAS_ROW_BITS = 15;
 
 // Quads in the static index buffer, and in one mesh workgroup.
 const uint QUADS_PER_INSTANCE = 8192;

@@ -24,7 +24,7 @@ use crate::{
     effect::{Blend, HARD, Image, Mapping, Texture, limits},
     gpu::{Binding, Buffer, Device, Recorder, is_worth_shrinking},
     layout::glsl::*,
-    simulation::Lineage,
+    schedule::Lineage,
 };
 
 const _: () = assert!(limits::FRAMES == 1 << CELL_BITS);

@@ -8,7 +8,7 @@ use super::{Look, curve::Course, sheet::Sheet};
 use crate::{
     effect::{Blend, Collider, Emitter, Force, Range, Shape, Trigger},
     layout::{self, glsl::*},
-    simulation::STEPS_PER_SECOND,
+    schedule::STEPS_PER_SECOND,
 };
 
 pub struct Tables {
@@ -144,7 +144,7 @@ impl Tables {
             cap: emitter.cap.unwrap_or(0.0),
             wind: emitter.wind,
             frame_rate: flipbook.fps.unwrap_or(-1.0),
-            lifetime: ends(emitter.lifetime).map(crate::simulation::lifetime_in_steps),
+            lifetime: ends(emitter.lifetime).map(crate::schedule::lifetime_in_steps),
             speed: ends(emitter.speed),
             outward_speed: ends(emitter.outward_speed),
             inherit_velocity: ends(emitter.inherit_velocity),

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{
     Blend, Code, Collider, Curve, Flipbook, Force, Range, Shape, Texture, Value, file::defaults,
 };
-use crate::billboard::Billboard;
+use crate::effect::billboard::Billboard;
 
 /// When particles are born, how they move and how they look.
 #[derive(Clone, Debug, PartialEq, Deserialize)]

@@ -3,6 +3,7 @@
 //! Units are metres, seconds and degrees. Colours are linear with straight alpha.
 
 mod appearance;
+pub(crate) mod billboard;
 mod builtin;
 mod code;
 mod emitter;

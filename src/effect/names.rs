@@ -1,7 +1,7 @@
 //! Names as people type them: in any case, and with or without `-` and `_`.
 
 use super::{Alpha, Blend, Encoding, Mapping, Space, ToneMap, error::Fault, file::home_of, hints};
-use crate::billboard::Billboard;
+use crate::effect::billboard::Billboard;
 
 /// A name that is not one of those allowed. Its message says which was meant, where that is clear.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

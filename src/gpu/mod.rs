@@ -5,6 +5,7 @@ mod buffer;
 mod compile;
 mod descriptors;
 mod frame;
+mod host;
 mod image;
 mod jobs;
 mod pipelines;
@@ -15,6 +16,7 @@ mod shaders;
 mod stopwatch;
 mod timer;
 mod transfer;
+mod tuning;
 
 use std::{
     ffi::CString,
@@ -42,7 +44,10 @@ pub use shaders::{Shader, Variant};
 pub use stopwatch::Stopwatch;
 pub use timer::Timer;
 
-use crate::{Error, Features, Host, Result, Tuning, layout::glsl};
+pub use host::{Features, Host, SceneDepth, Target};
+pub use tuning::Tuning;
+
+use crate::{Error, Result, layout::glsl};
 
 /// The host's device, and what Motes needs to know about it.
 pub struct Device {

@@ -17,11 +17,11 @@ use super::{
 };
 use crate::{
     Billboard, Camera, Result, Target,
-    camera::Optics,
     effect::Lens,
     error::require,
     gpu::{Buffer, Device, Image},
     layout::glsl::{CROSS_CAP, CROSS_SIDE, ROLL},
+    render::Optics,
 };
 
 /// What a [`VertexProbe`] repeats for each vertex.

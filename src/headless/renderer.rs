@@ -11,7 +11,7 @@ use crate::{
     error::require,
     gpu::Device,
     layout::glsl::TICKS_PER_STEP,
-    simulation::STEPS_PER_SECOND,
+    schedule::STEPS_PER_SECOND,
 };
 
 const TICKS_PER_SECOND: f64 = STEPS_PER_SECOND * TICKS_PER_STEP as f64;

@@ -4,12 +4,12 @@ use glam::{Vec3, Vec4Swizzles};
 
 use crate::{
     Basis, Billboard, Shading, ViewOptions,
-    camera::Optics,
     catalog::Catalog,
     effect::Blend,
     gpu::{Jobs, Variant},
     layout::{Span, ViewJob, glsl::*},
-    simulation::{Simulation, Window, quads_each},
+    render::Optics,
+    schedule::{Simulation, Window, quads_each},
 };
 
 #[derive(Default)]

@@ -4,16 +4,21 @@
 
 pub mod auto;
 mod batch;
+mod camera;
 pub mod composite;
 mod feedback;
 pub mod layers;
+mod options;
 pub mod quads;
 mod route;
 mod scratch;
 pub mod tiles;
 mod view;
 
+pub(crate) use self::camera::Optics;
 pub use self::{
+    camera::Camera,
     feedback::Mark,
+    options::{Basis, Expansion, Raster, Shading, ViewOptions},
     view::{Progress, View},
 };

@@ -11,11 +11,11 @@ use glam::Vec4Swizzles;
 use super::{auto::Calibration, batch::Batch, feedback::Feedback, route::Route, scratch::Scratch};
 use crate::{
     Basis, Camera, Error, Expansion, Raster, Result, Shading, Target, ViewOptions,
-    camera::Optics,
     catalog::Catalog,
     gpu::{Bindings, Buffer, Device, DrawState, Jobs, Pool, Recorder, Variant, is_worth_shrinking},
     layout::{self, ViewJob, glsl::*},
-    simulation::Simulation,
+    render::Optics,
+    schedule::Simulation,
 };
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]

@@ -14,4 +14,4 @@ mod scenery;
 mod support;
 mod textures;
 #[cfg(all(feature = "viewer", target_os = "linux"))]
-mod view;
+mod viewer;

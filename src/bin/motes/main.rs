@@ -14,7 +14,7 @@ mod renderdoc;
 mod scene;
 mod trial;
 #[cfg(feature = "viewer")]
-mod view;
+mod viewer;
 
 use std::process::ExitCode;
 
@@ -32,7 +32,7 @@ enum Command {
     Render(render::Args),
     /// Open a window for authoring and profiling an effect
     #[cfg(feature = "viewer")]
-    View(view::Args),
+    View(viewer::Args),
     /// Write a RenderDoc capture of one frame
     Capture(capture::Args),
     /// Validate effect files, with no GPU

@@ -7,7 +7,7 @@ use crate::{
     catalog::Catalog,
     gpu::{Binding, Hazard, Shader, Variant},
     layout::{self, Control, glsl::*},
-    simulation::Simulation,
+    schedule::Simulation,
     world::World,
 };
 

@@ -8,7 +8,7 @@ use crate::{
     catalog::Loaded,
     effect::limits,
     error::require,
-    simulation::{Instance, STEPS_PER_SECOND},
+    schedule::{Instance, STEPS_PER_SECOND},
 };
 
 impl Motes {

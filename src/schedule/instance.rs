@@ -11,8 +11,8 @@ use super::{
     lineage::Family,
     path::{Arc, Path, Travel},
     ring::Ring,
-    schedule::{Schedule, Throttle},
     slots::Slots,
+    timetable::{Throttle, Timetable},
 };
 use crate::{
     EffectId, Emitter, Feed, Result, Spawn, Transform,
@@ -115,10 +115,11 @@ impl Source {
         let ancestor = &effect.emitters[family.ancestor];
         let gain = if let Some(Bank::Hits(hits)) = family.bank { hits.gain } else { 1 };
         let asked_within = |steps| {
-            Schedule(ancestor).most_within(Ring::steps_held(family, steps)).saturating_mul(gain)
+            Timetable(ancestor).most_within(Ring::steps_held(family, steps)).saturating_mul(gain)
         };
-        let room =
-            family.bank.map_or(asked_within(family.reach), |bank| bank.room(family, asked_within));
+        let room = family
+            .bank
+            .map_or(asked_within(family.horizon), |bank| bank.room(family, asked_within));
         let home = spawn.transform.apply(ancestor.position);
         Ok(Self {
             ring: Ring::new(slots, family, room)?,
@@ -203,7 +204,7 @@ impl Instance {
             // A sub-emitter has no schedule, whatever its `burst`.
             let root = &effect.emitters[family.root().emitter];
             let is_scheduled = root.spawn_on.is_none();
-            source.ring.restart(if is_scheduled { Schedule(root).born_by(self.step) } else { 0 });
+            source.ring.restart(if is_scheduled { Timetable(root).born_by(self.step) } else { 0 });
         }
     }
 
@@ -220,7 +221,8 @@ impl Instance {
     /// The slots that it holds for one of its emitters.
     pub fn slots_of(&self, effect: &Loaded, emitter: usize) -> u64 {
         let (family, member) = effect.lineage.places[emitter];
-        self.sources[family].ring.capacity() * effect.lineage.families[family].members[member].fan
+        self.sources[family].ring.capacity()
+            * effect.lineage.families[family].members[member].slots_per_root
     }
 
     /// `now` to the nearest tick, so that the rate at which time is fed in cannot show.
@@ -280,7 +282,7 @@ impl Instance {
         if is_new {
             let ordinary = effect.emitters.iter().filter(|emitter| emitter.spawn_on.is_none());
             let glimpses =
-                ordinary.filter_map(|it| glimpse(it, Schedule(it).first_flash(now)?, now));
+                ordinary.filter_map(|it| glimpse(it, Timetable(it).first_flash(now)?, now));
             self.now = glimpses.fold(now, f64::min);
             self.held_back = now - self.now;
         }
@@ -399,7 +401,8 @@ impl Instance {
     }
 
     pub fn is_finished(&self, effect: &Loaded) -> bool {
-        let over = |family: &Family| Schedule(&effect.emitters[family.ancestor]).is_over(self.step);
+        let over =
+            |family: &Family| Timetable(&effect.emitters[family.ancestor]).is_over(self.step);
         self.bursts.is_empty()
             && self.feed.is_none()
             && self.sources.iter().all(|source| source.ring.is_empty())
@@ -408,8 +411,8 @@ impl Instance {
 
     pub fn set_rate(&mut self, effect: &Loaded, scale: f64) {
         for (source, family) in self.sources.iter_mut().zip(&effect.lineage.families) {
-            let schedule = Schedule(&effect.emitters[family.ancestor]);
-            source.throttle = schedule.rescale(source.throttle, self.step, scale);
+            let timetable = Timetable(&effect.emitters[family.ancestor]);
+            source.throttle = timetable.rescale(source.throttle, self.step, scale);
         }
     }
 }

@@ -23,9 +23,9 @@ pub struct Family {
     /// Without one, the CPU places the root's births.
     pub bank: Option<Bank>,
     /// Slots for each birth at the root.
-    pub fan: u64,
-    /// The greatest of the members' reaches.
-    pub reach: i64,
+    pub slots_per_root: u64,
+    /// The greatest of the members' horizons.
+    pub horizon: i64,
 }
 
 #[derive(Clone, Copy)]
@@ -36,12 +36,12 @@ pub struct Member {
     pub parent: Option<usize>,
     pub generation: usize,
     /// Slots for each of the parent's.
-    pub brood: u64,
+    pub children_each: u64,
     /// Slots for each birth at the root, and those of the members before it.
-    pub fan: u64,
-    pub fan_before: u64,
+    pub slots_per_root: u64,
+    pub slots_before: u64,
     /// This many steps after a birth at the ancestor, this member's part in it is over.
-    pub reach: i64,
+    pub horizon: i64,
     /// Whether it replays its parent's step to find where it is born.
     pub replays: bool,
     /// Whether a child replays its own. Its slots are then followed by as many for its departures.
@@ -100,7 +100,7 @@ impl Lineage {
         // Its particles then feel each other, and through each other the whole past.
         let feels_itself = feels_depth && emitters.iter().any(|e| e.blend == Blend::Cutout);
         let forgets = !feels_itself && !has_banks;
-        let reach = families.iter().map(|family| family.reach).max().unwrap_or(0);
+        let horizon = families.iter().map(|family| family.horizon).max().unwrap_or(0);
         let prewarm = (prewarm * STEPS_PER_SECOND).ceil() as i64;
         Self {
             families,
@@ -111,8 +111,8 @@ impl Lineage {
                 || emitters.iter().any(|e| e.motion.is_some()),
             stage: needs.iter().filter(|(needed, _)| *needed).map(|(_, bit)| bit).sum(),
             // Only the GPU can count a sub-emitter's births, so none of those is left out.
-            start: -1 - if forgets && !has_children { prewarm.min(reach) } else { prewarm },
-            history: forgets.then_some((reach + 1) as f64 / STEPS_PER_SECOND),
+            start: -1 - if forgets && !has_children { prewarm.min(horizon) } else { prewarm },
+            history: forgets.then_some((horizon + 1) as f64 / STEPS_PER_SECOND),
         }
     }
 }
@@ -124,7 +124,7 @@ impl Family {
 
     /// The steps after the death of a particle at the root for which its descendants may live.
     pub fn hold(&self) -> i64 {
-        self.reach - self.root().reach
+        self.horizon - self.root().horizon
     }
 }
 
@@ -157,26 +157,28 @@ impl Tree<'_> {
                 if is_at_hits && bounces(&emitters[parent.emitter]) {
                     at_hits.push((child, next, parent));
                 } else {
-                    let brood = self.brood(parent.emitter, child);
-                    let fan = parent.fan.saturating_mul(brood);
+                    let children_each = self.children_each(parent.emitter, child);
+                    let slots_per_root = parent.slots_per_root.saturating_mul(children_each);
                     members.push(Member {
                         parent: Some(next),
-                        brood,
-                        fan,
+                        children_each,
+                        slots_per_root,
                         ..self.member(child, Some(&parent))
                     });
                 }
             }
             next += 1;
         }
-        let mut fan: u64 = 0;
+        let mut slots_per_root: u64 = 0;
         for member in &mut members {
-            member.fan_before = fan;
-            fan = fan.saturating_add(member.fan.saturating_mul(1 + u64::from(member.departs)));
+            member.slots_before = slots_per_root;
+            slots_per_root = slots_per_root.saturating_add(
+                member.slots_per_root.saturating_mul(1 + u64::from(member.departs)),
+            );
         }
-        let reach = members.iter().map(|member| member.reach).max().unwrap_or(0);
+        let horizon = members.iter().map(|member| member.horizon).max().unwrap_or(0);
         let family = self.families.len();
-        self.families.push(Family { members, ancestor, bank, fan, reach });
+        self.families.push(Family { members, ancestor, bank, slots_per_root, horizon });
 
         let gain = if let Some(Bank::Hits(hits)) = bank { hits.gain } else { 1 };
         for (child, member, parent) in at_hits {
@@ -186,7 +188,7 @@ impl Tree<'_> {
                 steps_in_use(&emitters[parent.emitter]).min(self.steps_with_descendants(child) + 1);
             let hits = Hits {
                 parent: (family, member),
-                gain: gain.saturating_mul(parent.fan).saturating_mul(births),
+                gain: gain.saturating_mul(parent.slots_per_root).saturating_mul(births),
                 capacity: capacity(&emitters[ancestor]),
                 most_hits: most_hits as u64,
                 spare_slots: Self::SPARE_SLOTS / u64::from(self.effect.instances),
@@ -201,10 +203,11 @@ impl Tree<'_> {
             emitter,
             parent: None,
             generation: parent.map_or(0, |parent| parent.generation + 1),
-            brood: 1,
-            fan: 1,
-            fan_before: 0,
-            reach: parent.map_or(0, |it| it.reach) + steps_in_use(&self.effect.emitters[emitter]),
+            children_each: 1,
+            slots_per_root: 1,
+            slots_before: 0,
+            horizon: parent.map_or(0, |it| it.horizon)
+                + steps_in_use(&self.effect.emitters[emitter]),
             replays: parent.is_some_and(|parent| self.replays(parent.emitter, emitter)),
             departs: self.children[emitter].iter().any(|&child| self.replays(emitter, child)),
         }
@@ -223,7 +226,7 @@ impl Tree<'_> {
         steps_in_use(&self.effect.emitters[emitter]) + below.max().unwrap_or(0)
     }
 
-    fn brood(&self, parent: usize, child: usize) -> u64 {
+    fn children_each(&self, parent: usize, child: usize) -> u64 {
         let emitters = &self.effect.emitters;
         match emitters[child].spawn_on {
             Some(Trigger::Path(_)) => {

@@ -41,16 +41,16 @@ impl Ring {
     /// The history never has many more groups than this, however long particles live.
     const GROUPS: i64 = 256;
 
-    /// The steps whose births a window of `reach` may hold.
-    pub fn steps_held(family: &Family, reach: i64) -> i64 {
-        reach + family.reach / Self::GROUPS
+    /// The steps whose births a window of `horizon` may hold.
+    pub fn steps_held(family: &Family, horizon: i64) -> i64 {
+        horizon + family.horizon / Self::GROUPS
     }
 
     pub fn new(slots: &mut Slots, family: &Family, capacity: u64) -> Result<Self> {
-        let slots = slots.claim(capacity.saturating_mul(family.fan))?;
+        let slots = slots.claim(capacity.saturating_mul(family.slots_per_root))?;
         let banked = family.bank.map(|_| 0);
         let most = if banked.is_some() { u64::MAX } else { capacity };
-        let groups = most.min(family.reach.min(Self::GROUPS) as u64 + 2);
+        let groups = most.min(family.horizon.min(Self::GROUPS) as u64 + 2);
         let history = VecDeque::with_capacity(groups as usize);
         Ok(Self { head: 0, slots, capacity, history, banked })
     }
@@ -76,7 +76,7 @@ impl Ring {
 
     /// Counts `births` in `step`, which is not before any step so far.
     pub fn add(&mut self, family: &Family, step: i64, births: u64) {
-        let group = |step: i64| step.div_euclid(family.reach / Self::GROUPS + 1);
+        let group = |step: i64| step.div_euclid(family.horizon / Self::GROUPS + 1);
         match self.history.back_mut() {
             Some((last, _)) if group(*last) == group(step) => *last = step,
             _ => self.history.push_back((step, self.head)),
@@ -90,21 +90,21 @@ impl Ring {
 
     /// Forgets the births that have left nothing behind by `step`.
     pub fn expire(&mut self, family: &Family, step: i64) {
-        while self.history.pop_front_if(|(last, _)| step - *last >= family.reach).is_some() {}
+        while self.history.pop_front_if(|(last, _)| step - *last >= family.horizon).is_some() {}
         if self.is_empty() {
             self.restart(self.head);
         }
     }
 
-    /// The births of the `reach` steps up to `step`.
-    fn window(&self, step: i64, reach: i64) -> Range<u64> {
-        let oldest = self.history.partition_point(|&(last, _)| step - last >= reach);
+    /// The births of the `horizon` steps up to `step`.
+    fn window(&self, step: i64, horizon: i64) -> Range<u64> {
+        let oldest = self.history.partition_point(|&(last, _)| step - last >= horizon);
         self.history.get(oldest).map_or(self.head, |&(_, first)| first)..self.head
     }
 
-    /// Those whose slots may be in use at `step`, in a member with this `reach`.
-    pub fn held(&self, step: i64, reach: i64) -> Range<u64> {
-        self.banked.map_or_else(|| self.window(step, reach), |used| 0..used)
+    /// Those whose slots may be in use at `step`, in a member with this `horizon`.
+    pub fn held(&self, step: i64, horizon: i64) -> Range<u64> {
+        self.banked.map_or_else(|| self.window(step, horizon), |used| 0..used)
     }
 
     /// Where those end.
@@ -129,21 +129,26 @@ impl Ring {
         [first, second].into_iter().filter(|piece| piece.births > 0)
     }
 
-    /// The first of a member's slots for a piece. It has `piece.births · member.fan` of them.
+    /// The first of a member's slots for a piece. It has `piece.births · member.slots_per_root` of them.
     pub fn slot(&self, member: &Member, piece: Piece) -> u64 {
-        self.slots.start + self.capacity * member.fan_before + piece.position * member.fan
+        self.slots.start
+            + self.capacity * member.slots_before
+            + piece.position * member.slots_per_root
     }
 
     /// The first of all a member's slots. With it, where `births` start among them, how many those
     /// take, and how many there are.
     pub fn stretch(&self, member: &Member, births: Range<u64>) -> (u64, [u64; 3]) {
         let at_root = [births.start % self.capacity, births.end - births.start, self.capacity];
-        (self.slots.start + self.capacity * member.fan_before, at_root.map(|it| it * member.fan))
+        (
+            self.slots.start + self.capacity * member.slots_before,
+            at_root.map(|it| it * member.slots_per_root),
+        )
     }
 
     /// The slots from each of a member's particles to its departure; 0 if it keeps none.
     pub fn to_departure(&self, member: &Member) -> u64 {
-        if member.departs { self.capacity * member.fan } else { 0 }
+        if member.departs { self.capacity * member.slots_per_root } else { 0 }
     }
 
     /// Moves to a larger ring if `window` has outgrown this one, with the births before `fresh`.
@@ -191,7 +196,7 @@ impl Ring {
             family.members.iter().map(move |member| Move {
                 from: self.slot(member, old),
                 to: other.slot(member, new),
-                count: new.births * member.fan,
+                count: new.births * member.slots_per_root,
             })
         })
     }
@@ -202,7 +207,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{Effect, effect::seeded, simulation::Lineage};
+    use crate::{Effect, effect::seeded, schedule::Lineage};
 
     fn family(lifetime: f32) -> Family {
         let toml = format!(
@@ -213,7 +218,7 @@ mod tests {
     }
 
     fn ring(family: &Family, start: u64, capacity: u64) -> Ring {
-        let slots = start..start + capacity * family.fan;
+        let slots = start..start + capacity * family.slots_per_root;
         Ring { head: 0, slots, capacity, history: VecDeque::new(), banked: None }
     }
 
@@ -222,7 +227,7 @@ mod tests {
         let of_member = |member| {
             ring.pieces(births.clone()).flat_map(move |piece| {
                 let first = ring.slot(member, piece);
-                first..first + piece.births * member.fan
+                first..first + piece.births * member.slots_per_root
             })
         };
         family.members.iter().flat_map(of_member).collect()
@@ -245,9 +250,9 @@ mod tests {
                 ring.add(&family, step, births);
                 born_at.extend((0..births).map(|_| step));
                 let older = |steps| born_at.partition_point(|&at| step - at >= steps) as u64;
-                let window = ring.window(step, family.reach);
+                let window = ring.window(step, family.horizon);
                 prop_assert_eq!(window.end, born_at.len() as u64);
-                let allowed = older(Ring::steps_held(&family, family.reach))..=older(family.reach);
+                let allowed = older(Ring::steps_held(&family, family.horizon))..=older(family.horizon);
                 prop_assert!(allowed.contains(&window.start));
                 prop_assert!(ring.history.len() as i64 <= Ring::GROUPS + 2);
             }
@@ -263,7 +268,7 @@ mod tests {
             let new = ring(&family, 1000, count + spare + growth);
             let [from, to] = [&old, &new].map(|ring| slots_of(ring, &family, births.clone()));
             let distinct = std::collections::HashSet::<_>::from_iter(&from);
-            prop_assert_eq!(distinct.len() as u64, count * family.fan);
+            prop_assert_eq!(distinct.len() as u64, count * family.slots_per_root);
             prop_assert!(from.iter().all(|slot| old.slots.contains(slot)));
 
             let moves = old.moves(&new, &family, births);

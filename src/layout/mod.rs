@@ -128,7 +128,7 @@ shared! {
         parent_slot: u32,
         parent_emitter: u32,
         to_departure: u32,
-        brood: u32,
+        children_each: u32,
         first_fresh: u32,
         seed: u32,
     } + 2 words

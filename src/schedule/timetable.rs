@@ -35,9 +35,9 @@ impl Throttle {
 }
 
 #[derive(Clone, Copy)]
-pub struct Schedule<'a>(pub &'a Emitter);
+pub struct Timetable<'a>(pub &'a Emitter);
 
-impl Schedule<'_> {
+impl Timetable<'_> {
     /// The emitter's own clock at the end of `step`, in seconds.
     fn clock(self, step: i64) -> f64 {
         step as f64 / STEPS_PER_SECOND + self.0.prewarm - self.0.delay
@@ -127,7 +127,7 @@ mod tests {
     fn birth_times(emitter: &Emitter, steps: i64) -> Vec<f64> {
         let mut times = Vec::new();
         for step in 0..=steps {
-            Schedule(emitter).births(step, Throttle::OPEN, |run| {
+            Timetable(emitter).births(step, Throttle::OPEN, |run| {
                 let share = |i| run.first_time + i as f64 * run.interval;
                 times.extend(
                     (0..run.count).map(|i| (step as f64 - 1.0 + share(i)) / STEPS_PER_SECOND),
@@ -161,7 +161,7 @@ mod tests {
         fn the_nth_birth_is_at_n_over_the_rate(rate in 0.1..3000.0, delay in 0.0..1.0, steps in 0..200_i64) {
             let emitter = Emitter { rate, delay, ..Emitter::default() };
             let times = birth_times(&emitter, steps);
-            prop_assert_eq!(times.len() as u64, Schedule(&emitter).born_by(steps));
+            prop_assert_eq!(times.len() as u64, Timetable(&emitter).born_by(steps));
             prop_assert_eq!(times.len(), (rate * (steps as f64 / 60.0 - delay).max(0.0)) as usize);
             for (n, time) in times.iter().enumerate() {
                 prop_assert!((time - delay - (n + 1) as f64 / rate).abs() < 1e-9);

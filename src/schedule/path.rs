@@ -51,7 +51,7 @@ impl<'a> Path<'a> {
             }
             Some(Motion::Orbit { radius, axis, .. }) => {
                 let axis = axis.normalize();
-                let start = crate::billboard::perpendicular(axis) * radius;
+                let start = crate::effect::billboard::perpendicular(axis) * radius;
                 let (start, ahead) = (start.as_dvec3(), axis.cross(start).as_dvec3());
                 let (sin, cos) = (self.turn_rate() * moment).sin_cos();
                 (start * cos + ahead * sin, (ahead * cos - start * sin) * self.turn_rate())

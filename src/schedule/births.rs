@@ -5,7 +5,7 @@ use glam::{DVec3, Quat};
 use super::{
     instance::Instance,
     path::{Arc, Path},
-    schedule::{Run, Schedule},
+    timetable::{Run, Timetable},
 };
 use crate::{
     Emitter,
@@ -52,7 +52,7 @@ impl Births {
         for wait in (0..steps).filter(|_| !instance.stopped && instance.feed.is_none()) {
             let step = instance.step - steps + wait + 1;
             let before = (step - 1) as f64;
-            Schedule(root).births(step, instance.sources[family].throttle, |mut run| {
+            Timetable(root).births(step, instance.sources[family].throttle, |mut run| {
                 while run.count > 0 {
                     let start = before + run.first_time;
                     let (arc, end) = match root.space {

@@ -7,8 +7,9 @@ mod lineage;
 mod path;
 mod ring;
 mod round;
-mod schedule;
 mod slots;
+mod spawn;
+mod timetable;
 
 use std::sync::Arc;
 
@@ -20,10 +21,11 @@ pub use self::{
     instance::Instance,
     lineage::Lineage,
     round::Steps,
+    spawn::{FedParticle, Feed, Spawn, Transform},
 };
 use self::{round::Round, slots::Slots};
 use crate::{
-    Billboard, EffectId, Emitter, Error, Feed, InstanceId, Result, Spawn,
+    Billboard, EffectId, Emitter, Error, InstanceId, Result,
     catalog::{Catalog, Loaded},
     gpu::{Binding, Device, Recorder},
     layout::{Span, glsl},
@@ -118,8 +120,9 @@ impl Simulation {
         };
         let (family, _) = effect.lineage.places[emitter];
         let admitted = root.capacity.map_or(count, |most| most.min(count));
-        self.slots
-            .could_hold(effect.lineage.families[family].fan.saturating_mul(admitted.into()))?;
+        self.slots.could_hold(
+            effect.lineage.families[family].slots_per_root.saturating_mul(admitted.into()),
+        )?;
         instance.fire(family, root, place, count);
         Ok(())
     }
@@ -207,7 +210,7 @@ impl Simulation {
                 let (family, source) = (&effect.lineage.families[index], &instance.sources[index]);
                 let member = &family.members[member];
                 let frame = instance.shown_frame(&effect.emitters[family.ancestor], source);
-                for piece in source.ring.pieces(source.ring.held(instance.step, member.reach)) {
+                for piece in source.ring.pieces(source.ring.held(instance.step, member.horizon)) {
                     let span = round::span(effect, &source.ring, member, piece);
                     each(Window {
                         instance,

@@ -6,7 +6,7 @@ use motes::{Billboard, Effect, Shading};
 use super::{ACCENT, faint};
 use crate::{
     scene::parse_count,
-    view::controls::{BASES, Controls, RASTERS, modes},
+    viewer::controls::{BASES, Controls, RASTERS, modes},
 };
 
 const WIDGET_WIDTH: f32 = 196.0;

@@ -57,7 +57,7 @@ impl Bank {
     /// The slots at the root of `family` that its births need. `asked_within` gives those of the
     /// latest so many steps.
     pub fn room(self, family: &Family, asked_within: impl Fn(i64) -> u64) -> u64 {
-        let asked = asked_within(family.reach);
+        let asked = asked_within(family.horizon);
         match self {
             Self::Capacity(capacity) => {
                 // A slot that is not vacant was alive this long ago, or has been born in since.
@@ -66,10 +66,10 @@ impl Bank {
                 asked.min(recent).min(capacity.most_within(steps))
             }
             Self::Hits(Hits { gain, capacity, most_hits, spare_slots, .. }) => {
-                let parents = capacity.map_or(u64::MAX, |it| it.most_within(family.reach));
+                let parents = capacity.map_or(u64::MAX, |it| it.most_within(family.horizon));
                 let least = asked.min(parents.saturating_mul(gain));
                 let ample = (least / u64::from(COLLISIONS_EACH)).saturating_mul(most_hits);
-                least.max(ample.min(spare_slots / family.fan))
+                least.max(ample.min(spare_slots / family.slots_per_root))
             }
         }
     }

@@ -5,9 +5,9 @@ use ash::vk;
 use super::{Motes, ViewId};
 use crate::{
     Camera, Error, Result, SceneDepth,
+    api::Readback,
     error::require,
     gpu::Recorder,
-    readback::Readback,
     render::{Progress, View},
     world::World,
 };

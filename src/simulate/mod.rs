@@ -8,7 +8,7 @@ use crate::{
     gpu::{Binding, Buffer, Hazard, Jobs, Recorder, Shader, Variant},
     kernels::sort::scan,
     layout::glsl::*,
-    simulation::{BankJobs, BankScratch, Simulation, Steps},
+    schedule::{BankJobs, BankScratch, Simulation, Steps},
 };
 
 /// The most that a step among colliders loops, in steps without them.

@@ -1,20 +1,25 @@
 //! The particle system as a host sees it. This is the boundary at which raw handles come in.
 
 mod instances;
+mod readback;
 mod recording;
+mod stats;
 
 use std::sync::Arc;
 
 use slotmap::SlotMap;
 
+pub use self::{
+    readback::Readback,
+    stats::{PassTime, Stats, ViewStats},
+};
 use crate::{
-    Calibration, Effect, Error, Host, Result, Stats, Target, Tuning, ViewOptions,
+    Calibration, Effect, Error, Host, Result, Target, Tuning, ViewOptions,
     catalog::Catalog,
     error::require,
     gpu::{Device, Frame, Pipelines},
-    readback::Readback,
     render::{Progress, View},
-    simulation::Simulation,
+    schedule::Simulation,
     world::World,
 };
 

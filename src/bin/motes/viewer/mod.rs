@@ -1,5 +1,6 @@
 //! `motes view`: a window for authoring and profiling effects.
 
+mod app;
 mod clock;
 mod controls;
 mod gui;
@@ -9,7 +10,6 @@ mod panel;
 mod profile;
 mod show;
 mod snapshot;
-mod viewer;
 mod vulkan;
 mod watch;
 
@@ -24,7 +24,7 @@ use winit::{
     window::WindowId,
 };
 
-use self::viewer::Viewer;
+use self::app::Viewer;
 use crate::{
     renderdoc,
     scene::{self, SceneArgs},

@@ -90,7 +90,7 @@ pub fn span(effect: &Loaded, ring: &Ring, member: &Member, piece: Piece) -> Span
     Span {
         first_group: 0,
         slot: ring.slot(member, piece) as u32,
-        count: (piece.births * member.fan) as u32,
+        count: (piece.births * member.slots_per_root) as u32,
         emitter: effect.first_emitter + member.emitter as u32,
     }
 }
@@ -188,7 +188,7 @@ impl Round {
         source.begin_round(family, step);
         for births in &self.births {
             let step = step - steps.max(1) + births.wait + 1;
-            if steps > 0 && step + family.reach + 1 < first_seen && source.ring.is_empty() {
+            if steps > 0 && step + family.horizon + 1 < first_seen && source.ring.is_empty() {
                 source.ring.restart(source.ring.head + births.run.count);
             } else {
                 source.add(family, step, births.run.count);
@@ -206,7 +206,7 @@ impl Round {
     ) -> Result<()> {
         let Source { ring, fresh, .. } = source;
         ring.expire(family, step);
-        let held = ring.held(step, family.reach);
+        let held = ring.held(step, family.horizon);
         if let Err(error) = ring.fit(recorder, slots, family, held, *fresh) {
             ring.restart(if family.bank.is_some() { ring.head } else { *fresh });
             return Err(error);
@@ -221,7 +221,7 @@ impl Round {
     fn plan_root(&mut self, turn: &Turn) {
         let &Turn { instance, effect, family, source, .. } = turn;
         let (ring, root) = (&source.ring, family.root());
-        let held = ring.held(instance.step, family.reach);
+        let held = ring.held(instance.step, family.horizon);
         let origin = source.origin_of_births(&effect.emitters[family.ancestor]);
         let job = |births: &Births, span, from| {
             births.job(span, from, origin, instance.seed_of(root.emitter, births.first >> 32))
@@ -260,7 +260,7 @@ impl Round {
                     let (first, stretch) = parents.ring.stretch(parent, moving);
                     let births = SpawnJob {
                         parent_slot: first as u32,
-                        brood: effect.emitters[root.emitter].burst,
+                        children_each: effect.emitters[root.emitter].burst,
                         ..turn.spawn_job(roll.span, root, &parents.ring, parent)
                     };
                     banks.spawn(&roll, births, stretch.map(|slots| slots as u32));
@@ -301,7 +301,8 @@ impl Round {
         for piece in ring.pieces(turn.moving(source, parent)) {
             jobs.push(SpawnJob {
                 parent_slot: ring.slot(parent, piece) as u32,
-                first_fresh: (source.fresh.saturating_sub(piece.first_birth) * member.fan) as u32,
+                first_fresh: (source.fresh.saturating_sub(piece.first_birth)
+                    * member.slots_per_root) as u32,
                 ..turn.spawn_job(span(effect, ring, member, piece), member, ring, parent)
             });
         }
@@ -311,7 +312,7 @@ impl Round {
 impl Turn<'_> {
     /// The births at a source's root whose descendants in `member` may move in this round.
     fn moving(&self, source: &Source, member: &Member) -> Range<u64> {
-        let held = source.ring.held(self.instance.step, member.reach);
+        let held = source.ring.held(self.instance.step, member.horizon);
         match self.steps {
             0 if source.asked == 0 => 0..0,
             0 if !source.ring.is_bank() => source.fresh..held.end,
@@ -326,7 +327,7 @@ impl Turn<'_> {
             setting: self.setting,
             parent_emitter: self.effect.first_emitter + parent.emitter as u32,
             to_departure: ring.to_departure(parent) as u32,
-            brood: member.brood as u32,
+            children_each: member.children_each as u32,
             seed: self.instance.seed_of(member.emitter, 0),
             ..SpawnJob::default()
         }

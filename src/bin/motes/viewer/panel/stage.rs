@@ -6,7 +6,7 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, PointerButton, Rect, Sense, U
 use motes::{Billboard, Shading, glam::dvec2};
 
 use super::{ACCENT, BACKDROP, FAINT, Status, TEXT};
-use crate::view::{
+use crate::viewer::{
     clock::Clock,
     controls::Controls,
     orbit::Orbit,

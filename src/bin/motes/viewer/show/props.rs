@@ -9,7 +9,7 @@ use motes::{
     glam::{DMat4, DQuat, DVec3, Mat4, dvec3},
 };
 
-use crate::view::{
+use crate::viewer::{
     orbit::Orbit,
     vulkan::{Commands, Layout, Owned, Program},
 };

@@ -10,7 +10,7 @@ use motes::{
 
 use crate::{
     post::bloom_weights,
-    view::vulkan::{Attachment, Commands, Image, Layout, Owned, Program, Use, Vulkan},
+    viewer::vulkan::{Attachment, Commands, Image, Layout, Owned, Program, Use, Vulkan},
 };
 
 /// The heat map's sRGB colours for 1, 4, 16, 64, 256 and 1024 fragments.
