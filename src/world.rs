@@ -90,6 +90,11 @@ impl World {
             (BIND_VIEW, Binding::Uniform(recorder.frame.upload(bytemuck::bytes_of(camera))?)),
             (BIND_DEPTH, Binding::Image(depth.view, depth.layout)),
         ];
-        recorder.set_scene(&[&view, &self.catalog.bindings(), &self.simulation.bindings()])
+        recorder.set_scene(&[
+            &view,
+            &self.catalog.bindings(),
+            &self.catalog.textures.bindings(),
+            &self.simulation.bindings(),
+        ])
     }
 }

@@ -26,7 +26,7 @@ vec4 search_curve(uint row, float share) {
     return mix(table_row(row + 1), table_row(row + 2), along);
 }
 
-// src/catalog/curve.rs stores a curve as its values at even intervals, if its keys allow.
+// src/compile/curve.rs stores a curve as its values at even intervals, if its keys allow.
 vec4 curve_at(uint curve, float share) {
     uint first = (curve >> CURVE_GRID_BITS) * CURVE_ALIGNMENT;
     uint intervals = curve & ((1 << CURVE_GRID_BITS) - 1);

@@ -1,12 +1,13 @@
-// Textures. Every frame of every texture has its own ladder of sizes, in one texel buffer or one
-// atlas, so any mix of them shares a draw and no frame bleeds into another. src/catalog/sheet.rs
+// Textures. Every frame of every texture has its own mips, in one texel buffer or one
+// atlas, so any mix of them shares a draw and no frame bleeds into another. src/compile/texture/
 // lays them out.
 #ifndef TEXTURE_GLSL
 #define TEXTURE_GLSL
 
-#include "tables.glsl"
-#include "types.glsl"
 #include "variant.glsl"
+
+layout(binding = BIND_CELLS) uniform usamplerBuffer cells;
+layout(binding = BIND_MIP_TABLES) uniform usamplerBuffer mip_tables;
 
 // A mask, which has one colour throughout, holds in each texel the alpha of four neighbouring
 // pixels, so one fetch filters it. Any other texture holds premultiplied colours.
@@ -23,24 +24,30 @@ vec4 texel_at(int index) {
 
 // One frame of a texture, as one emitter uses it.
 struct Cell {
-    uint ladder; // its first row in `tables`
-    uint rungs; // along each side of that square table
+    uint mip_table; // its first row in `mip_tables`
+    uint steps; // along each side of that square table
     uint frame; // its column and row among a level's frames, as the high and low halves
     uint next_frame;
     vec4 extent; // the least and greatest corners of what is not clear, in the quad's coordinates
     float point_size; // the edge in pixels up to which a quad is drawn as a point
-    float hardness; // the inverse of the soft distance; for a cut-out, the least alpha
+    float hardness; // the inverse of the soft distance
     vec2 pivot;
-    uvec2 thresholds; // for a cut-out, their first rows in `tables` for this frame and the next
+    uvec2 thresholds; // for a cut-out, their first rows in `mip_tables` for this frame and the next
+    float cutoff; // for a cut-out, the least alpha that is opaque
 };
 
-Cell load_cell(View view, uint cell) {
-    uint row = view.first_cell + cell * CELL_ROWS;
-    uvec4 words = table_words(row);
-    vec4 last = table_row(row + 2);
+Cell load_cell(uint cell) {
+    int row = int(cell * CELL_ROWS);
+    uvec4 mips = texelFetch(cells, row);
+    vec4 extent = uintBitsToFloat(texelFetch(cells, row + 1));
+    vec4 edges = uintBitsToFloat(texelFetch(cells, row + 2));
+    uvec4 cutout = texelFetch(cells, row + 3);
     return Cell(
-        words.x, words.y, words.z, words.w, table_row(row + 1), last.x, last.y, last.zw,
-        table_words(row + 3).xy);
+        mips.x, mips.y, mips.z, mips.w, extent, edges.x, edges.y, edges.zw, cutout.xy, uintBitsToFloat(cutout.z));
+}
+
+uvec4 mip_row(uint row) {
+    return texelFetch(mip_tables, int(row));
 }
 
 // One size of a frame.
@@ -84,20 +91,20 @@ Level level_of(Cell cell, int start, ivec2 size) {
 
 // The level whose texels are nearest in size to pixels, for a quad `pixels` across: its address,
 // its width and height, and its index.
-uvec4 ladder_entry(Cell cell, vec2 pixels) {
-    float top = float(int(cell.rungs) - 1);
-    ivec2 rung = ivec2(clamp(log2(pixels) * float(LEVELS_PER_OCTAVE) + 0.5, 0.0, top));
-    return table_words(cell.ladder + uint(rung.y) * cell.rungs + uint(rung.x));
+uvec4 mip_entry(Cell cell, vec2 pixels) {
+    float top = float(int(cell.steps) - 1);
+    ivec2 at = ivec2(clamp(log2(pixels) * float(LEVELS_PER_OCTAVE) + 0.5, 0.0, top));
+    return mip_row(cell.mip_table + uint(at.y) * cell.steps + uint(at.x));
 }
 
 Level choose_level(Cell cell, vec2 pixels) {
-    ivec4 entry = ivec4(ladder_entry(cell, pixels));
+    ivec4 entry = ivec4(mip_entry(cell, pixels));
     return level_of(cell, entry.x, entry.yz);
 }
 
 // The level of one texel: the frame's mean.
 Level mean_level(Cell cell) {
-    return level_of(cell, int(table_words(cell.ladder).x), ivec2(1));
+    return level_of(cell, int(mip_row(cell.mip_table).x), ivec2(1));
 }
 
 vec4 texel_color(int address) {

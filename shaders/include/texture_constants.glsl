@@ -5,6 +5,8 @@
 // In descriptor set 0, after the scene's other bindings.
 const uint BIND_TEXELS = 6;
 const uint BIND_ATLAS = 7;
+const uint BIND_CELLS = 8;
+const uint BIND_MIP_TABLES = 9;
 
 // The top byte of FEATURES: the ways in which textures are stored, beside masks.
 const uint COLOR_TEXTURES = 0x10000000;

@@ -201,7 +201,6 @@ struct View {
     float margin; // pixels by which polygons exceed what they draw, for multisampling
     float spread; // 1, or 0 to collapse every polygon
     float most_light; // that the target can hold
-    uint first_cell; // its row in `tables`
     uint stride; // pixels in a row of the light buffer or the layer
     uint light_pixels; // in one copy of the light buffer
     float light_scale; // its units in a light of 1

@@ -1,4 +1,4 @@
-// Which pixels of a cut-out are opaque. src/catalog/cutout.rs finds the thresholds that keep its
+// Which pixels of a cut-out are opaque. src/compile/texture/cutout.rs finds the thresholds that keep its
 // coverage at every size.
 #ifndef CUTOUT_GLSL
 #define CUTOUT_GLSL
@@ -20,13 +20,13 @@ float cutout_dither(uvec2 pixel, uint seed) {
 
 // The least alpha of the texture that is opaque, on a quad `pixels` across whose own is `alpha`.
 float cutout_threshold(Cell cell, vec2 pixels, float next_cell, float alpha, float dither) {
-    float cutoff = cell.hardness;
+    float cutoff = cell.cutoff;
     float rise = (cutoff / max(alpha, cutoff) - cutoff) / max(1.0 - cutoff, 1e-6) * float(CUTOFF_STEPS);
     int index = clamp(int(rise), 0, int(CUTOFF_STEPS) - 1);
-    uvec2 rows = cell.thresholds + ladder_entry(cell, pixels).w * CUTOFF_STEPS + uint(index);
-    vec4 ranges = table_row(rows.x);
+    uvec2 rows = cell.thresholds + mip_entry(cell, pixels).w * CUTOFF_STEPS + uint(index);
+    vec4 ranges = uintBitsToFloat(mip_row(rows.x));
     if (uses(FRAME_BLENDING)) {
-        ranges = mix(ranges, table_row(rows.y), next_cell);
+        ranges = mix(ranges, uintBitsToFloat(mip_row(rows.y)), next_cell);
     }
     vec2 range = ranges.xy + (ranges.zw - ranges.xy) * (rise - float(index));
     return alpha < cutoff ? 2.0 : max(range.x + (range.y - range.x) * dither, 1e-20);

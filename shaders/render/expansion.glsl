@@ -39,7 +39,7 @@ Polygon polygon(uint index) {
     View view = the_view;
     Element record = load_record(takes(SORTED) ? texelFetch(pairs, int(index)).y : index);
     Paint paint = record_paint(record);
-    Cell cell = load_cell(view, paint.cell);
+    Cell cell = load_cell(paint.cell);
     vec2 blend = vec2(paint.next_cell, cell.hardness);
 
     if (uses(EXACT_CORNERS)) {

@@ -44,7 +44,7 @@ void main() {
     // An orthographic view has no angles of its own, so it borrows those of a 60 degree lens.
     float height = mix(1.1547, size.y, view.perspective);
 
-    Cell cell = load_cell(view, layer.cell);
+    Cell cell = load_cell(layer.cell);
     vec2 image_pixels = pixels;
     if (STAGE == LAYER_FILTER) {
         place = vec3(from_middle / size, 0.0);

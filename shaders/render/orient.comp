@@ -30,7 +30,7 @@ ivec4 make_record(Pose pose, Emitter emitter, View view, out Element record, out
     }
     Quad quad = orient(pose, emitter.pivot, view);
     record = pack_quad(quad);
-    Sprite sprite = project(quad, load_cell(view, pose.paint.cell).point_size, view);
+    Sprite sprite = project(quad, load_cell(pose.paint.cell).point_size, view);
     point = sprite.point;
     return visible_box(sprite, view);
 }

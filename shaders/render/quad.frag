@@ -21,7 +21,7 @@ void main() {
     if (uses(POINTS_ONLY)) {
         result = color * coverage(point.xy, vec2(1.0));
     } else if (uses(EXACT_CORNERS)) {
-        Cell cell = load_cell(the_view, uint(frames.x));
+        Cell cell = load_cell(uint(frames.x));
         vec4 texel = sample_level(choose_level(cell, pixels), blend.x, point.xy);
         result = color * texel;
         if (uses(CUTOUT)) {

@@ -94,7 +94,7 @@ void main() {
     uint part = 0;
     Appearance seen;
     bool visible = false;
-    Cell cell = load_cell(view, emitter.cells.x);
+    Cell cell = load_cell(emitter.cells.x);
     vec3 mean = mean_color(mean_level(cell), 0.0).rgb;
     while (i < end) {
         uint index, key;
@@ -110,7 +110,7 @@ void main() {
             key = sort_key(seen.pose, view);
             dither = random(seen.seed, DITHER_STREAM);
             if (uses(FLIPBOOKS | IMPOSTORS)) {
-                cell = load_cell(view, seen.pose.paint.cell);
+                cell = load_cell(seen.pose.paint.cell);
                 mean = mean_color(mean_level(cell), seen.pose.paint.next_cell).rgb;
             }
             sprite = project(orient(part_of(seen.pose, part, emitter), emitter.pivot, view), cell.point_size, view);

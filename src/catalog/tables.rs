@@ -1,11 +1,9 @@
 //! Encodes effects as the shaders read them: a struct for each emitter, and rows for all else.
 
-use std::{collections::HashMap, sync::Arc};
-
 use glam::{Quat, UVec4, Vec2, Vec3, Vec4};
 
-use super::{Look, curve::Course, sheet::Sheet};
 use crate::{
+    compile::curve::Course,
     effect::{Blend, Collider, Emitter, Force, Range, Shape, Trigger},
     layout::{self, glsl::*},
     schedule::STEPS_PER_SECOND,
@@ -14,9 +12,6 @@ use crate::{
 pub struct Tables {
     pub emitters: Vec<layout::Emitter>,
     pub rows: Vec<UVec4>,
-    pub cells: Vec<[UVec4; CELL_ROWS as usize]>,
-    /// The first row of each sheet's ladder.
-    ladders: HashMap<*const Sheet, u32>,
 }
 
 fn bits(row: Vec4) -> UVec4 {
@@ -33,7 +28,7 @@ fn flag(is_set: bool, bit: u32) -> u32 {
 
 impl Tables {
     pub fn new() -> Self {
-        Self { emitters: Vec::new(), rows: Vec::new(), cells: Vec::new(), ladders: HashMap::new() }
+        Self { emitters: Vec::new(), rows: Vec::new() }
     }
 
     /// Adds rows, and returns the first one's index and how many items of `each` rows they make.
@@ -51,49 +46,7 @@ impl Tables {
         (first / CURVE_ALIGNMENT) << CURVE_GRID_BITS | intervals
     }
 
-    /// Adds the ladder of a sheet that starts at `first` in its storage.
-    pub fn add_sheet(&mut self, sheet: &Arc<Sheet>, first: u32) {
-        let rows = sheet.ladder.entries.iter().map(|&level| {
-            let size = sheet.ladder.levels[level];
-            UVec4::new(sheet.address(first, level), size.x, size.y, level as u32)
-        });
-        let [row, _] = self.list(rows, 1);
-        self.ladders.insert(Arc::as_ptr(sheet), row);
-    }
-
-    /// Adds a cell for each frame of a look whose sheet has been added, and returns the first one's
-    /// index.
-    pub fn add_look(&mut self, look: &Look) -> u32 {
-        let first = self.cells.len() as u32;
-        let row = self.ladders[&Arc::as_ptr(&look.sheet)];
-        let ladder = &look.sheet.ladder;
-        let frames = ladder.frames.len() as u32;
-        let [thresholds, each] = self.list(look.thresholds.iter().copied().map(bits), frames);
-        // One rule for all frames, or a small quad would pop as they change.
-        let point_size =
-            ladder.frames.iter().map(|frame| frame.point_size).fold(f32::MAX, f32::min);
-        for frame in 0..frames {
-            let next = match look.loop_length {
-                Some(length) => frame - frame % length + (frame + 1) % length,
-                None => (frame + 1).min(frames - 1),
-            };
-            let [a, b] = [frame, next].map(|frame| ladder.frames[frame as usize].extent);
-            let extent = Vec4::new(a.x.min(b.x), a.y.min(b.y), a.z.max(b.z), a.w.max(b.w));
-            let last = Vec4::new(point_size, look.hardness, look.pivot.x, look.pivot.y);
-            let cuts = UVec4::new(thresholds + frame * each, thresholds + next * each, 0, 0);
-            let [frame, next] =
-                [frame, next].map(|frame| look.sheet.cell(frame)).map(|cell| cell.x << 16 | cell.y);
-            self.cells.push([
-                UVec4::new(row, ladder.rungs, frame, next),
-                bits(extent),
-                bits(last),
-                cuts,
-            ]);
-        }
-        first
-    }
-
-    pub fn add_emitter(&mut self, emitter: &Emitter, look: &Look, first_cell: u32) {
+    pub fn add_emitter(&mut self, emitter: &Emitter, tint: Vec4, first_cell: u32) {
         let (shape, shape_size, points): (_, _, &[Vec3]) = match &emitter.shape {
             Shape::Point => (SHAPE_POINT, Vec3::ZERO, &[]),
             &Shape::Ball { radius } => (SHAPE_BALL, Vec3::splat(radius), &[]),
@@ -112,7 +65,6 @@ impl Tables {
             &Shape::Line { from, to } => (SHAPE_LINE, Vec3::ZERO, &[from, to]),
             Shape::Points(points) => (SHAPE_POINTS, Vec3::ZERO, points),
         };
-        let tint = look.tint();
         let flipbook = &emitter.flipbook;
         let steps = STEPS_PER_SECOND as f32;
 
@@ -218,8 +170,8 @@ pub fn motion_features(emitter: &Emitter) -> u32 {
     forces.chain(colliders).fold(0, |all, one| all | one)
 }
 
-/// The features that drawing `emitter` needs, whatever its billboard mode.
-pub fn look_features(emitter: &Emitter, look: &Look) -> u32 {
+/// The features that drawing `emitter` needs, whatever its billboard mode and texture.
+pub fn look_features(emitter: &Emitter) -> u32 {
     let level = Range::from(0.0);
     let courses = [Course::of_color(emitter), Course::of_size(emitter)];
     let flipbook = &emitter.flipbook;
@@ -228,6 +180,5 @@ pub fn look_features(emitter: &Emitter, look: &Look) -> u32 {
         | flag(courses.iter().any(|course| course.grid().is_none()), SEARCHED_CURVES)
         | flag(emitter.frame_count() > 1, if flipbook.impostor { IMPOSTORS } else { FLIPBOOKS })
         | flag(flipbook.blend, FRAME_BLENDING)
-        | look.sheet.storage.feature()
         | flag(emitter.soft > 0.0, SOFT)
 }

@@ -1,1 +1,5 @@
 //! An effect made ready on any thread: its programs, materials, tables and mips. No Vulkan here.
+
+pub mod curve;
+pub mod light;
+pub mod texture;

@@ -39,6 +39,7 @@ pub use parameter::Value;
 pub use physics::{Collider, Force};
 pub use scene::{Background, Foreground, Lens, Mapping, Post, ToneMap};
 pub use shape::Shape;
+pub(crate) use texture::TextureUse;
 pub use texture::{Alpha, Encoding, Generated, Image, ImageFile, Texture};
 pub use value::{Curve, Range};
 

@@ -32,10 +32,12 @@ pub type Bindings<'a> = [(u32, Binding<'a>)];
 /// A binding's number, type and length.
 type Slot = (u32, Type, u32);
 
-const SCENE: [Slot; 8] = [
+const SCENE: [Slot; 10] = [
     (BIND_VIEW, Type::UNIFORM_BUFFER, 1),
     (BIND_EMITTERS, Type::STORAGE_BUFFER, 1),
     (BIND_TABLES, Type::UNIFORM_TEXEL_BUFFER, 1),
+    (BIND_CELLS, Type::UNIFORM_TEXEL_BUFFER, 1),
+    (BIND_MIP_TABLES, Type::UNIFORM_TEXEL_BUFFER, 1),
     (BIND_TEXELS, Type::UNIFORM_TEXEL_BUFFER, 1),
     (BIND_STATES, Type::STORAGE_BUFFER, MAX_CHUNKS),
     (BIND_STATE_TEXELS, Type::UNIFORM_TEXEL_BUFFER, MAX_CHUNKS),

@@ -223,12 +223,11 @@ shared! {
         margin: f32,
         spread: f32,
         most_light: f32,
-        first_cell: u32,
         stride: u32,
         light_pixels: u32,
         light_scale: f32,
         zero: u32,
-    } + 2 words
+    } + 3 words
 
     struct Survey {
         alive: u32,

@@ -18,7 +18,7 @@ pub fn record(
     let find = || {
         let effect = catalog.effects.get(view.options.layers?)?;
         let layer = pick(effect)?;
-        Some((layer, effect.cell_of(&layer)?))
+        Some((layer, catalog.textures.first_cell(effect.textures, layer.user)?))
     };
     let Some((layer, cell)) = find() else { return Ok(()) };
     // A background lies on the far plane, so it fills in around whatever the host has drawn.

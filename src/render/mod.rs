@@ -12,6 +12,7 @@ mod options;
 pub mod quads;
 mod route;
 mod scratch;
+pub mod textures;
 pub mod tiles;
 mod view;
 

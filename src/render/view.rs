@@ -92,7 +92,6 @@ impl View {
     ) -> Result<()> {
         (self.options, self.route) = (self.wanted, Route::default());
         self.optics = Optics::new(camera, &self.target)?;
-        self.optics.block.first_cell = catalog.first_cell;
         self.optics.block.spread = (self.options.shading != Shading::Collapsed).into();
         let batches = [&mut self.cutouts, &mut self.blended];
         Batch::gather(batches, catalog, simulation, &self.options, &self.optics);

@@ -146,16 +146,16 @@ impl<'de> Visitor<'de> for Forms {
 }
 
 /// A place in an effect that holds a texture.
-#[derive(Clone, Copy)]
-pub(super) enum Slot {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum TextureUse {
     Emitter(usize),
     Background,
     Foreground,
 }
 
-impl Slot {
+impl TextureUse {
     /// Places `fault` at the key that names this slot's texture.
-    pub fn blame(self, fault: Fault) -> Fault {
+    pub(super) fn blame(self, fault: Fault) -> Fault {
         match self {
             Self::Emitter(index) => fault.under("texture").under_item("emitter", index),
             Self::Background => fault.under("image").under("background"),
@@ -173,11 +173,21 @@ impl Effect {
         files
     }
 
-    pub(super) fn textures(&self) -> impl Iterator<Item = (Slot, &Texture)> {
+    pub(super) fn textures(&self) -> impl Iterator<Item = (TextureUse, &Texture)> {
         let filter = self.foreground.iter().flat_map(|layer| &layer.image);
-        (self.emitters.iter().enumerate().map(|(i, emitter)| (Slot::Emitter(i), &emitter.texture)))
-            .chain(self.background.image.iter().map(|image| (Slot::Background, image)))
-            .chain(filter.map(|image| (Slot::Foreground, image)))
+        (self
+            .emitters
+            .iter()
+            .enumerate()
+            .map(|(i, emitter)| (TextureUse::Emitter(i), &emitter.texture)))
+        .chain(self.background.image.iter().map(|image| (TextureUse::Background, image)))
+        .chain(filter.map(|image| (TextureUse::Foreground, image)))
+    }
+
+    /// The same, and the plain one with which a foreground that has no image is drawn.
+    pub(crate) fn drawn_textures(&self) -> impl Iterator<Item = (TextureUse, &Texture)> {
+        let plain = self.foreground.as_ref().filter(|layer| layer.image.is_none());
+        self.textures().chain(plain.map(|_| (TextureUse::Foreground, &Texture::Square)))
     }
 
     fn textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {

@@ -6,8 +6,8 @@ use glam::UVec2;
 
 use super::bounds::Check;
 use crate::{
-    catalog::texel_count,
-    effect::{Effect, Emitter, Texture, error::Fault, limits, texture::Slot},
+    compile::texture::sheet::texel_count,
+    effect::{Effect, Emitter, Texture, error::Fault, limits, texture::TextureUse},
 };
 
 /// What the textures seen so far would take once loaded. Uses that are alike share it.
@@ -26,14 +26,11 @@ type Sheet = (usize, UVec2, u32);
 
 pub fn check(effect: &Effect) -> Check {
     let mut footprint = Footprint::default();
-    // A foreground with no image is drawn with a plain one.
-    let plain = effect.foreground.as_ref().filter(|layer| layer.image.is_none());
-    let plain = plain.map(|_| (Slot::Foreground, &Texture::Square));
-    for (slot, texture) in effect.textures().chain(plain) {
+    for (slot, texture) in effect.drawn_textures() {
         let (index, size) = footprint.add_texture(texture).map_err(|fault| slot.blame(fault))?;
         let emitter = match slot {
-            Slot::Emitter(index) => Some((index, &effect.emitters[index])),
-            Slot::Background | Slot::Foreground => None,
+            TextureUse::Emitter(index) => Some((index, &effect.emitters[index])),
+            TextureUse::Background | TextureUse::Foreground => None,
         };
         let (grid, frames) = emitter.map_or((UVec2::ONE, 1), |(_, e)| (e.grid(), e.frame_count()));
         let at_flipbook = |fault: Fault| match emitter {

@@ -6,7 +6,7 @@
 
 use glam::{Vec2, Vec4};
 
-use super::ladder::{Ladder, Plane};
+use super::mips::{Mips, Plane};
 use crate::layout::glsl::CUTOFF_STEPS;
 
 /// The most by which storing an alpha changes it, as a share of it.
@@ -18,12 +18,12 @@ const FEWEST_PASSES: f32 = 32.0;
 ///
 /// A particle's own alpha raises the cutoff, as far as 1. Each row has the range of thresholds at
 /// the start of one step of that rise, and then the range at its end.
-pub fn thresholds(ladder: &Ladder, cutoff: f32) -> Vec<Vec4> {
+pub fn thresholds(mips: &Mips, cutoff: f32) -> Vec<Vec4> {
     let cutoffs: [f32; CUTOFF_STEPS as usize + 1] =
         std::array::from_fn(|step| cutoff + (1.0 - cutoff) * step as f32 / CUTOFF_STEPS as f32);
     // The frames share a budget of samples, so the work does not grow with their size.
     let samples = |plane: &Plane, budget: u32| {
-        let most = (budget / ladder.grid.frames).max(256);
+        let most = (budget / mips.grid.frames).max(256);
         plane.size.element_product().saturating_mul(32).clamp(256, most)
     };
 
@@ -31,8 +31,8 @@ pub fn thresholds(ladder: &Ladder, cutoff: f32) -> Vec<Vec4> {
     let mut add = |ranges: [Vec2; CUTOFF_STEPS as usize + 1]| {
         rows.extend(ranges.array_windows().map(|&[start, end]| Vec4::from((start, end))));
     };
-    for frame in 0..ladder.grid.frames {
-        let planes = ladder.planes(frame);
+    for frame in 0..mips.grid.frames {
+        let planes = mips.planes(frame);
         let full = alphas(&planes[0], samples(&planes[0], 1 << 20));
         let coverages = cutoffs.map(|cutoff| {
             full.iter().filter(|&&alpha| alpha >= cutoff).count() as f32 / full.len() as f32

@@ -8,13 +8,12 @@ use std::sync::Arc;
 use ash::vk;
 use glam::UVec2;
 
-use super::{
-    ladder::Ladder,
-    packing::{Limit, Packer, Placement, area},
-    sheet::{Sheet, Stored, TEXEL_BYTES, atlas_address},
-};
 use crate::{
     Result,
+    compile::texture::{
+        packing::{Limit, Packer, Placement, area},
+        sheet::{Sheet, Stored, TEXEL_BYTES, Texel, atlas_address},
+    },
     gpu::{Binding, Device, Hazard, Image, Recorder, Sampler, is_worth_shrinking},
     layout::glsl::ATLAS_ROW_BITS,
 };
@@ -41,6 +40,13 @@ fn new_image(device: &Arc<Device>, size: UVec2) -> Result<Image> {
     Image::new(device, "motes atlas", size, vk::Format::R16G16B16A16_SFLOAT, usage)
 }
 
+pub fn limit(device: &Device) -> Limit {
+    Limit {
+        edge: device.limits.max_image_dimension2_d.min(1 << ATLAS_ROW_BITS),
+        area: device.binding_bytes.min(device.heap_bytes / 8) / TEXEL_BYTES,
+    }
+}
+
 impl Atlas {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         Ok(Self {
@@ -48,10 +54,7 @@ impl Atlas {
             sampler: Sampler::bilinear_in_texels(device)?,
             stored: Vec::new(),
             packer: Packer::new(UVec2::ONE),
-            limit: Limit {
-                edge: device.limits.max_image_dimension2_d.min(1 << ATLAS_ROW_BITS),
-                area: device.binding_bytes.min(device.heap_bytes / 8) / TEXEL_BYTES,
-            },
+            limit: limit(device),
             is_current: false,
         })
     }
@@ -69,12 +72,11 @@ impl Atlas {
         })
     }
 
-    /// Adds a sheet of `ladder`, if room can be made for one.
-    pub fn add(&mut self, ladder: &Ladder) -> Option<Arc<Sheet>> {
-        let sheet = Sheet::packed(ladder, self.limit)?;
+    /// Adds a sheet, if room can be made for one.
+    pub fn add(&mut self, sheet: Sheet, texels: Vec<Texel>) -> Option<Arc<Sheet>> {
         let packed = self.packer.insert(sheet.size).or_else(|| self.grow(sheet.size))?;
         let place = Place { packed, held_at: packed.corner };
-        Some(self.stored.push_mut(Stored::new(sheet, place)).sheet.clone())
+        Some(self.stored.push_mut(Stored::new(sheet, texels, place)).sheet.clone())
     }
 
     pub fn prune(&mut self) {

@@ -1,12 +1,12 @@
-//! A ladder's texels, laid out and encoded as `shaders/include/texture.glsl` reads them.
+//! A texture's mips, laid out and encoded as `shaders/include/texture.glsl` reads them.
 
 use std::sync::Arc;
 
-use glam::{UVec2, Vec4, uvec2};
+use glam::{UVec2, UVec4, Vec4, uvec2};
 use half::{bf16, f16};
 
 use super::{
-    ladder::{self, Ladder, Plane},
+    mips::{self, Mips, Plane},
     packing::{Limit, Packer, area},
 };
 use crate::layout::glsl::*;
@@ -58,17 +58,17 @@ impl Storage {
 ///
 /// They reach beyond `limits::LIGHT`, and are the finer down to 2⁻¹⁷. Below that they are out by up
 /// to 2⁻²⁵, which must be within 0.4% of each channel's mean, and far too dark to see.
-pub fn suits_half_floats(ladder: &Ladder, gain: f32) -> bool {
+pub fn suits_half_floats(mips: &Mips, gain: f32) -> bool {
     const FAINT: f32 = 1.0 / (1 << 17) as f32;
     /// The error is then a tenth of the darkest step of 8-bit sRGB.
     const MOST_GAIN: f32 = 1024.0;
-    let mean = ladder.mean;
+    let mean = mips.mean;
     gain <= MOST_GAIN && (mean.cmpeq(Vec4::ZERO) | mean.cmpge(Vec4::splat(FAINT))).all()
 }
 
 /// The length of a [linear](Sheet::linear) sheet of so many frames of `full` pixels.
 pub fn texel_count(full: UVec2, frames: u32) -> u64 {
-    let (.., levels) = ladder::sizes(full);
+    let (.., levels) = mips::sizes(full);
     // Filtering the last texel reads one row on, with a weight of 0.
     levels.into_iter().map(area).sum::<u64>() * u64::from(frames) + u64::from(full.x) + 2
 }
@@ -80,7 +80,7 @@ pub fn atlas_address(texel: UVec2) -> u32 {
 
 /// Every level of every frame of a texture, in one piece that can be put anywhere in its storage.
 pub struct Sheet {
-    pub ladder: Ladder,
+    pub mips: Mips,
     pub storage: Storage,
     /// In texels. A sheet for the texel buffer is one long row.
     pub size: UVec2,
@@ -92,30 +92,30 @@ pub struct Sheet {
 
 impl Sheet {
     /// For the texel buffer, with one level after another, and in each one frame after another.
-    pub fn linear(ladder: Ladder) -> Self {
+    pub fn linear(mips: Mips) -> Self {
         let mut end = 0;
         let append = |size: &UVec2| {
             let corner = uvec2(end, 0);
-            end += size.element_product() * ladder.grid.frames;
+            end += size.element_product() * mips.grid.frames;
             corner
         };
-        let corners = ladder.levels.iter().map(append).collect();
-        let size = uvec2(texel_count(ladder.levels[0], ladder.grid.frames) as u32, 1);
-        let storage = if ladder.tint.is_some() { Storage::Mask } else { Storage::Color };
-        Self { ladder, storage, size, columns: 1, corners }
+        let corners = mips.levels.iter().map(append).collect();
+        let size = uvec2(texel_count(mips.levels[0], mips.grid.frames) as u32, 1);
+        let storage = if mips.tint.is_some() { Storage::Mask } else { Storage::Color };
+        Self { mips, storage, size, columns: 1, corners }
     }
 
     /// For the atlas, if its levels can be packed within `limit`.
-    pub fn packed(ladder: &Ladder, limit: Limit) -> Option<Self> {
-        let (frames, full) = (ladder.grid.frames, ladder.levels[0].as_vec2());
+    pub fn packed(mips: &Mips, limit: Limit) -> Option<Self> {
+        let (frames, full) = (mips.grid.frames, mips.levels[0].as_vec2());
         // Levels that are nearly square pack best.
         let rows = ((frames as f32 * full.x / full.y).sqrt().round() as u32).clamp(1, frames);
         let columns = frames.div_ceil(rows);
         let grid = uvec2(columns, frames.div_ceil(columns));
-        let sizes: Vec<_> = ladder.levels.iter().map(|size| size * grid).collect();
+        let sizes: Vec<_> = mips.levels.iter().map(|size| size * grid).collect();
         let (packer, places) = Packer::fit(&sizes, 0, limit)?;
         Some(Self {
-            ladder: ladder.clone(),
+            mips: mips.clone(),
             storage: Storage::Atlas,
             size: packer.size(),
             columns,
@@ -128,14 +128,18 @@ impl Sheet {
         uvec2(frame % self.columns, frame / self.columns)
     }
 
-    /// The address of a level, when the sheet starts at `first` in its storage.
-    pub fn address(&self, first: u32, level: usize) -> u32 {
-        self.storage.address_bits() | (first + atlas_address(self.corners[level]))
+    /// The level for each width and height of quad, when the sheet starts at `first` in its storage.
+    pub fn mip_table(&self, first: u32) -> impl Iterator<Item = UVec4> {
+        self.mips.entries.iter().map(move |&level| {
+            let address = first + atlas_address(self.corners[level]);
+            let size = self.mips.levels[level];
+            UVec4::new(self.storage.address_bits() | address, size.x, size.y, level as u32)
+        })
     }
 
     /// The index in [`texels`](Self::texels) at which row `y` of a frame starts.
     fn row_start(&self, level: usize, frame: u32, y: u32) -> usize {
-        let (corner, size) = (self.corners[level], self.ladder.levels[level]);
+        let (corner, size) = (self.corners[level], self.mips.levels[level]);
         let pitch = if self.storage == Storage::Atlas { self.size.x } else { size.x };
         let start = corner + self.cell(frame) * size;
         ((start.y + y) * pitch + start.x) as usize
@@ -144,8 +148,8 @@ impl Sheet {
     /// Row by row.
     pub fn texels(&self) -> Vec<Texel> {
         let mut texels = vec![Texel::default(); area(self.size) as usize];
-        for frame in 0..self.ladder.grid.frames {
-            for (level, plane) in self.ladder.planes(frame).iter().enumerate() {
+        for frame in 0..self.mips.grid.frames {
+            for (level, plane) in self.mips.planes(frame).iter().enumerate() {
                 for y in 0..plane.size.y {
                     let row = &mut texels[self.row_start(level, frame, y)..];
                     for (x, texel) in (0..plane.size.x).zip(row) {
@@ -167,8 +171,8 @@ pub struct Stored<Place> {
 }
 
 impl<Place> Stored<Place> {
-    pub fn new(sheet: Sheet, place: Place) -> Self {
-        Self { pending: Some(sheet.texels()), sheet: Arc::new(sheet), place }
+    pub fn new(sheet: Sheet, texels: Vec<Texel>, place: Place) -> Self {
+        Self { pending: Some(texels), sheet: Arc::new(sheet), place }
     }
 
     /// Whether no effect holds it.
@@ -186,7 +190,7 @@ mod tests {
     use glam::Vec3;
     use proptest::prelude::*;
 
-    use super::{super::ladder::Grid, *};
+    use super::{super::mips::Grid, *};
     use crate::effect::{Image, seeded};
 
     const ROOMY: Limit = Limit { edge: 16384, area: u64::MAX };
@@ -198,9 +202,9 @@ mod tests {
         {
             let image = Arc::new(Image::from_fn(width, height, |_, _| Vec4::ONE));
             let grid = Grid { cells: UVec2::splat(cells), frames: cells * cells };
-            let ladder = Ladder::new(image, grid);
-            let packed = area(Sheet::packed(&ladder, ROOMY).unwrap().size);
-            let share = packed as f64 / area(Sheet::linear(ladder).size) as f64;
+            let mips = Mips::new(image, grid);
+            let packed = area(Sheet::packed(&mips, ROOMY).unwrap().size);
+            let share = packed as f64 / area(Sheet::linear(mips).size) as f64;
             println!("{width}×{height} in {cells}²: {share}");
             assert!(
                 share < 1.35,
@@ -216,21 +220,21 @@ mod tests {
         fn every_level_keeps_its_frames_mean(width in 1..90_u32, height in 1..90_u32, frames in 1..6_u32) {
             let color = |x: u32, y: u32| Vec4::new((x / width) as f32, (x * y % 7) as f32, 1.0, (x + y) as f32 % 3.0 / 2.0);
             let image = Arc::new(Image::from_fn(width * frames, height, color));
-            let ladder = Ladder::new(image, Grid { cells: uvec2(frames, 1), frames });
-            prop_assume!(ladder.tint.is_none());
-            prop_assert_eq!(ladder.levels[*ladder.entries.last().unwrap()], uvec2(width, height));
+            let mips = Mips::new(image, Grid { cells: uvec2(frames, 1), frames });
+            prop_assume!(mips.tint.is_none());
+            prop_assert_eq!(mips.levels[*mips.entries.last().unwrap()], uvec2(width, height));
 
-            for sheet in [Sheet::packed(&ladder, ROOMY).unwrap(), Sheet::linear(ladder)] {
+            for sheet in [Sheet::packed(&mips, ROOMY).unwrap(), Sheet::linear(mips)] {
                 let texels = sheet.texels();
                 let decode = |texel: &Texel| Vec4::from_array(texel.map(|bits| match sheet.storage {
                     Storage::Atlas => f16::from_bits(bits).to_f32(),
                     _ => bf16::from_bits(bits).to_f32(),
                 }));
-                prop_assert!(texels.iter().all(|texel| decode(texel).truncate().cmple(sheet.ladder.peak).all()));
+                prop_assert!(texels.iter().all(|texel| decode(texel).truncate().cmple(sheet.mips.peak).all()));
                 for frame in 0..frames {
                     let pixels = (0..width * height).map(|i| color(frame * width + i % width, i / width));
                     let expected = pixels.map(|p| p * Vec3::splat(p.w).extend(1.0)).sum::<Vec4>() / (width * height) as f32;
-                    for (level, size) in sheet.ladder.levels.iter().enumerate() {
+                    for (level, size) in sheet.mips.levels.iter().enumerate() {
                         let rows = (0..size.y).map(|y| &texels[sheet.row_start(level, frame, y)..][..size.x as usize]);
                         let mean = rows.flatten().map(decode).sum::<Vec4>() / size.element_product() as f32;
                         prop_assert!(mean.abs_diff_eq(expected, 4e-3 * expected.max_element()), "{size}");

@@ -4,9 +4,9 @@ use std::{ops::Range, sync::Arc};
 
 use ash::vk;
 
-use super::sheet::{Sheet, Stored, TEXEL_BYTES};
 use crate::{
     Error, Result,
+    compile::texture::sheet::{Sheet, Stored, TEXEL_BYTES, Texel},
     gpu::{Arena, Buffer, Device, Hazard, Move, Recorder},
 };
 
@@ -30,13 +30,13 @@ impl TexelBuffer {
         self.stored.iter().map(|stored| (&stored.sheet, stored.place.start as u32))
     }
 
-    pub fn add(&mut self, sheet: Sheet) -> Result<Arc<Sheet>> {
+    pub fn add(&mut self, sheet: Sheet, texels: Vec<Texel>) -> Result<Arc<Sheet>> {
         let place = self.arena.claim(sheet.size.x.into()).ok_or_else(|| {
             Error::Unsupported(
                 "the textures do not fit on this device: use fewer or smaller ones".into(),
             )
         })?;
-        Ok(self.stored.push_mut(Stored::new(sheet, place)).sheet.clone())
+        Ok(self.stored.push_mut(Stored::new(sheet, texels, place)).sheet.clone())
     }
 
     pub fn prune(&mut self) {

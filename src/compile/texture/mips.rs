@@ -1,4 +1,4 @@
-//! A texture's frames at a ladder of sizes, as `shaders/include/texture.glsl` samples them.
+//! A texture's frames at a range of sizes, as `shaders/include/texture.glsl` samples them.
 //!
 //! The sizes are a quarter of an octave apart, where a mip chain's are a whole one. So a quad takes
 //! one level whose texels match its pixels, and no second level has to be blended in. Thin quads
@@ -36,12 +36,12 @@ impl Grid {
 
 /// The sizes that a texture's frames come in, and what they hold.
 #[derive(Clone)]
-pub struct Ladder {
+pub struct Mips {
     pub grid: Grid,
     /// The distinct sizes, largest first.
     pub levels: Vec<UVec2>,
     /// The length of each side of `entries`.
-    pub rungs: u32,
+    pub steps: u32,
     /// The index of the level for each width and height of quad.
     pub entries: Vec<usize>,
     /// The one colour of a mask.
@@ -51,7 +51,7 @@ pub struct Ladder {
     /// Of all the frames, premultiplied.
     pub mean: Vec4,
     pub frames: Vec<Outline>,
-    image: Arc<Image>,
+    pub image: Arc<Image>,
 }
 
 /// What one frame covers.
@@ -70,10 +70,10 @@ pub struct Plane {
     pixels: Vec<Vec4>,
 }
 
-impl Ladder {
+impl Mips {
     pub fn new(image: Arc<Image>, grid: Grid) -> Self {
         let full = grid.cell_size(&image);
-        let (rungs, sizes, levels) = sizes(full);
+        let (steps, sizes, levels) = sizes(full);
         let index_of = |size| levels.partition_point(|level| order(level) < order(size));
 
         let mut colors =
@@ -88,7 +88,7 @@ impl Ladder {
             });
         Self {
             grid,
-            rungs,
+            steps,
             entries: sizes.iter().map(index_of).collect(),
             levels,
             tint,
@@ -120,16 +120,16 @@ impl Ladder {
     }
 }
 
-/// For frames of `full` pixels: the rungs, the size at each pair of them, and the distinct sizes.
+/// For frames of `full` pixels: the steps, the size at each pair of them, and the distinct sizes.
 pub fn sizes(full: UVec2) -> (u32, Vec<UVec2>, Vec<UVec2>) {
-    let rungs =
+    let steps =
         (f64::from(full.max_element()).log2() * f64::from(LEVELS_PER_OCTAVE)).ceil() as u32 + 1;
     let sizes: Vec<_> =
-        (0..rungs * rungs).map(|i| level_size(full, uvec2(i % rungs, i / rungs), rungs)).collect();
+        (0..steps * steps).map(|i| level_size(full, uvec2(i % steps, i / steps), steps)).collect();
     let mut levels = sizes.clone();
     levels.sort_by_key(order);
     levels.dedup();
-    (rungs, sizes, levels)
+    (steps, sizes, levels)
 }
 
 /// Largest first.
@@ -146,27 +146,27 @@ fn ceil_to_bfloat(value: f32) -> f32 {
     f32::from_bits(value.to_bits().next_multiple_of(1 << 16))
 }
 
-/// The size of the level for a quad of `2^(rung / 4)` pixels along each edge.
-fn level_size(full: UVec2, rung: UVec2, rungs: u32) -> UVec2 {
-    let octaves = rung.as_vec2() / LEVELS_PER_OCTAVE as f32;
+/// The size of the level for a quad of `2^(step / 4)` pixels along each edge.
+fn level_size(full: UVec2, step: UVec2, steps: u32) -> UVec2 {
+    let octaves = step.as_vec2() / LEVELS_PER_OCTAVE as f32;
     let wanted = octaves.exp2().round().as_uvec2();
     if wanted.min_element() <= 8 {
         return wanted.map(|n| if n <= 8 { n } else { 1 << n.ilog2().min(6) }).min(full);
     }
-    if rung.min_element() == rungs - 1 {
+    if step.min_element() == steps - 1 {
         return full;
     }
     // The steps widen as levels grow, where their memory matters and a step shows less.
     let top = (full.max_element() as f32).log2();
     let long_edge = top + (octaves - full.as_vec2().log2()).min_element().min(0.0);
-    let steps = if long_edge <= 6.0 {
+    let per_octave = if long_edge <= 6.0 {
         4.0
     } else if long_edge <= 10.0 {
         2.0
     } else {
         1.0
     };
-    let scale = (((long_edge - top) * steps).round() / steps).exp2();
+    let scale = (((long_edge - top) * per_octave).round() / per_octave).exp2();
     (full.as_vec2() * scale).round().as_uvec2().max(UVec2::ONE)
 }
 
