@@ -6,7 +6,8 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 use serde::Deserialize;
 
 use super::{
-    Blend, Code, Collider, Curve, Flipbook, Force, Range, Shape, Texture, Value, file::defaults,
+    Binding, Blend, Code, Collider, Curve, Flipbook, Force, Range, Shape, Texture, Value,
+    file::defaults,
 };
 use crate::effect::billboard::Billboard;
 
@@ -133,6 +134,10 @@ pub struct Emitter {
     pub code: Option<Code>,
     /// What each particle stores for that code, with its value at birth.
     pub attributes: BTreeMap<String, Value>,
+
+    /// The keys that name a parameter. Each holds that one's value.
+    #[serde(skip)]
+    pub bindings: Vec<Binding>,
 }
 
 impl Default for Emitter {
@@ -189,6 +194,7 @@ impl Default for Emitter {
             stretch: 0.0,
             code: None,
             attributes: BTreeMap::new(),
+            bindings: Vec::new(),
         }
     }
 }

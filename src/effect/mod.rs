@@ -13,7 +13,7 @@ mod hints;
 mod identify;
 pub mod limits;
 pub(crate) mod names;
-mod parameter;
+pub(crate) mod parameter;
 mod physics;
 mod population;
 mod scene;
@@ -35,7 +35,7 @@ pub use code::Code;
 pub use emitter::{Burst, Emitter, Motion, Space, Trigger};
 pub use error::{EffectError, Warning};
 pub use names::UnknownName;
-pub use parameter::Value;
+pub use parameter::{Binding, Reach, Value};
 pub use physics::{Collider, Force};
 pub use scene::{Background, Foreground, Lens, Mapping, Post, ToneMap};
 pub use shape::Shape;
@@ -53,6 +53,9 @@ pub struct Effect {
     pub emitters: Vec<Emitter>,
     /// The default of each value that keys and code can name, and that an instance can change.
     pub parameters: BTreeMap<String, Value>,
+    /// The keys outside the emitters that name a parameter.
+    #[serde(skip)]
+    pub bindings: Vec<Binding>,
     /// What lies behind everything.
     pub background: Background,
     /// A filter in front of everything.
@@ -70,6 +73,7 @@ impl Default for Effect {
         Self {
             emitters: Vec::new(),
             parameters: BTreeMap::new(),
+            bindings: Vec::new(),
             background: Background::default(),
             foreground: None,
             camera: Lens::default(),

@@ -3,6 +3,7 @@
 mod keys;
 mod quantity;
 mod reader;
+mod references;
 #[cfg(feature = "schema")]
 mod schema;
 mod syntax;
@@ -134,7 +135,8 @@ fn read(
         fault.at(span)
     };
     let effect = build(root, base_dir).map_err(|fault| report(locate(fault)))?;
-    let doubts = effect.doubts(|path| root.states(path)).into_iter();
+    let unused = effect.unused_parameters().map(|(name, fault)| root.at_parameter(name, fault));
+    let doubts = effect.doubts(|path| root.states(path)).into_iter().chain(unused);
     let mut warnings: Vec<_> = doubts.map(|f| locate(f).into_warning(Some(&source))).collect();
     warnings.sort_by_key(|warning| warning.line);
     Ok((effect, warnings))
@@ -142,6 +144,7 @@ fn read(
 
 fn build(root: Node, base_dir: &Path) -> Result<Effect, Fault> {
     let mut effect = Effect::deserialize(root)?;
+    references::bind(&mut effect, root)?;
     let states_up = root.states(&[Step::Key("camera"), Step::Key("up")]);
     if !states_up && effect.camera.looks_along_up() {
         effect.camera.up = DVec3::NEG_Z;

@@ -11,10 +11,11 @@ use serde::{
     },
 };
 
+use super::references::reference;
 use crate::effect::{Curve, Range, Value, srgb};
 
 /// A value that a file writes as a number, a list of numbers or text.
-pub trait Quantity: Copy {
+pub trait Quantity: Copy + Default {
     /// Completes "expected …".
     const FORMS: &str;
 
@@ -178,7 +179,8 @@ impl<'de, Q: Quantity, T: Table + Deserialize<'de>> Visitor<'de> for Forms<Q, T>
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
-        self.accept(Q::from_text(text.trim()), "this text")
+        let value = reference(text).map(|_| Q::default()).or_else(|| Q::from_text(text.trim()));
+        self.accept(value, "this text")
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {

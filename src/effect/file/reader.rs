@@ -1,21 +1,22 @@
 //! Feeds parsed TOML to serde. Unlike `toml`'s own deserializer, it takes `1e6` for a count and
 //! any spelling of a variant, refuses surplus items, and words its errors for a file's author.
 
-use std::{fmt::Display, ops::Range};
+use std::{fmt::Display, iter, ops::Range};
 
 use serde::de::{
     self, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor,
-    value::StrDeserializer,
+    value::{SeqDeserializer, StrDeserializer},
 };
 use toml::{
     Spanned,
     de::{DeString, DeValue},
 };
 
+use super::references::reference;
 use crate::effect::{
     UnknownName,
     error::{Fault, Step},
-    names,
+    hints, names,
 };
 
 impl de::Error for Fault {
@@ -53,6 +54,12 @@ impl<'a> Node<'a> {
         next.map_or(self.0.span(), |next| next.locate(rest))
     }
 
+    /// Places `fault` at the default of the parameter `name`.
+    pub fn at_parameter(self, name: &str, fault: Fault) -> Fault {
+        let parameter = self.get("parameters").and_then(|table| table.get(name));
+        fault.at(parameter.unwrap_or(self).0.span())
+    }
+
     /// Whether the file states the value at `path`.
     pub fn states(self, path: &[Step]) -> bool {
         path.iter().try_fold(self, |node, &step| node.child(step)).is_some()
@@ -67,13 +74,17 @@ impl<'a> Node<'a> {
     }
 
     /// The key and value of a table that has no other.
-    fn tagged(self) -> Option<(&'a Spanned<DeString<'a>>, Self)> {
+    pub fn tagged(self) -> Option<(&'a Spanned<DeString<'a>>, Self)> {
         let table = self.0.get_ref().as_table().filter(|table| table.len() == 1)?;
         table.iter().next().map(|(tag, value)| (tag, Node(value)))
     }
 
     fn read<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Fault> {
         seed.deserialize(self).map_err(|fault| fault.at(self.0.span()))
+    }
+
+    fn names_parameter(self) -> bool {
+        self.0.get_ref().as_str().and_then(reference).is_some()
     }
 
     fn expected(self, what: impl Display) -> Fault {
@@ -85,13 +96,21 @@ impl<'a> Node<'a> {
             DeValue::Array(items) => format!("a list of {}", items.len()),
             DeValue::Table(_) => "a table".into(),
         };
-        Fault::new(format!("expected {what}, not {found}")).at(self.0.span())
+        let fault = Fault::new(format!("expected {what}, not {found}")).at(self.0.span());
+        match self.names_parameter() {
+            true => fault.help("only a number, vector or colour can name a parameter"),
+            false => fault,
+        }
     }
 
     fn number(self) -> Result<f64, Fault> {
         let number = match self.0.get_ref() {
             DeValue::Integer(n) => i128::from_str_radix(n.as_str(), n.radix()).ok().map(|n| n as _),
             DeValue::Float(n) => n.as_str().parse().ok(),
+            _ if self.names_parameter() => Some(0.0),
+            DeValue::String(text) => {
+                return Err(self.expected("a number").help(hints::for_quoted_number(text)));
+            }
             _ => return Err(self.expected("a number")),
         };
         number.ok_or_else(|| Fault::new("this number is too large"))
@@ -159,6 +178,9 @@ impl<'de> Deserializer<'de> for Node<'_> {
     ) -> Result<V::Value, Fault> {
         match self.0.get_ref() {
             DeValue::Array(items) if items.len() == length => self.deserialize_any(visitor),
+            _ if self.names_parameter() => {
+                visitor.visit_seq(SeqDeserializer::new(iter::repeat_n(0.0, length)))
+            }
             _ => Err(self.expected(format!("a list of {length} numbers"))),
         }
     }

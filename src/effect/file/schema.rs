@@ -3,7 +3,12 @@
 use std::borrow::Cow;
 
 use glam::{Vec2, Vec3, Vec4};
-use schemars::{JsonSchema, Schema, SchemaGenerator, generate::SchemaSettings, json_schema};
+use schemars::{
+    JsonSchema, Schema, SchemaGenerator,
+    generate::SchemaSettings,
+    json_schema,
+    transform::{RecursiveTransform, Transform},
+};
 
 use super::{Plain, VERSION};
 use crate::effect::{Curve, Effect, ImageFile, Range, Texture, Value};
@@ -13,6 +18,7 @@ impl Effect {
     pub fn schema() -> Schema {
         // Draft 7 is the one that TOML editors support.
         let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<Self>();
+        RecursiveTransform(allow_parameter).transform(&mut schema);
         let version = json_schema!({
             "description": "The version of the file format.",
             "type": "integer",
@@ -22,6 +28,11 @@ impl Effect {
         });
         if let Some(keys) = schema.get_mut("properties") {
             keys["version"] = version.into();
+            let parameters = &mut keys["parameters"];
+            parameters["propertyNames"] = json_schema!({ "pattern": format!("^{NAME}$") }).into();
+            parameters["additionalProperties"] =
+                json_schema!({ "anyOf": [{ "type": "number" }, numbers(2, 4), hex_color()] })
+                    .into();
         }
         for name in ["Shape", "Force", "Collider", "Motion"] {
             let kinds = schema.pointer_mut(&format!("/definitions/{name}/oneOf"));
@@ -35,6 +46,25 @@ impl Effect {
         }
         schema
     }
+}
+
+/// The pattern of a parameter's name.
+const NAME: &str = "[A-Za-z][A-Za-z0-9_]*";
+
+/// Lets `"$name"` stand for a number or a vector. A schema's other rules do not apply to text.
+fn allow_parameter(schema: &mut Schema) {
+    let Some(types) = schema.get("type") else { return };
+    let mut types = types.as_array().cloned().unwrap_or_else(|| vec![types.clone()]);
+    let is_numeric = types.iter().any(|name| name == "number" || name == "integer");
+    if is_numeric || schema.get("maxItems").is_some() {
+        types.push("string".into());
+        schema.insert("type".into(), types.into());
+        schema.insert("pattern".into(), format!("^\\${NAME}$").into());
+    }
+}
+
+fn hex_color() -> Schema {
+    json_schema!({ "type": "string", "pattern": "^#([0-9a-fA-F]{2}){3,4}$" })
 }
 
 fn numbers(least: usize, most: usize) -> Schema {
@@ -70,9 +100,7 @@ macro_rules! schema {
 schema!(Plain<f32>, "Number", |_| json_schema!({ "type": "number" }));
 schema!(Plain<Vec2>, "Size", |_| json_schema!({ "anyOf": [{ "type": "number" }, numbers(2, 2)] }));
 schema!(Plain<Vec3>, "Vector", |_| numbers(3, 3));
-schema!(Plain<Vec4>, "Color", |_| json_schema!({
-    "anyOf": [numbers(3, 4), { "type": "string", "pattern": "^#([0-9a-fA-F]{2}){3,4}$" }],
-}));
+schema!(Plain<Vec4>, "Color", |_| json_schema!({ "anyOf": [numbers(3, 4), hex_color()] }));
 
 schema!(Value, "Value", |generator| json_schema!({
     "anyOf": [generator.subschema_for::<Plain<Vec2>>(), generator.subschema_for::<Plain<Vec4>>()],

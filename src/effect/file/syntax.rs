@@ -104,6 +104,7 @@ fn foreign_value(code: &str, place: usize) -> Cause {
         {
             ("a number needs a digit on each side of its point", format!("{value:?}"))
         }
+        _ if word.starts_with('$') => ("a parameter's name needs quotes", format!("\"{word}\"")),
         _ if !follows_equals || !word.starts_with(char::is_alphabetic) || word.contains('"') => {
             return None;
         }

@@ -113,6 +113,10 @@ fn malformed_values_are_refused_at_their_line() {
     for (line, cause) in [
         ("rate = = 1", "="),
         ("rate = '5'", "expected a number, not text"),
+        ("burst = '1M'", "write `1000000`"),
+        ("rate = '1.1k'", "write `1100`"),
+        ("rate = 'flow'", "\"$name\""),
+        ("alpha_over_life = [1, 2]", "`alpha_over_life` must be from 0 to 1"),
         ("burst = 1.5", "whole number"),
         ("burst = -1", "whole number"),
         ("burst = 1e10", "whole number"),

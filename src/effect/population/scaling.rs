@@ -81,7 +81,7 @@ impl Effect {
             // Only particles that stand for nothing but themselves can make up for each other.
             let is_lone = !is_parent && parents[index].is_none();
             let rounding = if is_lone { &mut leaves } else { &mut Rounding::default() };
-            scaled.emitters[index].scale(own, rounding);
+            scaled.emitters[index].scale_births(own, rounding);
             left[index] = if own > 0.0 { owed / own } else { 0.0 };
         }
         scaled
@@ -89,7 +89,8 @@ impl Effect {
 }
 
 impl Emitter {
-    fn scale(&mut self, factor: f64, rounding: &mut Rounding) {
+    fn scale_births(&mut self, factor: f64, rounding: &mut Rounding) {
+        self.scale_bound_births(factor);
         self.rate *= factor;
         if let Some(capacity) = &mut self.capacity {
             *capacity = (f64::from(*capacity) * factor).round().max(1.0) as u32;

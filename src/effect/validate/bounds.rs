@@ -105,8 +105,19 @@ pub fn list<T>(key: &'static str, items: &[T], most: usize, check: impl Fn(&T) -
     items.try_for_each(|(index, item)| check(item).map_err(|fault| fault.under_item(key, index)))
 }
 
-pub fn curve<T: Copy>(key: &'static str, curve: &Curve<T>, value: impl Fn(T) -> Check) -> Check {
-    list(key, &curve.keys, limits::CURVE_KEYS, |&(at, v)| within("at", at, SHARE).and(value(v)))?;
+pub fn curve<T: Copy>(
+    key: &'static str,
+    curve: &Curve<T>,
+    check: impl Fn(&'static str, T) -> Check,
+) -> Check {
+    list(key, &curve.keys, limits::CURVE_KEYS, |&(at, value)| {
+        within("at", at, SHARE)?;
+        // The message names the curve, since a plain list has no `value`. The way there still does.
+        check(key, value).map_err(|mut fault| {
+            fault.path.clear();
+            fault.under("value")
+        })
+    })?;
     let rises = curve.keys.is_sorted_by_key(|&(at, _)| at);
     require(key, rises, "has its keys out of order", "list them by rising `at`")
 }

@@ -1,5 +1,7 @@
 //! The checks that concern one emitter alone.
 
+use glam::Vec3;
+
 use super::bounds::*;
 use crate::effect::{
     Burst, Collider, Curve, Emitter, Force, Motion, Shape, Trigger, error::Fault, limits,
@@ -63,7 +65,8 @@ fn sub_emitter(e: &Emitter, trigger: &Trigger) -> Check {
         Trigger::Path(_) => (("burst", e.burst != 0), "along a path, only `rate` gives births"),
         _ => (("rate", e.rate != 0.0), "at a death or collision, only `burst` gives births"),
     };
-    require(unused.0, !unused.1, "does not apply to this sub-emitter", remedy)?;
+    let is_unused = !unused.1 && !e.is_bound(unused.0);
+    require(unused.0, is_unused, "does not apply to this sub-emitter", remedy)?;
     let stated = [
         ("bursts", !e.bursts.is_empty()),
         ("delay", e.delay != 0.0),
@@ -75,7 +78,8 @@ fn sub_emitter(e: &Emitter, trigger: &Trigger) -> Check {
         ("scenery", e.scenery),
     ];
     stated.into_iter().try_for_each(|(key, stated)| {
-        require(key, !stated, "does not apply to a sub-emitter", "set it on the parent instead")
+        let is_absent = !stated && !e.is_bound(key);
+        require(key, is_absent, "does not apply to a sub-emitter", "set it on the parent instead")
     })
 }
 
@@ -111,7 +115,8 @@ fn physics(e: &Emitter) -> Check {
     within("gravity", e.gravity, SIGNED)?;
     range("drag", e.drag, UNSIGNED)?;
     within("wind", e.wind, SIGNED)?;
-    let felt = e.drag.max > 0.0 || e.wind == glam::Vec3::ZERO;
+    let felt =
+        e.drag.max > 0.0 || e.is_bound("drag") || e.wind == Vec3::ZERO && !e.is_bound("wind");
     require("wind", felt, "does nothing without `drag`", "add some, such as `drag = 1`")?;
     list("forces", &e.forces, limits::FORCES, force)?;
     list("colliders", &e.colliders, limits::COLLIDERS, collider)?;
@@ -176,15 +181,15 @@ fn size(e: &Emitter) -> Check {
     within("size", min, SIZE).and(within("size", max, SIZE))?;
     // One draw sets both edges, so a range may well run from wide to tall.
     ordered("size", !min.cmpgt(max).all())?;
-    curve("size_over_life", &e.size_over_life, |factor| within("value", factor, UNSIGNED))?;
+    curve("size_over_life", &e.size_over_life, |key, factor| within(key, factor, UNSIGNED))?;
     let longest = peak(&e.size_over_life, |factor| (factor * min.max(max)).max_element());
     product("size_over_life", "`size` × `size_over_life`", longest, limits::SIZE)
 }
 
 fn shading(e: &Emitter) -> Check {
     color("color", e.color.min).and(color("color", e.color.max))?;
-    curve("color_over_life", &e.color_over_life, |value| color("value", value))?;
-    curve("alpha_over_life", &e.alpha_over_life, |value| within("value", value, SHARE))?;
+    curve("color_over_life", &e.color_over_life, color)?;
+    curve("alpha_over_life", &e.alpha_over_life, |key, alpha| within(key, alpha, SHARE))?;
     range("intensity", e.intensity, LIGHT)?;
     let brightest = e.color.min.max(e.color.max).truncate().max_element()
         * peak(&e.color_over_life, |factor| factor.truncate().max_element());

@@ -11,8 +11,16 @@ use std::collections::HashMap;
 
 use self::bounds::*;
 use super::{
-    Background, Effect, EffectError, Lens, Post, Trigger, UnknownName, error::Fault, limits,
+    Background, Effect, EffectError, Emitter, Lens, Post, Trigger, UnknownName, error::Fault,
+    limits,
 };
+
+impl Emitter {
+    /// Checks each of its own values against the [`limits`]. Only a failure allocates.
+    pub fn validate(&self) -> Result<(), EffectError> {
+        Ok(emitter::check(self)?)
+    }
+}
 
 impl Effect {
     /// Checks every value against its [`limits`], and the emitters against each other.
@@ -23,6 +31,7 @@ impl Effect {
     }
 
     pub(super) fn check(&self) -> Check {
+        self.check_parameters()?;
         within("instances", self.instances, 1.0..=limits::INSTANCES.into())?;
         camera(&self.camera).map_err(|fault| fault.under("camera"))?;
         background(&self.background).map_err(|fault| fault.under("background"))?;

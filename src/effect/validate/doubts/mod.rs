@@ -3,15 +3,14 @@
 #[cfg(test)]
 mod tests;
 
+use std::collections::HashSet;
+
 use glam::{Vec3, Vec4};
 
-use crate::{
-    Billboard,
-    effect::{
-        Background, Blend, Effect, Emitter, Flipbook, Lens, Mapping, Shape, Space, Trigger,
-        Warning,
-        error::{Fault, Step},
-    },
+use crate::effect::{
+    Background, Blend, Effect, Emitter, Flipbook, Lens, Mapping, Shape, Space, Trigger, Warning,
+    billboard::Billboard,
+    error::{Fault, Step},
 };
 
 impl Effect {
@@ -19,7 +18,19 @@ impl Effect {
     ///
     /// [`load_with_warnings`](Self::load_with_warnings) gives each its line.
     pub fn warnings(&self) -> Vec<Warning> {
-        self.doubts(|_| false).into_iter().map(|fault| fault.into_warning(None)).collect()
+        let unused = self.unused_parameters().map(|(_, fault)| fault);
+        unused.chain(self.doubts(|_| false)).map(|fault| fault.into_warning(None)).collect()
+    }
+
+    /// Each parameter that no key names and no code could use, with its name.
+    pub(in crate::effect) fn unused_parameters(&self) -> impl Iterator<Item = (&str, Fault)> {
+        let has_code = self.emitters.iter().any(|emitter| emitter.code.is_some());
+        let is_unused = move |name: &&String| !has_code && self.bindings_of(name).next().is_none();
+        self.parameters.keys().filter(is_unused).map(|name| {
+            let fault = Fault::new(format!("nothing uses the parameter `{name}`"))
+                .help(format!("write \"${name}\" as the value of a key, or remove it"));
+            (name.as_str(), fault.under("parameters"))
+        })
     }
 
     /// `is_written` says whether the file has a key, which its value cannot if that is the default.
@@ -28,11 +39,15 @@ impl Effect {
         if *self == Self::default() {
             all.push(Fault::new("the effect is empty").help("add an `[[emitter]]`"));
         }
+        let triggers = self.emitters.iter().filter_map(|e| e.spawn_on.as_ref());
+        let parents: HashSet<_> = triggers.map(Trigger::parent).collect();
         for (index, e) in self.emitters.iter().enumerate() {
+            let is_parent = e.name.as_deref().is_some_and(|name| parents.contains(name));
             let mut doubts = Doubts::default();
             doubts.births(e);
             doubts.movement(e);
             doubts.collisions(e);
+            doubts.size(e, is_parent);
             doubts.colors(e);
             doubts.texture(e);
             doubts.flipbook(e);
@@ -74,6 +89,10 @@ impl Doubts {
     }
 
     fn births(&mut self, e: &Emitter) {
+        // A parameter that starts at 0 is how an emitter waits for its cue.
+        if ["rate", "burst", "bursts"].iter().any(|key| e.is_bound(key)) {
+            return;
+        }
         let has_bursts = e.all_bursts().next().is_some();
         if e.rate == 0.0 && !has_bursts {
             let remedy = match e.spawn_on {
@@ -98,7 +117,7 @@ impl Doubts {
         self.idle("direction", is_round && e.direction != Vec3::Y, "to a round shape", remedy);
         let is_nozzle = matches!(e.shape, Shape::Cone { angle, .. } if angle > 0.0);
         let problem = "is a cone, whose `angle` only aims `outward_speed`";
-        let unaimed = is_nozzle && e.outward_speed == 0.0.into();
+        let unaimed = is_nozzle && e.outward_speed == 0.0.into() && !e.is_bound("outward_speed");
         self.add("shape", unaimed, problem, "add `outward_speed`, or use a `disc`");
     }
 
@@ -115,6 +134,15 @@ impl Doubts {
                 self.idle(key, is_set, "with `die_on_collision`", "let particles survive");
             }
         }
+    }
+
+    fn size(&mut self, e: &Emitter, is_parent: bool) {
+        let largest = e.size.min.max(e.size.max);
+        let is_flat = largest.x == 0.0 || largest.y == 0.0 && e.stretch == 0.0;
+        // Code can give a size, and a parent that is not drawn is a way to place its children.
+        let is_meant = e.is_bound("size") || e.code.is_some() || is_parent;
+        let problem = "is 0, so nothing is drawn";
+        self.add("size", is_flat && !is_meant, problem, "give it in metres, such as `size = 0.1`");
     }
 
     fn colors(&mut self, e: &Emitter) {

@@ -20,6 +20,8 @@ fn each_doubt_is_shown_at_its_line_with_its_remedy() {
         ("name = 'a'\n[[emitter]] #!\nspawn_on.path = 'a'", "a `rate`"),
         ("rate = 1 #!\nduration = 0.5", "lengthen `duration`"),
         ("bursts = [\n{ count = 1 },\n{ time = 1 }, #!\n]", "a `count`"),
+        ("size = 0 #!", "`size = 0.1`"),
+        ("rate = '$a'\n[parameters]\na = 1\nheat = 2 #!", "\"$heat\""),
         ("bounce = 0.5 #!", "`colliders"),
         ("friction = 0.5 #!", "`colliders"),
         ("die_on_collision = true #!", "`colliders"),
@@ -65,6 +67,8 @@ fn what_is_meant_gets_no_warning() {
         "billboard = 'axial'\ngravity = [0, -9.8, 0]\nstretch = 0.1",
         "texture = 'oak'\nflipbook.impostor = true\naxis = [0, 0, 1]",
         "texture = 'square'",
+        "size = 0\nname = 'a'\n[[emitter]]\nspawn_on.death = 'a'\nburst = 1",
+        "[[emitter]]\nrate = '$cue'\nsize = '$cue'\n[parameters]\ncue = 0",
     ] {
         assert_eq!(warnings(&format!("[[emitter]]\nburst = 1\n{keys}")), [], "{keys}");
     }
