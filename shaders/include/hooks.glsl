@@ -24,7 +24,7 @@ struct HookData {
     vec2 uv; // HOOK_SHADE: from the quad's top left
 } motes_hook;
 
-// Linking gives this its body: a call of each module, of which the one that `code` names does anything.
+// Linking gives this its body: a call of the module that `code` names, if that is among those linked.
 void motes_run_hook() {}
 
 #endif

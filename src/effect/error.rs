@@ -3,7 +3,7 @@
 use std::{
     fmt::{self, Write},
     ops::Range,
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
@@ -16,12 +16,19 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 pub struct EffectError {
     report: String,
     line: Option<usize>,
+    code_files: Vec<PathBuf>,
 }
 
 impl EffectError {
-    /// The line of the effect file that holds the mistake, counted from 1.
+    /// The line of the effect file that holds the mistake, counted from 1. For a mistake in code, it
+    /// is the line that names the code.
     pub fn line(&self) -> Option<usize> {
         self.line
+    }
+
+    /// For a mistake in code, the files that had been read or sought. A change to one may mend it.
+    pub fn code_files(&self) -> &[PathBuf] {
+        &self.code_files
     }
 }
 
@@ -48,7 +55,7 @@ impl fmt::Display for Warning {
     }
 }
 
-/// The text of an effect file, from which reports quote.
+/// The text of a file, from which reports quote.
 pub(super) struct Source<'a> {
     text: &'a str,
     file: Option<&'a Path>,
@@ -59,6 +66,11 @@ impl<'a> Source<'a> {
     pub fn new(text: &'a str, file: Option<&'a Path>) -> Self {
         let later = text.match_indices('\n').map(|(newline, _)| newline + 1);
         Self { text, file, line_starts: std::iter::once(0).chain(later).collect() }
+    }
+
+    /// The number of the line on which `span` starts.
+    fn line_of(&self, span: &Range<usize>) -> usize {
+        self.line_starts.partition_point(|&start| start <= span.start)
     }
 }
 
@@ -79,11 +91,20 @@ pub(super) struct Fault {
     pub path: Vec<Step>,
     /// The bytes of the file that are wrong. Where it is unknown, `path` leads to it.
     pub span: Option<Range<usize>>,
+    code: Option<Box<InCode>>,
+}
+
+/// What is known of a mistake in an emitter's code.
+#[derive(Debug, Default)]
+struct InCode {
+    /// The file, its text, and the bytes of that which are wrong.
+    place: Option<(PathBuf, String, Range<usize>)>,
+    files: Vec<PathBuf>,
 }
 
 impl Fault {
     pub fn new(message: impl ToString) -> Self {
-        Self { message: message.to_string(), help: None, path: Vec::new(), span: None }
+        Self { message: message.to_string(), help: None, path: Vec::new(), span: None, code: None }
     }
 
     /// Adds the remedy.
@@ -94,6 +115,19 @@ impl Fault {
     /// Places it at `span`, unless it has been placed more exactly.
     pub fn at(self, span: Range<usize>) -> Self {
         Self { span: self.span.or(Some(span)), ..self }
+    }
+
+    /// Places it at `span` of a file of code, unless it has been placed in one.
+    #[cfg(feature = "user-code")]
+    pub fn in_code(mut self, file: &Path, text: &str, span: Range<usize>) -> Self {
+        self.code.get_or_insert_default().place.get_or_insert((file.into(), text.into(), span));
+        self
+    }
+
+    /// Notes the files of code that led to it.
+    pub fn after_reading(mut self, files: Vec<PathBuf>) -> Self {
+        self.code.get_or_insert_default().files = files;
+        self
     }
 
     /// Places it within the value of `key`.
@@ -110,7 +144,11 @@ impl Fault {
 
     pub fn into_error(self, source: Option<&Source>) -> EffectError {
         let (report, line) = self.report(source);
-        EffectError { report, line }
+        EffectError {
+            report,
+            line,
+            code_files: self.code.map(|code| code.files).unwrap_or_default(),
+        }
     }
 
     pub fn into_warning(self, source: Option<&Source>) -> Warning {
@@ -131,12 +169,21 @@ impl Fault {
 
     /// The words for a person and the line's number: with the line quoted, or else with the key.
     fn report(&self, source: Option<&Source>) -> (String, Option<usize>) {
-        let (Some(Source { text, file, line_starts }), Some(span)) = (source, &self.span) else {
-            let place = if self.path.is_empty() { String::new() } else { self.key() + ": " };
-            let help = self.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
-            return (format!("{place}{}{help}", self.message), None);
+        let place = source.zip(self.span.as_ref());
+        let report = match (self.code.as_ref().and_then(|code| code.place.as_ref()), place) {
+            (Some((file, text, span)), _) => self.excerpt(&Source::new(text, Some(file)), span),
+            (None, Some((source, span))) => self.excerpt(source, span),
+            (None, None) => {
+                let place = if self.path.is_empty() { String::new() } else { self.key() + ": " };
+                let help = self.help.as_ref().map(|help| format!("; {help}")).unwrap_or_default();
+                format!("{place}{}{help}", self.message)
+            }
         };
-        let number = line_starts.partition_point(|&start| start <= span.start);
+        (report, place.map(|(source, span)| source.line_of(span)))
+    }
+
+    fn excerpt(&self, source: &Source, span: &Range<usize>) -> String {
+        let (Source { text, file, line_starts }, number) = (source, source.line_of(span));
         let start = line_starts[number - 1];
         let line = text[start..].lines().next().unwrap_or_default();
         let span =
@@ -147,7 +194,7 @@ impl Fault {
             .annotation(AnnotationKind::Primary.span(span));
         let group = (Level::ERROR.no_name().primary_title(&self.message).element(snippet))
             .elements(self.help.as_ref().map(|help| Level::HELP.message(help)));
-        (Renderer::plain().render(&[group]), Some(number))
+        Renderer::plain().render(&[group])
     }
 }
 

@@ -1,5 +1,7 @@
 //! The most that an effect may ask for. [`Effect::validate`](super::Effect::validate) refuses more.
 
+pub use super::code::limits::*;
+
 /// Particles for which room is needed at once, over all emitters and instances.
 pub const PARTICLES: u64 = 500_000_000;
 /// Births a second from one emitter.

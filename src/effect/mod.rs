@@ -5,7 +5,7 @@
 mod appearance;
 pub(crate) mod billboard;
 mod builtin;
-mod code;
+pub(crate) mod code;
 mod emitter;
 mod error;
 mod file;
