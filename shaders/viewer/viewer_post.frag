@@ -1,11 +1,12 @@
 #version 460
-// The viewer's full-screen passes. They compute what src/bin/motes/post.rs does on the CPU.
+// The tools' bloom, exposure and tone mapping, and the overdraw heat map. Alpha spreads with the
+// light, so that a transparent picture blooms as it would on its background.
 
-// The values of `Job` in view/show/post.rs.
+// The values of `Job` in src/bin/motes/post/mod.rs.
 const uint HALVE = 0;
 const uint ADD_COARSER = 1;
-const uint DEVELOP = 2;
-const uint DEVELOP_WITH_GLOW = 3;
+const uint FINISH = 2;
+const uint FINISH_WITH_GLOW = 3;
 const uint HEAT = 4;
 layout(constant_id = 0) const uint JOB = 0;
 
@@ -19,8 +20,10 @@ layout(set = 1, binding = 0) uniform sampler2D coarser;
 layout(push_constant) uniform Pass {
     // Of the image that is filtered.
     vec2 texel;
-    float finer_weight;
-    float coarser_weight;
+    // Multiplies what is read from the finer image.
+    float weight;
+    // Blending can overflow a 16-bit target, and a blur would spread the infinity.
+    float most_light;
     float gain;
     uint tone_map;
     // sRGB colours for 1, 4, 16 and so on fragments.
@@ -29,30 +32,34 @@ layout(push_constant) uniform Pass {
 
 layout(location = 0) out vec4 result;
 
-// Four bilinear taps make the filter 1, 3, 3, 1 along each axis.
-vec3 halved() {
+// Four bilinear taps make the filter 1, 3, 3, 1 along each axis, so that a moving spark's glow does
+// not flicker.
+vec4 halved() {
     vec2 low = (2.0 * gl_FragCoord.xy - 0.75) * pass.texel;
     vec2 high = (2.0 * gl_FragCoord.xy + 0.75) * pass.texel;
     vec4 sum = textureLod(finer, low, 0.0) + textureLod(finer, vec2(low.x, high.y), 0.0)
         + textureLod(finer, high, 0.0) + textureLod(finer, vec2(high.x, low.y), 0.0);
-    // Blending can overflow a 16-bit target, and a blur would spread the infinity.
-    return min(0.25 * sum.rgb, 65504.0);
+    return min(0.25 * sum, pass.most_light) * pass.weight;
 }
 
-vec3 doubled() {
-    return textureLod(coarser, 0.5 * gl_FragCoord.xy * pass.texel, 0.0).rgb * pass.coarser_weight;
+vec4 doubled() {
+    return textureLod(coarser, 0.5 * gl_FragCoord.xy * pass.texel, 0.0);
 }
 
-vec3 own_pixel() {
-    return min(texelFetch(finer, ivec2(gl_FragCoord.xy), 0).rgb, 65504.0);
+vec4 own_pixel() {
+    return min(texelFetch(finer, ivec2(gl_FragCoord.xy), 0), pass.most_light) * pass.weight;
 }
 
-vec3 developed(vec3 light) {
-    vec3 x = min(light * pass.gain, 1e18);
+vec4 finished(vec4 light) {
+    // Every curve is white long before this, and its square is still finite.
+    vec3 x = min(light.rgb * pass.gain, 1e18);
     if (pass.tone_map == ACES) {
-        return x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14);
+        // Narkowicz's fit of the ACES film curve.
+        x = x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14);
+    } else if (pass.tone_map == REINHARD) {
+        x /= 1.0 + x;
     }
-    return pass.tone_map == REINHARD ? x / (1.0 + x) : x;
+    return vec4(x, light.a);
 }
 
 vec3 heat(float fragments) {
@@ -67,14 +74,13 @@ vec3 heat(float fragments) {
 
 void main() {
     if (JOB == HALVE) {
-        result = vec4(halved(), 1.0);
+        result = halved();
     } else if (JOB == ADD_COARSER) {
-        // Blending multiplies the finer level, which is the target, by one less this alpha.
-        result = vec4(doubled(), 1.0 - pass.finer_weight);
-    } else if (JOB == DEVELOP) {
-        result = vec4(developed(own_pixel() * pass.finer_weight), 1.0);
-    } else if (JOB == DEVELOP_WITH_GLOW) {
-        result = vec4(developed(own_pixel() * pass.finer_weight + doubled()), 1.0);
+        result = doubled();
+    } else if (JOB == FINISH) {
+        result = finished(own_pixel());
+    } else if (JOB == FINISH_WITH_GLOW) {
+        result = finished(own_pixel() + doubled());
     } else {
         result = vec4(heat(own_pixel().r), 1.0);
     }

@@ -18,11 +18,11 @@ void main() {
         vec2 across = vec2(uvec2(square % n, square / n % n) + offset) / float(n) * 2.0 - 1.0;
         // Mirroring the far faces keeps every triangle anticlockwise from outside.
         float side = face < 3 ? 1.0 : -1.0;
-        mat3 turn = face % 3 == 0 ? mat3(1.0)
+        mat3 rotation = face % 3 == 0 ? mat3(1.0)
             : face % 3 == 1       ? mat3(0, 1, 0, 0, 0, 1, 1, 0, 0)
                                   : mat3(0, 0, 1, 1, 0, 0, 0, 1, 0);
-        point = turn * vec3(across.x * side, across.y, side);
-        normal = turn[2] * side;
+        point = rotation * vec3(across.x * side, across.y, side);
+        normal = rotation[2] * side;
         if (solid.shape == BALL) {
             point = normal = normalize(point);
         }

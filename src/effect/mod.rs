@@ -90,6 +90,17 @@ impl Effect {
         self.emitters.iter().position(|e| e.name.as_deref() == Some(name))
     }
 
+    /// Whether any emitter is a cut-out, and so writes depth.
+    pub fn has_cutouts(&self) -> bool {
+        self.emitters.iter().any(|emitter| emitter.blend == Blend::Cutout)
+    }
+
+    /// Whether any emitter has a `depth` collider.
+    pub fn collides_with_depth(&self) -> bool {
+        let mut colliders = self.emitters.iter().flat_map(|emitter| &emitter.colliders);
+        colliders.any(|collider| matches!(collider, Collider::Depth { .. }))
+    }
+
     /// The ordinary emitter from which `emitter` descends, or which it is.
     fn root_of(&self, emitter: usize) -> &Emitter {
         let line = std::iter::successors(Some(emitter), |&child| self.parent_of(child));

@@ -1,5 +1,8 @@
 //! A host of our own, with no window, for tools and tests. Unlike the rest, it submits and waits.
 //!
+//! A [`Renderer`] plays an effect into a picture. It is a [`Player`] and a target of its own; the
+//! viewer gives the same player a window.
+//!
 //! ```
 //! use motes::{Effect, glam::uvec2, headless::{Gpu, Renderer, Settings}};
 //!
@@ -12,27 +15,35 @@
 //! ```
 
 mod bandwidth;
-mod canvas;
+mod commands;
 mod devices;
 #[cfg(feature = "images")]
 mod encode;
 mod executables;
 mod gpu;
+mod graphics;
 mod loader;
 mod picture;
+mod player;
 mod probe;
 mod renderer;
 mod rig;
+mod settings;
 mod submitter;
+mod vertices;
 
+pub use commands::{Clear, Commands, ImageUse};
 pub use devices::DeviceInfo;
 #[cfg(feature = "images")]
 pub use encode::Format;
 pub use executables::ShaderStatistic;
 pub use gpu::{Gpu, GpuOptions};
+pub use graphics::{Attachment, Graphics, Image, Readback};
 pub use picture::Picture;
+pub use player::{DepthBuffer, Drawing, Frame, Player};
 pub use probe::{Arithmetic, VertexProbe};
-pub use renderer::{Precision, Renderer, Settings};
+pub use renderer::Renderer;
+pub use settings::{Precision, Settings};
 pub use submitter::FrameTime;
 #[cfg(test)]
 pub(crate) use submitter::Submitter;

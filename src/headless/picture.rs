@@ -2,8 +2,11 @@
 
 use std::sync::LazyLock;
 
+use ash::vk;
 use glam::{DVec3, UVec2, Vec3, Vec4};
+use half::{f16, slice::HalfFloatSliceExt};
 
+use super::Attachment;
 use crate::effect::srgb;
 
 /// Linear light with premultiplied alpha, row by row from the top left.
@@ -16,6 +19,18 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// From the `bytes` of an `image` of 16-bit or 32-bit floats.
+    pub(super) fn decode(image: Attachment, bytes: &[u8]) -> Self {
+        let mut pixels = vec![Vec4::ZERO; image.size.element_product() as usize];
+        let channels: &mut [f32] = bytemuck::cast_slice_mut(&mut pixels);
+        if image.format == vk::Format::R16G16B16A16_SFLOAT {
+            bytemuck::cast_slice::<_, f16>(bytes).convert_to_f32_slice(channels);
+        } else {
+            channels.copy_from_slice(bytemuck::cast_slice(bytes));
+        }
+        Self { size: image.size, pixels }
+    }
+
     /// The pixel at column `x` and row `y`.
     pub fn at(&self, x: u32, y: u32) -> Vec4 {
         self.pixels[(y * self.size.x + x) as usize]

@@ -86,8 +86,8 @@ fn auto_keeps_dim_light_and_forced_quads_say_what_they_lose() {
     let lost = runs[1]["light_lost"].as_f64().unwrap();
     assert_red(&runs[1], (1.0 - lost) * 0.25 * 256.0);
     assert!(lost > 0.45, "{lost}");
-    assert_mentions(&printed, &[&format!("In e, quads, quads lose {:.0}%", 100.0 * lost)]);
-    assert!(!squares().ok(&bench("--raster quads")).contains("quads lose"));
+    assert_mentions(&printed, &[&format!("e, quads: {:.0}% of the light is lost", 100.0 * lost)]);
+    assert!(!squares().ok(&bench("--raster quads")).contains("is lost"));
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod compare;
 mod count;
 mod moment;
 mod output;
+mod parameters;
 mod render;
 mod scenery;
 mod support;

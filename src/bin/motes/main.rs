@@ -15,6 +15,7 @@ mod scene;
 mod trial;
 #[cfg(feature = "viewer")]
 mod viewer;
+mod vulkan;
 
 use std::process::ExitCode;
 

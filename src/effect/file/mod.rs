@@ -1,6 +1,7 @@
 //! Effect files: TOML in, and either a valid effect or a mistake at its line out.
 
 mod keys;
+mod literal;
 mod quantity;
 mod reader;
 mod references;

@@ -164,9 +164,9 @@ fn dim_light_is_kept_unless_quads_are_forced_which_is_said() {
     window.await_log("loaded e.toml");
     window.focus();
     window.await_picture("a quarter of white", |it| has(it, 12, 12, [137; 3]));
-    assert!(!window.log().contains("quads lose"));
+    assert!(!window.log().contains("light is lost"));
     window.act("key x");
-    window.await_log("quads lose");
+    window.await_log("light is lost");
 }
 
 #[test]

@@ -11,7 +11,7 @@ use motes::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::samples::profiled;
+use super::profiling::profiled;
 use crate::trial::look_away;
 
 /// What frames are timed by.

@@ -4,6 +4,7 @@ mod baseline;
 pub mod clock;
 pub mod export;
 pub mod plan;
+pub mod profiling;
 pub mod report;
 pub mod samples;
 pub mod statistics;
@@ -26,8 +27,9 @@ use self::{
     clock::Clock,
     export::{ExportArgs, ImageFile},
     plan::{Plan, STEP, Stretch},
+    profiling::profiled,
     report::{Case, Report},
-    samples::{Samples, VertexStage, profiled},
+    samples::{Samples, VertexStage},
     sweep::{Subject, Sweep},
     table::Style,
 };
@@ -91,9 +93,9 @@ pub struct Args {
     tolerance: u32,
 }
 
-/// Cases take turns of this many frames: drift then touches all alike, yet caches are mostly warm.
-const TURN: u32 = 5;
-/// Each case that takes turns holds its own particles and target, so only so many can.
+/// Cases are interleaved in batches of this many frames: drift then touches all alike, yet caches are mostly warm.
+const BATCH: u32 = 5;
+/// Each interleaved case holds its own particles and target, which bounds how many there are.
 const PARTICLES_AT_ONCE: u64 = 6_000_000;
 const CASES_AT_ONCE: u64 = 6;
 
@@ -181,9 +183,9 @@ fn measure(
         counted(plan.warmup).try_for_each(|_| renderer.frame(STEP).map(drop))?;
         cases.push((renderer, Samples::default()));
     }
-    for done in (0..plan.frames).step_by(TURN as usize) {
+    for done in (0..plan.frames).step_by(BATCH as usize) {
         for (renderer, samples) in &mut cases {
-            for _ in counted(TURN.min(plan.frames - done)) {
+            for _ in counted(BATCH.min(plan.frames - done)) {
                 let time = renderer.frame(STEP)?;
                 samples.add_frame(time, plan.clock, Counts::of(renderer, stretch.scenery));
             }

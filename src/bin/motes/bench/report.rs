@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use motes::{Effect, ViewOptions, headless::Gpu};
+use motes::{Effect, ViewOptions, effect::Value, headless::Gpu};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -59,6 +59,25 @@ pub struct Case {
     pub half_resolution: bool,
     pub exact_corners: bool,
     pub seed: u64,
+    /// The parameters that were given values.
+    pub set: BTreeMap<String, Numbers>,
+}
+
+/// A parameter's value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Numbers {
+    One(f32),
+    Many(Vec<f32>),
+}
+
+impl From<Value> for Numbers {
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Number(number) => Self::One(number),
+            _ => Self::Many(value.numbers().into()),
+        }
+    }
 }
 
 /// What a case cost, and what it drew.
@@ -208,11 +227,18 @@ impl Case {
             half_resolution: options.half_resolution,
             exact_corners: options.exact_corners,
             seed: plan.seed,
+            set: (overrides.parameters.values.iter())
+                .map(|(name, _)| (name.clone(), effect.parameters[name].into()))
+                .collect(),
         }
     }
 
     /// Each field's name and value.
-    pub fn fields(&self) -> [(&'static str, String); 12] {
+    pub fn fields(&self) -> [(&'static str, String); 13] {
+        let set = self.set.iter().map(|(name, value)| match value {
+            Numbers::One(number) => format!("{name}={number}"),
+            Numbers::Many(numbers) => format!("{name}={numbers:?}"),
+        });
         [
             ("effect", self.effect.clone()),
             ("count", self.count.to_string()),
@@ -226,6 +252,7 @@ impl Case {
             ("half_resolution", self.half_resolution.to_string()),
             ("exact_corners", self.exact_corners.to_string()),
             ("seed", self.seed.to_string()),
+            ("set", set.collect::<Vec<_>>().join(" ")),
         ]
     }
 }
@@ -245,7 +272,7 @@ impl Run {
 mod tests {
     use serde_json::Value;
 
-    use super::*;
+    use super::{Report, TunedFor};
 
     /// Whether `new` holds all that `old` does, but for the last digit of a number.
     fn keeps(new: &Value, old: &Value) -> bool {

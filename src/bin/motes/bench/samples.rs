@@ -10,21 +10,11 @@ use motes::{
 
 use super::{
     clock::Clock,
+    profiling::profiled,
     report::{Case, Run, Statistic},
     statistics::{Summary, median},
 };
 use crate::trial::{Counts, look_away};
-
-/// Runs `work` with profiling on, and returns the passes of its last frame.
-pub fn profiled<T>(
-    renderer: &mut Renderer,
-    work: impl FnOnce(&mut Renderer) -> motes::Result<T>,
-) -> Result<(T, Vec<PassTime>)> {
-    renderer.motes.set_profiling(true);
-    let outcome = work(renderer)?;
-    renderer.motes.set_profiling(false);
-    Ok((outcome, renderer.motes.stats().passes.clone()))
-}
 
 fn total_ms(passes: &[PassTime], names: &[&str]) -> f64 {
     passes.iter().filter(|pass| names.contains(&pass.name)).map(|pass| pass.ms).sum()

@@ -7,7 +7,7 @@ use motes::{Basis, Billboard, Effect, Expansion, Features, Raster, ViewOptions, 
 
 use crate::{
     output::Claims,
-    scene::{self, Overrides},
+    scene::{self, Overrides, Parameters},
 };
 
 /// One name in a list, or the word `all`.
@@ -68,6 +68,8 @@ pub struct Sweep {
     /// Have the compute rasteriser draw a quarter of the pixels and upsample them
     #[arg(long)]
     half_resolution: bool,
+    #[command(flatten)]
+    parameters: Parameters,
 }
 
 /// `1,000,000` would otherwise be a sweep of 1, 0 and 0.
@@ -105,7 +107,7 @@ impl Sweep {
             claims.read_effect(source, &loaded);
             let shared = sources.iter().any(|other| other != source && short_name(other) == name);
             let name = if shared { source } else { &name };
-            for &overrides in &changes {
+            for overrides in changes.iter().cloned() {
                 let mut effect = loaded.clone();
                 overrides.apply(&mut effect).with_context(|| format!("cannot run {name}"))?;
                 subjects.push(Subject { name: name.clone(), overrides, effect });
@@ -125,6 +127,7 @@ impl Sweep {
                         size,
                         blend,
                         billboard,
+                        parameters: self.parameters.clone(),
                     }));
                 }
             }

@@ -97,6 +97,7 @@ impl Report {
                             Some(format!("{value} ({})", run.drawn_by))
                         }
                         "raster" => Some(value),
+                        "set" => (!value.is_empty()).then_some(value),
                         "half_resolution" => {
                             run.case.half_resolution.then(|| "half resolution".into())
                         }
@@ -156,9 +157,8 @@ impl Report {
             } else if alive < count / 2 {
                 lines.push(format!("Only {alive} of {count} particles were alive in {label}."));
             }
-            lines.extend(
-                run.light_lost.and_then(light::caveat).map(|it| format!("In {label}, {it}.")),
-            );
+            lines
+                .extend(run.light_lost.and_then(light::caveat).map(|it| format!("{label}: {it}.")));
         }
         style.lines(&lines)
     }

@@ -22,6 +22,7 @@ use motes::{
 use self::{film::Film, product::Product};
 use crate::{
     output::{Claims, Kind, Output, remark},
+    post::Offline,
     scene::{self, SceneArgs},
     trial::{Counts, Purpose, Trial},
 };
@@ -88,11 +89,12 @@ impl Args {
         let effect = self.pared(effect, &product);
         let [first, last] = [frames.start, frames.end - 1].map(|n| start + f64::from(n) / fps);
         let renderer = trial.renderer(&effect, first)?;
-        let mut film = Film::new(renderer, effect.post, start, fps, frames);
+        let source = Offline::new(trial.gpu, renderer, effect.post)?;
+        let mut film = Film::new(source, start, fps, frames);
         writers::write(&mut film, &product, output)?;
 
         if let Some(stats) = stats {
-            write_stats(&film.renderer, trial.scenery(&effect, last)?, stats)?;
+            write_stats(film.renderer(), trial.scenery(&effect, last)?, stats)?;
         }
         let [width, height] = (self.scene.resolution * self.sheet.unwrap_or(UVec2::ONE)).into();
         let span = if is_still {

@@ -37,7 +37,7 @@ fn save(picture: &Picture, format: Format, output: Output) -> Result<()> {
 
 /// The frames row by row from the top left, as a flipbook reads them.
 fn sheet(film: &mut Film, grid: UVec2) -> Result<Picture> {
-    let cell = film.renderer.size();
+    let cell = film.renderer().size();
     let size = grid * cell;
     let mut pixels = vec![Vec4::ZERO; size.element_product() as usize];
     let first = film.frames.start;
@@ -55,7 +55,7 @@ fn sheet(film: &mut Film, grid: UVec2) -> Result<Picture> {
 }
 
 fn apng(film: &mut Film, file: impl Write) -> Result<()> {
-    let size = film.renderer.size();
+    let size = film.renderer().size();
     let mut encoder = png::Encoder::new(file, size.x, size.y);
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fast);
@@ -80,7 +80,7 @@ fn png_cause(error: png::EncodingError) -> anyhow::Error {
 }
 
 fn gif(film: &mut Film, file: impl Write) -> Result<()> {
-    let ([width, height], fps) = (film.renderer.size().as_u16vec2().into(), film.fps);
+    let ([width, height], fps) = (film.renderer().size().as_u16vec2().into(), film.fps);
     let mut encoder = gif::Encoder::new(file, width, height, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     // Delays are whole hundredths of a second. Rounding the clock, and not each one, keeps the pace.

@@ -3,7 +3,6 @@
 use anyhow::Result;
 use motes::{
     Effect, Raster, ViewOptions,
-    effect::Collider,
     glam::{DMat4, DVec3, UVec2},
     headless::{Renderer, Settings},
 };
@@ -59,8 +58,7 @@ impl Trial<'_> {
     }
 
     fn census(&self, effect: &Effect, times: &[f64]) -> Result<Vec<u64>> {
-        let mut colliders = effect.emitters.iter().flat_map(|emitter| &emitter.colliders);
-        let needs_picture = colliders.any(|collider| matches!(collider, Collider::Depth { .. }));
+        let needs_picture = effect.collides_with_depth();
         let settings = Settings {
             size: if needs_picture { self.settings.size } else { UVec2::ONE },
             options: ViewOptions { raster: Raster::Quads, ..ViewOptions::default() },

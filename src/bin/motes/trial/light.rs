@@ -1,4 +1,4 @@
-//! The light that quads lose in a 16-bit target, which rounds at every layer.
+//! The light that quads lose in a 16-bit target, which rounds after every blend.
 
 use anyhow::Result;
 use motes::{Error, Raster, ViewOptions, headless::Renderer};
@@ -26,11 +26,11 @@ pub fn lost_by_quads(renderer: &mut Renderer) -> Result<Option<f64>> {
 
 /// What to say of such a share, if anything.
 pub fn caveat(lost: f64) -> Option<String> {
-    let (verb, percent) = (if lost > 0.0 { "lose" } else { "gain" }, 100.0 * lost.abs());
+    let (verb, percent) = (if lost > 0.0 { "lost" } else { "gained" }, 100.0 * lost.abs());
     (lost.abs() > NOTICEABLE).then(|| {
         format!(
-            "quads {verb} {percent:.0}% of the light, since the 16-bit target rounds at every \
-             layer; the compute rasteriser keeps it"
+            "{percent:.0}% of the light is {verb}, since the 16-bit target rounds after each \
+             quad; the compute rasteriser keeps it"
         )
     })
 }

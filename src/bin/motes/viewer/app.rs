@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use motes::{
     ViewOptions,
     glam::{UVec2, uvec2},
-    headless::GpuOptions,
+    headless::{Attachment, Gpu, GpuOptions, ImageUse, Readback},
 };
 use winit::{
     dpi::PhysicalSize, event::WindowEvent, event_loop::ActiveEventLoop,
@@ -18,18 +18,20 @@ use super::{
     clock::STEP,
     controls::{Controls, Errand},
     explain,
+    frames::Frames,
     gui::{Drawing, Gui},
     loader::{Loader, News, Order, Workshop},
     panel::{self, Status},
     profile::{Profile, Sample},
     show::{Look, Show},
     snapshot,
-    vulkan::{Acquired, Attachment, Frames, Readback, Swapchain, Use, Vulkan},
+    swapchain::{Acquired, Swapchain},
 };
 use crate::{
     output::{self, Output},
     renderdoc::RenderDoc,
     scene::Overrides,
+    vulkan::Vulkan,
 };
 
 pub struct Viewer {
@@ -65,14 +67,14 @@ impl Viewer {
         let scene = &args.scene;
         let extensions =
             ash_window::enumerate_required_extensions(events.display_handle()?.into())?;
-        let vulkan = Vulkan::new(&GpuOptions {
+        let vulkan = Vulkan::new(Gpu::new(&GpuOptions {
             // SAFETY: these are the addresses of static C strings.
             instance_extensions: (extensions.iter())
                 .map(|&name| unsafe { std::ffi::CStr::from_ptr(name) })
                 .collect(),
             device_extensions: vec![ash::khr::swapchain::NAME],
             ..scene.device.options()
-        })?;
+        })?)?;
         let renderdoc =
             if args.renderdoc { Some(RenderDoc::attached()?) } else { RenderDoc::attached().ok() };
         let size = PhysicalSize::new(scene.resolution.x, scene.resolution.y);
@@ -91,10 +93,10 @@ impl Viewer {
             loader: Loader::new(Workshop {
                 vulkan: vulkan.clone(),
                 // RenderDoc would not know which of two devices to capture.
-                understudy: (vulkan.gpu.info().is_cpu() && renderdoc.is_none())
+                understudy: (vulkan.gpu().info().is_cpu() && renderdoc.is_none())
                     .then(|| GpuOptions { validate: false, ..scene.device.options() }),
                 window_format: swapchain.format,
-                overrides: Overrides { billboard: None, ..scene.overrides },
+                overrides: Overrides { billboard: None, ..scene.overrides.clone() },
                 seed: scene.seed,
                 tuning: scene.device.tuning(),
             }),
@@ -106,7 +108,7 @@ impl Viewer {
             is_hidden: false,
             controls: Controls::new(order, !args.no_vsync),
             ordered: None,
-            status: Status::new(&vulkan.gpu.info().name),
+            status: Status::new(&vulkan.gpu().info().name),
             vulkan,
             profile: Profile::new(args.frames.map_or(Profile::GRAPHED, |frames| frames as usize)),
             last_frame: Instant::now(),
@@ -118,7 +120,7 @@ impl Viewer {
 
     /// Frees everything, and fails if the validation layer had anything to say about that.
     pub fn close(self) -> Result<()> {
-        let gpu = self.vulkan.gpu.clone();
+        let gpu = self.vulkan.gpu().clone();
         drop(self);
         Ok(gpu.check_validation()?)
     }
@@ -178,30 +180,32 @@ impl Viewer {
         if let Some(copy) = copy {
             self.frames.finish()?;
             let path = self.free_path("png");
-            let saved =
-                snapshot::save(&path, copy.pixels()?, image.image.size, self.swapchain.format);
+            let saved = snapshot::save(
+                &path,
+                copy.bytes().as_chunks().0,
+                image.image.size,
+                self.swapchain.format,
+            );
             self.announce(saved.map(|()| path));
         }
-        // Just after a change, the latest finished frame is still of the views that have gone.
-        let is_current = |show: &&Show| show.motes.stats().view(show.views[0]).is_some();
-        if let Some(show) = self.show.as_ref().filter(is_current) {
+        if let Some(show) = self.show.as_ref().filter(|show| show.has_own_stats()) {
             self.profile.push(Sample {
                 passes: show.motes.stats().passes.clone(),
                 interval,
                 drawing,
             });
         }
-        self.vulkan.gpu.check_validation()?;
+        self.vulkan.gpu().check_validation()?;
         self.hear_news()
     }
 
     fn tick(&mut self, seconds: f64) {
         let (Some(show), clock) = (&self.show, &mut self.controls.clock) else { return };
         // A one-shot effect plays over and over.
-        if !clock.is_paused && show.playback.time > 1.0 && show.playback.is_over(&show.motes) {
+        if !clock.is_paused && show.player.time() > 1.0 && show.player.is_over(&show.motes) {
             clock.restart();
         } else {
-            clock.tick(seconds, show.playback.time);
+            clock.tick(seconds, show.player.time());
         }
     }
 
@@ -213,7 +217,7 @@ impl Viewer {
             self.status.tell("this display's images cannot be read: use its own screenshot tool");
             is_copied = false;
         }
-        let copy = is_copied.then(|| Readback::new(&self.vulkan, window)).transpose()?;
+        let copy = is_copied.then(|| self.vulkan.graphics.readback(window)).transpose()?;
         let stage = Attachment { size: drawing.stage.min(window.size), ..window };
         let show = self.show.as_mut().filter(|_| stage.size.min_element() > 0);
         let drawn = if show.is_some() { stage.size } else { UVec2::ZERO };
@@ -221,23 +225,20 @@ impl Viewer {
 
         self.frames.submit(Some(image.drawn), |commands| {
             // The display may still be reading the image.
-            commands.barrier(window, Use::ACQUIRED, Use::DRAWN);
+            commands.barrier(window, ImageUse::ACQUIRED, ImageUse::DRAWN);
             if let Some(show) = show {
                 show.motes.set_profiling(*shows_panel);
                 show.record(commands, stage, &orbit.lens(), clock.goal(), clock.stride())?;
                 // The labels are blended over the picture.
-                commands.barrier(window, Use::DRAWN, Use::DRAWN);
+                commands.barrier(window, ImageUse::DRAWN, ImageUse::DRAWN);
             }
             self.gui.record(commands, window, drawn, drawing)?;
-            // The copy and the display read what has been drawn.
-            if let Some(copy) = &copy {
-                commands.barrier(window, Use::DRAWN, Use::COPIED);
-                copy.record(commands);
-            }
+            copy.iter().for_each(|copy| copy.record(commands));
+            // The display reads what has been drawn.
             commands.barrier(
                 window,
-                if is_copied { Use::COPIED } else { Use::DRAWN },
-                Use::PRESENTED,
+                if is_copied { ImageUse::COPIED } else { ImageUse::DRAWN },
+                ImageUse::PRESENTED,
             );
             Ok(())
         })?;
@@ -319,7 +320,7 @@ impl Viewer {
                 }
                 News::Loaded(source, show) => {
                     output::remark(format_args!("loaded {source}"));
-                    self.controls.welcome(&show.effect, source != self.status.source);
+                    self.controls.welcome(show.player.effect(), source != self.status.source);
                     self.window.set_title(&format!("{source} - Motes"));
                     (self.status.source, self.status.error) = (source, None);
                     self.frames.finish()?;

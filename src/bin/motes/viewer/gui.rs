@@ -4,13 +4,14 @@ use anyhow::Result;
 use ash::vk;
 use egui::{ClippedPrimitive, Context, Event, Key, Rgba, Ui, ViewportId};
 use egui_ash_renderer::{DynamicRendering, Options, RenderMode, Renderer, allocator::GpuAllocator};
-use motes::glam::{UVec2, uvec2, vec2};
+use motes::{
+    glam::{UVec2, uvec2, vec2},
+    headless::{Attachment, Commands},
+};
 use winit::{event::WindowEvent, window::Window};
 
-use super::{
-    panel,
-    vulkan::{Attachment, Commands, FRAMES_IN_FLIGHT, Owned, Vulkan},
-};
+use super::{frames::FRAMES_IN_FLIGHT, panel};
+use crate::vulkan::{Owned, Vulkan};
 
 /// A frame of the interface, ready to be drawn.
 pub struct Drawing {
@@ -87,7 +88,12 @@ impl Gui {
         for (id, deltas) in changes {
             self.vulkan.wait_idle();
             for delta in &deltas {
-                self.renderer.set_texture(*self.vulkan.gpu.queue(), self.uploads.raw, id, delta)?;
+                self.renderer.set_texture(
+                    *self.vulkan.gpu().queue(),
+                    self.uploads.raw,
+                    id,
+                    delta,
+                )?;
             }
         }
         let pixels_per_point = output.pixels_per_point;
@@ -113,7 +119,7 @@ impl Gui {
             commands.fill(uvec2(0, drawn.y), uvec2(drawn.x, window.size.y), backdrop);
             let Drawing { primitives, pixels_per_point, .. } = drawing;
             Ok(self.renderer.cmd_draw(
-                commands.raw,
+                commands.raw(),
                 window.extent(),
                 *pixels_per_point,
                 primitives,

@@ -13,18 +13,18 @@ use motes::{
     Effect, Tuning,
     effect::Burst,
     glam::UVec2,
-    headless::{GpuOptions, Precision, Settings},
+    headless::{Gpu, GpuOptions, Precision, Settings},
 };
 
 use super::{
     explain,
     show::{Look, Show, rehearsed_moment},
-    vulkan::Vulkan,
     watch::Watch,
 };
 use crate::{
     scene::{self, Overrides},
     trial::{Purpose, Trial, light},
+    vulkan::Vulkan,
 };
 
 /// What the user has asked to see.
@@ -192,7 +192,7 @@ impl Worker {
         if order.count.take_if(|_| is_edited).is_some() {
             _ = self.outbox.send(News::Recounted);
         }
-        Overrides { count: order.count, ..self.workshop.overrides }.apply(&mut effect)?;
+        Overrides { count: order.count, ..self.workshop.overrides.clone() }.apply(&mut effect)?;
         if let Some(count) = order.count {
             let trial = self.trial(order.look, size);
             let moment = trial.moment(&effect, Purpose::Picture)?;
@@ -205,7 +205,7 @@ impl Worker {
             _ => order.look,
         };
         let show = self.stage(&self.workshop.vulkan, effect, look, size)?;
-        self.playing = Some((order.source.clone(), show.effect.clone()));
+        self.playing = Some((order.source.clone(), show.player.effect().clone()));
         Ok(show)
     }
 
@@ -221,7 +221,7 @@ impl Worker {
             count_vertices: false,
             ..Settings::default()
         };
-        Trial { gpu: &vulkan.gpu, settings }
+        Trial { gpu: vulkan.gpu(), settings }
     }
 
     /// Says how much light the last good effect loses in `look`, if there is room to find out.
@@ -234,7 +234,8 @@ impl Worker {
 
     /// Stages a show only for the pipelines that it leaves in a cache. Returns the look it settled on.
     fn rehearse(&self, effect: &Effect, look: Look, size: UVec2) -> Result<Look> {
-        let understudy = self.workshop.understudy.as_ref().map(Vulkan::new).transpose()?;
+        let understudy =
+            self.workshop.understudy.as_ref().map(|it| Vulkan::new(Gpu::new(it)?)).transpose()?;
         let vulkan = understudy.as_ref().unwrap_or(&self.workshop.vulkan);
         Ok(self.stage(vulkan, effect.clone(), look, size)?.look)
     }

@@ -3,6 +3,7 @@
 mod app;
 mod clock;
 mod controls;
+mod frames;
 mod gui;
 mod loader;
 mod orbit;
@@ -10,7 +11,7 @@ mod panel;
 mod profile;
 mod show;
 mod snapshot;
-mod vulkan;
+mod swapchain;
 mod watch;
 
 use std::path::{Path, PathBuf};

@@ -6,13 +6,8 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, PointerButton, Rect, Sense, U
 use motes::{Billboard, Shading, glam::dvec2};
 
 use super::{ACCENT, BACKDROP, FAINT, Status, TEXT};
-use crate::viewer::{
-    clock::Clock,
-    controls::Controls,
-    orbit::Orbit,
-    profile::Profile,
-    show::{HEAT, Show},
-};
+use crate::post::HEAT;
+use crate::viewer::{clock::Clock, controls::Controls, orbit::Orbit, profile::Profile, show::Show};
 
 const MARGIN: f32 = 18.0;
 const ERROR_BACKDROP: Color32 = Color32::from_rgb(96, 20, 28);
@@ -44,7 +39,7 @@ pub fn show(
 
 /// Says what the viewer is busy with, or else what it last did, or else what to beware of.
 pub fn notice(ui: &Ui, clock: &Clock, status: &Status, show: Option<&Show>) {
-    let time = show.map(|show| show.playback.time);
+    let time = show.map(|show| show.player.time());
     let seeking = time.filter(|time| time + clock.stride() < clock.goal());
     let notice = status.notice.as_ref().filter(|(_, when)| when.elapsed() < NOTICE_TIME);
     let text = (status.is_busy.then(|| "loading…".to_owned()))

@@ -5,13 +5,14 @@ use ash::vk;
 use bytemuck::{Pod, Zeroable};
 use motes::{
     Camera, Effect, Target,
-    effect::{Blend, Collider},
-    glam::{DMat4, DQuat, DVec3, Mat4, dvec3},
+    effect::Collider,
+    glam::{DMat4, DQuat, DVec3, Mat4, dvec3, vec2},
+    headless::Commands,
 };
 
-use crate::viewer::{
-    orbit::Orbit,
-    vulkan::{Commands, Layout, Owned, Program},
+use crate::{
+    viewer::orbit::Orbit,
+    vulkan::{Blending, Layout, Owned, Program, Vulkan, spirv},
 };
 
 /// The values are those of `viewer_solid.glsl`.
@@ -26,8 +27,7 @@ enum Shape {
 struct Solid {
     shape: Shape,
     centre: DVec3,
-    /// Half of each edge.
-    reach: DVec3,
+    half_size: DVec3,
     up: DVec3,
 }
 
@@ -46,6 +46,7 @@ pub struct Props {
     /// The metres between the ground's lines.
     cell: f64,
     pipeline: Owned<vk::Pipeline>,
+    layout: Layout,
 }
 
 fn colliders(effect: &Effect) -> impl Iterator<Item = &Collider> {
@@ -54,30 +55,39 @@ fn colliders(effect: &Effect) -> impl Iterator<Item = &Collider> {
 
 /// Whether the effect's particles feel what is in the depth buffer.
 fn feels_depth(effect: &Effect) -> bool {
-    effect.emitters.iter().any(|emitter| emitter.soft > 0.0)
-        || colliders(effect).any(|collider| matches!(collider, Collider::Depth { .. }))
-}
-
-pub fn has_cutouts(effect: &Effect) -> bool {
-    effect.emitters.iter().any(|emitter| emitter.blend == Blend::Cutout)
+    effect.emitters.iter().any(|emitter| emitter.soft > 0.0) || effect.collides_with_depth()
 }
 
 /// Whether the effect has a use for props, and has not built its own from cut-outs.
 pub fn suits_props(effect: &Effect) -> bool {
-    !has_cutouts(effect) && (feels_depth(effect) || colliders(effect).next().is_some())
+    !effect.has_cutouts() && (feels_depth(effect) || colliders(effect).next().is_some())
 }
 
 impl Props {
-    /// The effect's own colliders and, unless those are all that it can meet, a ground with props.
-    pub fn new(layout: &Layout, target: &Target, effect: &Effect) -> Result<Self> {
+    pub fn new(vulkan: &Vulkan, target: &Target, effect: &Effect) -> Result<Self> {
+        let layout = Layout::new(vulkan)?;
+        let pipeline = layout.pipeline(&Program {
+            shaders: [spirv!("viewer_solid.vert"), spirv!("viewer_solid.frag")],
+            variant: 0,
+            blending: Blending::Over,
+            color: target.color,
+            depth: target.depth,
+        })?;
+        let mut props = Self { solids: Vec::new(), cell: 1.0, pipeline, layout };
+        props.arrange(effect);
+        Ok(props)
+    }
+
+    /// Takes the effect's own colliders and, unless it can meet nothing else, a ground with props.
+    pub fn arrange(&mut self, effect: &Effect) {
         let height = Orbit::new(&effect.camera).height();
-        let (middle, ground_reach) = (effect.camera.target, DVec3::splat(1.6 * height));
+        let (middle, ground) = (effect.camera.target, DVec3::splat(1.6 * height));
         let disc = |point: DVec3, up| {
             // A hair below its plane, so as not to fight with the quads that lie on it.
             let centre = point + (middle - point).reject_from_normalized(up) - up * 1e-3 * height;
-            Solid { shape: Shape::Disc, centre, reach: ground_reach, up }
+            Solid { shape: Shape::Disc, centre, half_size: ground, up }
         };
-        let upright = |shape, centre, reach| Solid { shape, centre, reach, up: DVec3::Y };
+        let upright = |shape, centre, half_size| Solid { shape, centre, half_size, up: DVec3::Y };
 
         let mut solids = Vec::new();
         for collider in colliders(effect) {
@@ -111,41 +121,36 @@ impl Props {
                 (Shape::Box, dvec3(-2.5, 0.6, 0.3), DVec3::splat(0.6)),
                 (Shape::Box, dvec3(-5.6, 1.5, -2.6), dvec3(0.4, 1.5, 0.4)),
             ];
-            solids.extend(props.map(|(shape, centre, reach)| {
-                upright(shape, floor.centre + centre * 0.1 * height, reach * 0.1 * height)
+            solids.extend(props.map(|(shape, centre, half_size)| {
+                upright(shape, floor.centre + centre * 0.1 * height, half_size * 0.1 * height)
             }));
         }
         // A disc fades out at its rim, so it goes over whatever lies behind it.
         solids.sort_by_key(|solid| solid.shape == Shape::Disc);
-
-        let pipeline = layout.pipeline(&Program {
-            shaders: [spirv!("viewer_solid.vert"), spirv!("viewer_solid.frag")],
-            variant: 0,
-            blends: true,
-            color: target.color,
-            depth: target.depth,
-        })?;
-        Ok(Self { solids, cell: 10f64.powf((0.1 * height).log10().round()), pipeline })
+        (self.solids, self.cell) = (solids, 10f64.powf((0.1 * height).log10().round()));
     }
 
-    /// Draws it in a render pass that has been aimed at the camera's viewport.
-    pub fn draw(&self, commands: &Commands, layout: &Layout, camera: &Camera, brightness: f32) {
+    /// Draws them, within a render pass.
+    pub fn draw(&self, commands: &Commands, camera: &Camera, brightness: f32) {
+        let vk::Viewport { x, y, width, height, .. } = camera.viewport;
+        commands.aim(vec2(x, y).as_uvec2(), vec2(width, height).as_uvec2());
         for solid in &self.solids {
             let (divisions, triangles) = match solid.shape {
                 Shape::Disc => (24, 24),
                 Shape::Box => (1, 12),
                 Shape::Ball => (10, 12 * 10 * 10),
             };
-            let turn = DQuat::from_rotation_arc(DVec3::Y, solid.up);
-            let to_world = DMat4::from_scale_rotation_translation(solid.reach, turn, solid.centre);
+            let rotation = DQuat::from_rotation_arc(DVec3::Y, solid.up);
+            let to_world =
+                DMat4::from_scale_rotation_translation(solid.half_size, rotation, solid.centre);
             let constants = Constants {
                 to_clip: camera.projection * (camera.view * to_world).as_mat4(),
                 shape: solid.shape as u32,
                 divisions,
-                cells: (solid.reach.x / self.cell) as f32,
+                cells: (solid.half_size.x / self.cell) as f32,
                 brightness,
             };
-            layout.draw(commands, &self.pipeline, &[], &constants, 3 * triangles);
+            self.layout.draw(commands, &self.pipeline, &[], &constants, 3 * triangles);
         }
     }
 }

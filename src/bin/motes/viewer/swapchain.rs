@@ -4,13 +4,36 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use ash::{khr, vk};
-use motes::glam::{UVec2, uvec2};
+use motes::{
+    glam::{UVec2, uvec2},
+    headless::Attachment,
+};
 use winit::{
     raw_window_handle::{HasDisplayHandle, HasWindowHandle},
     window::Window,
 };
 
-use super::{Attachment, Owned, Vulkan, image::View};
+use crate::vulkan::{Owned, Vulkan};
+
+/// A view of one of the swapchain's images.
+struct View {
+    attachment: Attachment,
+    _view: Owned<vk::ImageView>,
+}
+
+impl View {
+    fn new(vulkan: &Vulkan, image: vk::Image, format: vk::Format, size: UVec2) -> Result<Self> {
+        let info = vk::ImageViewCreateInfo::default()
+            .image(image)
+            .view_type(vk::ImageViewType::TYPE_2D)
+            .format(format)
+            .subresource_range(Attachment::range(format));
+        // SAFETY: the image is of that format, and has its memory.
+        let view = unsafe { vulkan.device().create_image_view(&info, None)? };
+        let attachment = Attachment { image, view, format, size };
+        Ok(Self { attachment, _view: vulkan.own(view, ash::Device::destroy_image_view) })
+    }
+}
 
 /// An image that is the viewer's until it is presented.
 #[derive(Clone, Copy)]
@@ -40,7 +63,7 @@ pub struct Swapchain {
 
 impl Swapchain {
     pub fn new(vulkan: &Vulkan, window: &Arc<Window>) -> Result<Self> {
-        let (host, entry) = (vulkan.host(), vulkan.gpu.entry());
+        let (host, entry) = (vulkan.host(), vulkan.gpu().entry());
         let (display, handle) = (window.display_handle()?.into(), window.window_handle()?.into());
         // SAFETY: the instance has the surface's extensions, and the swapchain keeps the window alive.
         let surface =
@@ -59,7 +82,7 @@ impl Swapchain {
         };
 
         let (surfaces, device) = (&swapchain.surfaces, host.physical_device);
-        let name = &vulkan.gpu.info().name;
+        let name = &vulkan.gpu().info().name;
         // SAFETY: the surface and the device are of one instance.
         let formats = unsafe {
             ensure!(
@@ -112,7 +135,7 @@ impl Swapchain {
             .swapchains(&swapchains)
             .image_indices(&indices);
         // SAFETY: the queue is locked, and a submitted frame signals the semaphore.
-        let outcome = unsafe { self.swapchains.queue_present(*self.vulkan.gpu.queue(), &info) };
+        let outcome = unsafe { self.swapchains.queue_present(*self.vulkan.gpu().queue(), &info) };
         if self.unless_outdated(outcome)? == Some(true) {
             self.made_for = None;
         }

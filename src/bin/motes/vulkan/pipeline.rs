@@ -5,11 +5,21 @@ use std::io::Cursor;
 use anyhow::Result;
 use ash::{Device, vk};
 use bytemuck::Pod;
+use motes::headless::{Attachment, Commands, ImageUse};
 
-use super::{Attachment, Commands, Owned, Use, Vulkan};
+use super::{Owned, Vulkan};
 
 const STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::ALL_GRAPHICS;
 const SAMPLER: vk::DescriptorType = vk::DescriptorType::COMBINED_IMAGE_SAMPLER;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Blending {
+    Replace,
+    Add,
+    /// By premultiplied alpha.
+    #[cfg_attr(not(feature = "viewer"), expect(dead_code, reason = "only the props use it"))]
+    Over,
+}
 
 /// What sets one pipeline apart. Back faces are culled, and depth is reversed.
 pub struct Program {
@@ -17,8 +27,7 @@ pub struct Program {
     pub shaders: [&'static [u8]; 2],
     /// Specialisation constant 0.
     pub variant: u32,
-    /// Whether it blends by premultiplied alpha.
-    pub blends: bool,
+    pub blending: Blending,
     pub color: vk::Format,
     pub depth: vk::Format,
 }
@@ -89,7 +98,7 @@ impl Layout {
             let image = [vk::DescriptorImageInfo::default()
                 .sampler(self.sampler.raw)
                 .image_view(image.view)
-                .image_layout(Use::SAMPLED.layout)];
+                .image_layout(ImageUse::SAMPLED.layout())];
             let write = vk::WriteDescriptorSet::default().dst_set(set).descriptor_type(SAMPLER);
             // SAFETY: the set is new, and the image can be sampled.
             unsafe { device.update_descriptor_sets(&[write.image_info(&image)], &[]) };
@@ -133,14 +142,18 @@ impl Layout {
             .depth_test_enable(has_depth)
             .depth_write_enable(has_depth)
             .depth_compare_op(vk::CompareOp::GREATER);
-        let over = [vk::PipelineColorBlendAttachmentState::default()
-            .blend_enable(program.blends)
+        let kept = match program.blending {
+            Blending::Over => vk::BlendFactor::ONE_MINUS_SRC_ALPHA,
+            Blending::Add | Blending::Replace => vk::BlendFactor::ONE,
+        };
+        let blending = [vk::PipelineColorBlendAttachmentState::default()
+            .blend_enable(program.blending != Blending::Replace)
             .src_color_blend_factor(vk::BlendFactor::ONE)
-            .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+            .dst_color_blend_factor(kept)
             .src_alpha_blend_factor(vk::BlendFactor::ONE)
-            .dst_alpha_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+            .dst_alpha_blend_factor(kept)
             .color_write_mask(vk::ColorComponentFlags::RGBA)];
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&over);
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&blending);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
         let mut formats = vk::PipelineRenderingCreateInfo::default()
@@ -173,7 +186,7 @@ impl Layout {
         constants: &impl Pod,
         vertices: u32,
     ) {
-        let (device, raw, layout) = (self.vulkan.device(), commands.raw, self.layout.raw);
+        let (device, raw, layout) = (self.vulkan.device(), commands.raw(), self.layout.raw);
         let graphics = vk::PipelineBindPoint::GRAPHICS;
         // SAFETY: the pipeline and the sets are of this layout, and the shaders index no buffer.
         unsafe {

@@ -1,5 +1,7 @@
 //! The flags that every command which runs an effect shares, and the parsers of their values.
 
+mod parameters;
+
 use std::path::Path;
 
 use anyhow::Result;
@@ -10,6 +12,7 @@ use motes::{
     headless::{Gpu, GpuOptions, Renderer, Settings},
 };
 
+pub use self::parameters::Parameters;
 use crate::trial::{Purpose, Trial};
 
 /// A kind of device, for which the kernels have shapes of their own.
@@ -61,8 +64,8 @@ impl DeviceArgs {
     }
 }
 
-/// Changes to an effect, which leave its scenery alone.
-#[derive(clap::Args, Clone, Copy, Debug, Default)]
+/// Changes to an effect. All but the parameters leave its scenery alone.
+#[derive(clap::Args, Clone, Debug, Default)]
 pub struct Overrides {
     /// Scale the effect to this many live particles, within 10%: 1M, 250k, 1e6 or 1_000_000
     #[arg(long, value_name = "N", value_parser = parse_count)]
@@ -76,17 +79,23 @@ pub struct Overrides {
     /// The billboard mode of every emitter
     #[arg(long, value_name = "MODE")]
     pub billboard: Option<Billboard>,
+    #[command(flatten)]
+    pub parameters: Parameters,
 }
 
 impl Overrides {
     /// Applies all but the count, for which it takes a [`Trial`] to scale the effect.
     pub fn apply(&self, effect: &mut Effect) -> Result<()> {
+        self.parameters.apply(effect)?;
         for index in 0..effect.emitters.len() {
             if effect.is_scenery(index) {
                 continue;
             }
             let emitter = &mut effect.emitters[index];
-            emitter.size = self.size.map_or(emitter.size, |size| Vec2::splat(size).into());
+            if let Some(size) = self.size {
+                emitter.unbind("size");
+                emitter.size = Vec2::splat(size).into();
+            }
             emitter.blend = self.blend.unwrap_or(emitter.blend);
             emitter.billboard = self.billboard.unwrap_or(emitter.billboard);
         }
