@@ -1,4 +1,4 @@
-//! A frame, from top to bottom: the order of the passes, and the barriers between them.
+//! A frame, from top to bottom: the order of the passes, and what each reads and writes.
 //!
 //! ```text
 //! update        upload → (emit → (spawn → simulate) for each generation) for each round
@@ -13,172 +13,214 @@
 //! gives them their sizes, so nothing is read back in order to draw.
 
 use crate::{
-    Camera, Raster, Result, SceneDepth, ViewId,
-    api::Readback,
-    gpu::{Hazard, Recorder},
-    render::Optics,
-    render::{Mark, Progress, View, composite, layers, quads, tiles},
-    schedule::Simulation,
-    simulate,
-    world::{Fixtures, World},
+    error::Result,
+    gpu::{Hazard, Recorder, SceneDepth},
+    kernels::sort::Sort,
+    layout::{
+        Lit,
+        glsl::{COUNTING, MARKING},
+    },
+    render::{
+        Camera, Layer, Layers, Mark, Optics, Progress, Raster, Scene, Takes, View,
+        auto::Calibration,
+        composite,
+        quads::{self, Records},
+        tiles::{self, Listed, Stamps},
+    },
 };
 
-impl World {
-    pub fn update(
-        &mut self,
-        recorder: &mut Recorder,
-        readback: &mut Readback,
-        seconds: f64,
-        scene: Option<(Optics, SceneDepth)>,
-    ) -> Result<()> {
-        let (optics, depth) = scene.unzip();
-        let optics = optics.unwrap_or_default();
+pub fn update(
+    recorder: &mut Recorder,
+    scene: &mut Scene,
+    seconds: f64,
+    lent: Option<(Optics, SceneDepth)>,
+) -> Result<()> {
+    let (optics, depth) = lent.unzip();
+    let optics = optics.unwrap_or_default();
 
-        recorder.barrier(Hazard::DrawsStillReading);
-        if !self.simulation.round.coasting.is_empty() {
-            self.set_scene(recorder, &optics.block, None)?;
-            simulate::catch_up(
-                recorder,
-                &mut self.simulation,
-                &Fixtures::of(&self.fixtures)?.births,
-            )?;
-        }
-        recorder.labelled("upload", |r| self.upload(r, seconds))?;
-
-        let round = &mut self.simulation.round;
-        round.can_coast = Simulation::can_coast(&self.catalog);
-        // While passes are timed, each does only its own work.
-        round.leaves_coasting = round.can_coast && !recorder.is_timed();
-        let mut outcome = Ok(());
-        while self.simulation.next_round(recorder, &self.catalog, optics.eye, &mut outcome) {
-            self.set_scene(recorder, &optics.block, depth)?;
-            let births = &Fixtures::of(&self.fixtures)?.births;
-            simulate::round(
-                recorder,
-                &self.catalog,
-                &mut self.simulation,
-                births,
-                depth.is_some(),
-            )?;
-        }
-
-        recorder.barrier(Hazard::BetweenPasses);
-        let round = &self.simulation.round;
-        readback.request_births(recorder, &self.fixtures()?.births, round.born, round.dropped);
-        outcome
+    recorder.barrier(Hazard::DrawsStillReading);
+    if !scene.simulation.schedule.round.coasting.is_empty() {
+        scene.bind(recorder, &optics.block, None)?;
+        scene.simulation.catch_up(recorder)?;
     }
+    recorder.labelled("upload", |r| scene.upload(r, seconds))?;
 
-    pub fn begin_view(
-        &self,
-        recorder: &mut Recorder,
-        id: ViewId,
-        view: &mut View,
-        camera: &Camera,
-    ) -> Result<()> {
-        view.aim(recorder, &self.catalog, &self.simulation, camera)?;
-        self.set_scene(recorder, &view.raster_camera(), None)?;
-        view.scene = recorder.scene;
-
-        if view.cutouts.records > 0 {
-            view.scratch.cutouts.clear(recorder);
-            recorder.barrier(Hazard::BetweenPasses);
-            recorder.pass("orient", Some(id), |r| quads::orient_cutouts(r, view))?;
-        }
-        recorder.barrier(Hazard::BeforeDraws);
-        view.progress = Progress::Begun;
-        Ok(())
+    // While passes are timed, each does only its own work.
+    scene.simulation.schedule.round.leaves_coasting = scene.is_uploaded() && !recorder.is_timed();
+    while scene.simulation.plan_round(recorder, optics.eye) {
+        scene.bind(recorder, &optics.block, depth)?;
+        scene.simulation.run_round(recorder, depth.is_some())?;
     }
-
-    pub fn draw_opaque(&self, recorder: &mut Recorder, view: &View) -> Result<()> {
-        if view.optics.pixels() == 0 {
-            return Ok(());
-        }
-        if view.cutouts.records > 0 {
-            let indices = &self.fixtures()?.indices;
-            recorder.labelled("cut-outs", |r| quads::draw_cutouts(r, view, indices))?;
-        }
-        layers::record(recorder, view, &self.catalog, |effect| effect.background)
-    }
-
-    pub fn prepare(
-        &mut self,
-        recorder: &mut Recorder,
-        readback: &mut Readback,
-        id: ViewId,
-        view: &mut View,
-        depth: Option<SceneDepth>,
-    ) -> Result<()> {
-        let calibration = self.learns.then_some(&mut self.calibration);
-        view.choose_route(recorder, &self.simulation, depth.is_some(), calibration);
-        self.set_scene(recorder, &view.raster_camera(), depth)?;
-        view.scene = recorder.scene;
-
-        view.feedback.mark(recorder, Mark::Preparing);
-        // Another view may have just taken the particles' step.
-        recorder.barrier(Hazard::BetweenPasses);
-        if let Some(lit) = view.scratch.lit.take() {
-            recorder.pass("wipe", Some(id), |r| tiles::wipe(r, view, lit))?;
-        }
-        view.make_room(recorder, &self.simulation)?;
-        if view.blended.records > 0 {
-            self.simulation.end_coasting();
-            rasterise(recorder, id, view)?;
-        }
-        view.scratch.is_dirty = false;
-        view.feedback.mark(recorder, Mark::Prepared);
-        if let Some(stride) = view.route.probe {
-            recorder.pass("probe", Some(id), |r| quads::orient_probe(r, view, stride))?;
-        }
-
-        recorder.barrier(Hazard::BetweenPasses);
-        readback.request_view(recorder, id, view.route.raster, view.controls());
-        recorder.barrier(Hazard::BeforeDraws);
-        view.progress = Progress::Prepared;
-        Ok(())
-    }
-
-    pub fn draw(&self, recorder: &mut Recorder, view: &mut View) -> Result<()> {
-        if view.optics.pixels() == 0 {
-            return Ok(());
-        }
-        let indices = &self.fixtures()?.indices;
-        view.feedback.mark(recorder, Mark::Drawing);
-        if view.route.raster == Raster::Compute {
-            recorder.labelled("composite", |r| composite::record(r, view))?;
-        } else if view.blended.records > 0 {
-            recorder.labelled("quads", |r| quads::draw_blended(r, view, indices))?;
-        }
-        view.feedback.mark(recorder, Mark::Drawn);
-        if view.route.probe.is_some() {
-            recorder.labelled("probe", |r| quads::draw_probe(r, view, indices))?;
-            view.feedback.mark(recorder, Mark::Probed);
-        }
-        layers::record(recorder, view, &self.catalog, |effect| effect.foreground)
-    }
+    Ok(())
 }
 
-/// Takes a view's blended particles as far along its route as compute shaders can.
-fn rasterise(recorder: &mut Recorder, id: ViewId, view: &mut View) -> Result<()> {
-    let (id, route) = (Some(id), view.route);
-    view.clear_counts(recorder);
-    recorder.barrier(Hazard::BetweenPasses);
+pub fn begin_view(
+    recorder: &mut Recorder,
+    scene: &Scene,
+    view: &mut View,
+    camera: &Camera,
+) -> Result<()> {
+    view.aim(recorder, scene, camera)?;
+    scene.bind(recorder, &view.raster_camera(), None)?;
+    view.scene = recorder.scene;
 
-    if route.raster == Raster::Quads {
-        recorder.pass("orient", id, |r| quads::orient_blended(r, view))?;
-        if route.sorted {
-            recorder.pass("sort", id, |r| quads::sort(r, view))?;
-        }
+    let (batch, records) = (&mut view.batches.cutouts, view.scratch.cutout_records());
+    if batch.records > 0 {
+        records.tally.clear(recorder);
+        recorder.barrier(Hazard::BetweenPasses);
+        let jobs = (&mut batch.jobs, batch.records as u32);
+        recorder.pass("orient", |r| quads::orient(r, &view.cutout_route, jobs, records, false))?;
+    }
+    recorder.barrier(Hazard::BeforeDraws);
+    view.progress = Progress::Begun;
+    Ok(())
+}
+
+pub fn draw_opaque(recorder: &mut Recorder, scene: &Scene, view: &View) -> Result<()> {
+    if !view.begin_draws(recorder) {
         return Ok(());
     }
-    if route.sorted {
-        recorder.pass("orient", id, |r| tiles::orient(r, view))?;
+    let (batch, records) = (&view.batches.cutouts, view.scratch.cutout_records());
+    if batch.records > 0 {
+        let (mix, indices) = ((batch.mix, &batch.hooks), &scene.fixtures()?.indices);
+        recorder.labelled("cut-outs", |r| {
+            quads::draw(r, &view.cutout_route, mix, records, indices, 1.0)
+        })?;
     }
-    if route.splats {
-        recorder.pass("scatter", id, |r| tiles::splat(r, view))?;
+    draw_layer(recorder, scene, view, |layers| layers.background)
+}
+
+pub fn prepare(
+    recorder: &mut Recorder,
+    scene: &mut Scene,
+    view: &mut View,
+    depth: Option<SceneDepth>,
+    calibration: Option<&mut Calibration>,
+) -> Result<()> {
+    view.choose_route(recorder, &scene.simulation, depth.is_some(), calibration);
+    scene.bind(recorder, &view.raster_camera(), depth)?;
+    view.scene = recorder.scene;
+
+    view.feedback.mark(recorder, Mark::Preparing);
+    // Another view may have just taken the particles' step.
+    recorder.barrier(Hazard::BetweenPasses);
+    if let Some(lit) = view.scratch.lit.take() {
+        let (control, canvas) = (&view.scratch.blended.control, &view.scratch.canvas);
+        recorder.pass("wipe", |r| tiles::wipe(r, control, lit, canvas))?;
     }
-    recorder.pass("bin", id, |r| tiles::bin(r, view))?;
-    if route.sorted {
-        recorder.pass("sort", id, |r| tiles::sort(r, view))?;
+    view.make_room(recorder, &scene.simulation)?;
+    if view.batches.blended.records > 0 {
+        scene.simulation.schedule.end_coasting();
+        view.scratch.clear_counts(recorder, &view.room);
+        view.probe.inspect(|_| view.scratch.probe.clear(recorder));
+        recorder.barrier(Hazard::BetweenPasses);
+        match view.route.raster {
+            Raster::Compute => rasterise(recorder, view)?,
+            _ => orient_quads(recorder, view)?,
+        }
     }
-    recorder.pass("tiles", id, |r| tiles::draw(r, view))
+    view.scratch.is_dirty = false;
+    view.feedback.mark(recorder, Mark::Prepared);
+
+    if let Some((stride, route)) = view.probe {
+        let count = view.batches.blended.sample(stride, &mut view.sample);
+        let (jobs, records) = ((&mut view.sample, count), view.scratch.probe_records());
+        recorder.pass("probe", |r| quads::orient(r, &route, jobs, records, false))?;
+    }
+    recorder.barrier(Hazard::BeforeDraws);
+    view.progress = Progress::Prepared;
+    Ok(())
+}
+
+fn orient_quads(recorder: &mut Recorder, view: &mut View) -> Result<()> {
+    let View { route, scratch, batches, .. } = view;
+    let (count, is_sorted) = (batches.blended.records as u32, route.takes(Takes::SORTED));
+    let jobs = (&mut batches.blended.jobs, count);
+    recorder
+        .pass("orient", |r| quads::orient(r, route, jobs, scratch.blended_records(), is_sorted))?;
+    if is_sorted {
+        let sort = Sort::new(recorder.device, count);
+        recorder.pass("sort", |r| sort.record(r, &scratch.pairs, &scratch.sort_counts))?;
+    }
+    Ok(())
+}
+
+fn rasterise(recorder: &mut Recorder, view: &mut View) -> Result<()> {
+    let (entries, pixels) = (view.entries_held(recorder.device), view.pixels_expected());
+    let [is_sorted, splats] = [Takes::SORTED, Takes::SPLATTING].map(|flag| view.route.takes(flag));
+    let camera = view.raster_camera();
+    view.scratch.lit =
+        splats.then_some(Lit { stride: camera.stride, light_pixels: camera.light_pixels });
+
+    let (route, scratch, batch) = (&view.route, &view.scratch, &mut view.batches.blended);
+    let (lists, pairs, tally, canvas) =
+        (&scratch.lists, &scratch.pairs, &scratch.blended, &scratch.canvas);
+    let stamps =
+        Stamps { records: scratch.blended_records(), lists, occluders: &scratch.occluders, canvas };
+    let limits = tiles::limits(recorder.device, route, batch, entries, lists);
+
+    if is_sorted {
+        recorder.pass("orient", |r| {
+            tiles::stamp(r, route, &mut batch.jobs, false, stamps)?;
+            if splats {
+                // Splats must keep behind what blends by alpha, so note where that is.
+                tiles::plan(r, (route, MARKING), &limits, tally, lists)?;
+                lists.mark(r, pairs, stamps.occluders)?;
+            }
+            Ok(())
+        })?;
+    }
+    if splats {
+        recorder.pass("scatter", |r| tiles::stamp(r, route, &mut batch.jobs, true, stamps))?;
+    }
+    recorder.pass("bin", |r| {
+        tiles::plan(r, (route, COUNTING), &limits, tally, lists)?;
+        lists.bin(r, pairs, is_sorted)
+    })?;
+    if is_sorted {
+        recorder.pass("sort", |r| lists.sort(r, pairs, batch.records as u32))?;
+    }
+    let listed = Listed { lists, pairs, stamps: &scratch.records, control: &tally.control };
+    recorder.pass("tiles", |r| tiles::draw(r, route, (batch, pixels), listed, canvas))
+}
+
+pub fn draw(recorder: &mut Recorder, scene: &Scene, view: &mut View) -> Result<()> {
+    if !view.begin_draws(recorder) {
+        return Ok(());
+    }
+    let (route, scratch, batch) = (&view.route, &view.scratch, &view.batches.blended);
+    let (mix, indices) = ((batch.mix, &batch.hooks), &scene.fixtures()?.indices);
+
+    view.feedback.mark(recorder, Mark::Drawing);
+    if route.raster == Raster::Compute {
+        let (control, canvas) = (&scratch.blended.control, &scratch.canvas);
+        recorder.labelled("composite", |r| composite::draw(r, *route, control, canvas))?;
+    } else if batch.records > 0 {
+        let pairs = Sort::new(recorder.device, batch.records as u32).output(&scratch.pairs);
+        let records = Records { pairs, ..scratch.blended_records() };
+        recorder.labelled("quads", |r| quads::draw(r, route, mix, records, indices, 1.0))?;
+    }
+    view.feedback.mark(recorder, Mark::Drawn);
+
+    if let Some((_, route)) = &view.probe {
+        recorder.labelled("probe", |r| {
+            quads::draw(r, route, mix, scratch.probe_records(), indices, 0.0)
+        })?;
+        view.feedback.mark(recorder, Mark::Probed);
+    }
+    draw_layer(recorder, scene, view, |layers| layers.foreground)
+}
+
+/// Draws the one that `pick` takes from the effect whose layers the view shows, if there is one.
+fn draw_layer(
+    recorder: &mut Recorder,
+    scene: &Scene,
+    view: &View,
+    pick: fn(Layers) -> Option<Layer>,
+) -> Result<()> {
+    let effect = view.setup.options.layers.and_then(|id| scene.effects.get(id));
+    let found = effect.and_then(|effect| Some((pick(effect.layers)?, effect.textures)));
+    found.map_or(Ok(()), |(layer, id)| {
+        layer.draw(recorder, view.setup.target, (&scene.textures, id))
+    })
 }

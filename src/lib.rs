@@ -19,7 +19,6 @@
 #![doc = include_str!("../docs/embedding.md")]
 
 mod api;
-mod catalog;
 mod compile;
 pub mod effect;
 mod error;
@@ -31,9 +30,8 @@ mod layout;
 mod render;
 mod schedule;
 mod simulate;
-mod world;
 
-pub use api::{EffectId, InstanceId, Motes, PassTime, Stats, ViewId, ViewStats};
+pub use api::{Loader, Motes, PassTime, ReadyEffect, Stats, ViewId, ViewStats};
 pub use effect::{
     Effect, Emitter,
     billboard::{Billboard, shortest_arc},
@@ -41,5 +39,6 @@ pub use effect::{
 pub use error::{Error, Result};
 pub use gpu::{Features, Host, SceneDepth, Target, Tuning};
 pub use render::{Basis, Camera, Expansion, Raster, Shading, ViewOptions, auto::Calibration};
-pub use schedule::{FedParticle, Feed, Spawn, Transform};
+pub use schedule::{EffectId, InstanceId, Spawn, Transform};
+pub use simulate::{FedParticle, Feed};
 pub use {ash, glam, gpu_allocator};

@@ -15,8 +15,6 @@ const uint BIND_DEPTH = 5;
 // Set 1 is a pass's own inputs and outputs. Each takes only those that it uses.
 const uint BIND_JOBS = 0;
 const uint BIND_BIRTHS = 1;
-const uint BIND_BITMAPS = 2; // the simulation has no control or totals
-const uint BIND_GATES = 3;
 const uint BIND_CONTROL = 2;
 const uint BIND_TOTALS = 3;
 const uint BIND_RECORDS = 4;
@@ -32,42 +30,77 @@ const uint BIND_ENTRIES = 13;
 const uint BIND_OCCLUDERS = 14;
 const uint BIND_LIGHT = 15;
 const uint BIND_CARRY = 16;
-const uint BIND_LAYER = 17;
+const uint BIND_ACCUMULATOR = 17;
 const uint BIND_LIGHT_TEXELS = 18;
+const uint BIND_BITMAPS = 19;
+const uint BIND_GATES = 20;
 
-// Bits of FEATURES. A pipeline holds only the code for the bits that are set.
+// The ids of the specialisation constants, which variant.glsl describes.
+const uint ID_FEATURES = 0;
+const uint ID_MODES = 1;
+const uint ID_COMMON_FEATURES = 2;
+const uint ID_PHYSICS = 3;
+const uint ID_ROUTE = 4;
+const uint ID_GROUP_SIZE = 5;
+const uint ID_PHASE = 6;
+const uint ID_RESUMES = 7;
+const uint ID_EXPANSION = 8;
+const uint ID_SOURCE = 9;
+const uint ID_LAYER_KIND = 10;
+const uint ID_CHUNKS = 11;
+const uint ID_CHUNK_BITS = 12;
+const uint ID_PATCH = 13;
+const uint ID_SPLAT_EDGE = 14;
+const uint ID_QUADRANTS = 15;
+const uint SPECIALISATIONS = 16;
+
+// Bits of PHYSICS: what a program does. Its pipeline holds only the code for the bits that are set.
 const uint CURL_NOISE = 0x1;
 const uint ATTRACTORS = 0x2;
 const uint VORTICES = 0x4;
-const uint PLANES = 0x8;
-const uint SPHERES = 0x10;
-const uint BOXES = 0x20;
-const uint SCENE_DEPTH = 0x40;
-const uint ROLL = 0x80;
-const uint SIZE_CURVES = 0x100;
-const uint FLIPBOOKS = 0x200;
-const uint IMPOSTORS = 0x400;
-const uint FRAME_BLENDING = 0x800;
-const uint SOFT = 0x2000;
-const uint FEEDS = 0x4000;
-const uint TILTED = 0x8000; // some quads are not parallel to the screen
-const uint SLANTED = 0x10000; // some quads' edges are not along the screen's
-const uint OCCLUDING = 0x20000; // some quads blend by alpha
-const uint VERTEX_BASIS = 0x40000;
-const uint EXACT_CORNERS = 0x80000; // the rule for small quads is off
-const uint CUTOUT = 0x100000;
-const uint POINTS_ONLY = 0x200000;
-const uint OVERDRAW = 0x400000;
-const uint OUTLINE = 0x800000;
-const uint HALF_RESOLUTION = 0x1000000;
-const uint ENCODE_SRGB = 0x2000000;
-const uint SEARCHED_CURVES = 0x8000000; // some curves' keys lie on no grid
+const uint FORCES = 0xff; // any of them
+const uint PLANES = 0x100;
+const uint SPHERES = 0x200;
+const uint BOXES = 0x400;
+const uint DEPTH_COLLIDERS = 0x800;
+const uint COLLIDERS = 0xff00;
+const uint REBOUNDING = 0x10000; // its particles outlive a hit
+const uint DEPARTING = 0x20000; // they keep their departures
+const uint BANKED = 0x40000; // they are in a bank
+const uint REPLAYING = 0x80000; // the pass replays their steps, for their children
+const uint KEEPS_EXTRAS = 0x100000;
+const uint BIRTH_HOOK = 0x200000;
+const uint STEP_HOOK = 0x400000;
+
+// Bits of FEATURES: what a material does, likewise.
+const uint ROLL = 0x1;
+const uint SIZE_CURVES = 0x2;
+const uint SEARCHED_CURVES = 0x4; // some curves' keys lie on no grid
+const uint FLIPBOOKS = 0x8;
+const uint IMPOSTORS = 0x10;
+const uint COASTING = 0x20; // orienting also takes the step that the update left to it
+const uint READS_EXTRAS = 0x40;
+const uint DRAW_HOOK = 0x80;
+const uint TILTED = 0x100; // quads are not parallel to the screen
+const uint SLANTED = 0x200; // their edges are not along the screen's
+const uint FRAME_BLENDING = 0x400;
+const uint SOFT = 0x800;
+const uint OCCLUDING = 0x1000; // they blend by alpha
+const uint CUTOUT = 0x2000;
+const uint SHADE_HOOK = 0x4000;
 
 // Bits of ROUTE: the way that particles take to the target, whatever they look like.
-const uint COASTING = 0x1; // the pass also takes the step that the update left to it
-const uint SORTED = 0x2;
-const uint SPLATTING = 0x4;
-const uint WIDE_LAYER = 0x8; // the layer holds 32-bit floats
+const uint SORTED = 0x1;
+const uint SPLATTING = 0x2;
+const uint WIDE_ACCUMULATOR = 0x4; // it holds 32-bit floats
+const uint SCENE_DEPTH = 0x8;
+const uint HALF_RESOLUTION = 0x10;
+const uint ENCODE_SRGB = 0x20;
+const uint VERTEX_BASIS = 0x40;
+const uint EXACT_CORNERS = 0x80; // the rule for small quads is off
+const uint POINTS_ONLY = 0x100;
+const uint OVERDRAW = 0x200;
+const uint OUTLINE = 0x400;
 
 // Billboard modes, in the order of the Rust enum. MODES has one bit for each.
 const uint VIEW_PLANE = 0;
@@ -97,23 +130,14 @@ const uint ON_DEATH = 0;
 const uint ON_COLLISION = 1;
 const uint ON_PATH = 2;
 
-// Bits of STAGE in the simulation.
-const uint REBOUNDING = 0x1; // some particles outlive a hit
-const uint DEPARTING = 0x2; // some keep their departures
-const uint BANKED = 0x4; // some are in banks
-const uint REPLAYING = 0x8; // the pass replays parents' steps
-
 // StepJob.who. The last two are the unborn: after the rest have moved, and in a round of their own.
 const uint EVERYONE = 0;
 const uint NEWBORN = 1;
 const uint LATECOMERS = 2;
 
 // Bits of Emitter.flags.
-const uint ADDITIVE = 0x1;
-const uint FRAGILE = 0x2; // dies at its first collision
-const uint RANDOM_START = 0x4;
-const uint BLEND_FRAMES = 0x8;
-const uint IMPOSTOR = 0x10;
+const uint FRAGILE = 0x1; // dies at its first collision
+const uint RANDOM_START = 0x2;
 
 // An effect's own code: the hooks that it may have, and the floats that it may store in a particle.
 const uint HOOK_BIRTH = 0x1;
@@ -129,32 +153,32 @@ const uint MAX_CHUNKS = 8;
 // A curve's word: its first row in units of CURVE_ALIGNMENT, above the intervals of its grid.
 const uint CURVE_GRID_BITS = 10;
 const uint CURVE_ALIGNMENT = 32;
-// A stamp takes a second element of its pool with any of these features, and a third if TILTED.
+// A stamp takes a second element of its pool with any of the first features, and a third with any
+// of the others. What a pixel hook is given takes two more, elsewhere.
 const uint LONG_STAMPS = SLANTED | FRAME_BLENDING | SOFT;
+const uint FULL_STAMPS = TILTED | SHADE_HOOK;
+const uint FULL_ELEMENTS = 3;
+const uint HOOKED_ELEMENTS = 2;
 
 // Quads in the static index buffer, and in one mesh workgroup.
 const uint QUADS_PER_INSTANCE = 8192;
 const uint QUADS_PER_MESH = 32;
 
-// STAGE in the quad shaders.
+// Values of EXPANSION.
 const uint EXPAND_INSTANCED = 0;
 const uint EXPAND_SIX_VERTEX = 1;
 const uint EXPAND_INDEXED = 2;
 const uint EXPAND_TRIMMED = 3;
 const uint EXPAND_MESH = 4;
 
-// STAGE in the kernels that first count and then write; bin.comp has a third.
+// Values of PHASE, for the kernels that first count and then write; bin.comp has a third.
 const uint COUNTING = 0;
 const uint WRITING = 1;
 const uint MARKING = 2;
 
-// STAGE in merge.comp and tiles.comp.
-const uint FIRST_PASS = 0;
-const uint LATER_PASS = 1;
-
-// STAGE in composite.vert and composite.frag, and in layer.frag.
+// Values of SOURCE, and of LAYER_KIND.
 const uint FROM_LIGHT = 0;
-const uint FROM_LAYER = 1;
+const uint FROM_ACCUMULATOR = 1;
 const uint LAYER_WRAP = 0;
 const uint LAYER_PANORAMA = 1;
 const uint LAYER_FILTER = 2;
@@ -162,7 +186,7 @@ const uint LAYER_FILTER = 2;
 // Indices of Control.draws. An indexed draw takes two: whole instances, then the remainder.
 const uint DRAW_QUADS = 0;
 const uint DRAW_TRIANGLES = 2;
-const uint DRAW_COMPOSITE = 3; // plus FROM_LIGHT or FROM_LAYER
+const uint DRAW_COMPOSITE = 3; // plus FROM_LIGHT or FROM_ACCUMULATOR
 const uint DRAWS = 5;
 
 // totals.glsl: the copies over which they are spread, and how many of each kind there may be.

@@ -12,7 +12,7 @@
 #include "types.glsl"
 #include "variant.glsl"
 
-layout(local_size_x_id = 5) in;
+layout(local_size_x_id = ID_GROUP_SIZE) in;
 
 // Workgroups come in rows, since a device limits how many lie along one axis.
 uint group_number() {

@@ -1,4 +1,4 @@
-// A particle's 32 bytes of state, and its free flight.
+// A particle's state, and its free flight.
 #ifndef PARTICLE_GLSL
 #define PARTICLE_GLSL
 
@@ -10,6 +10,16 @@ layout(binding = BIND_EMITTERS, std430) readonly buffer Emitters { Emitter emitt
 layout(binding = BIND_STATES, std430) writeonly buffer States { Element elements[]; } states[MAX_CHUNKS];
 layout(binding = BIND_STATE_TEXELS) uniform usamplerBuffer state_texels[MAX_CHUNKS];
 
+// What a particle keeps in a second slot, if its program needs any of it. Otherwise the first two
+// follow from its seed, and so would jump if a parameter changed their range.
+struct Extras {
+    float lifetime;
+    float spin;
+    float attributes[ATTRIBUTE_FLOATS];
+};
+
+const Extras NO_EXTRAS = Extras(0.0, 0.0, float[](0.0, 0.0, 0.0, 0.0, 0.0, 0.0));
+
 struct Particle {
     vec3 position; // from a nearby origin, which the jobs give
     float age; // in steps, which add up exactly; negative until it is born
@@ -17,14 +27,16 @@ struct Particle {
     uint seed; // 22 bits
     uint marks; // of the last step
     bool killed;
+    Extras extras;
 };
 
 // The marks. Within HIT_TIME, 0 is no hit, and 1 to 63 run from the end of the step to its start.
 const uint HIT_TIME = 63;
 const uint SLID = 64;
 const uint SAT_OUT = 128; // a later round had others catch up, so its step is old news
+const uint EXPIRED = 256; // the hit was none: its own code ended it then
 
-const Particle NO_PARTICLE = Particle(vec3(0.0), 1e30, vec3(0.0), 0, 0, true);
+const Particle NO_PARTICLE = Particle(vec3(0.0), 1e30, vec3(0.0), 0, 0, true, NO_EXTRAS);
 
 Element load_state(uint index) {
     Element element = Element(uvec4(0), uvec4(0));
@@ -33,10 +45,34 @@ Element load_state(uint index) {
     return element;
 }
 
-Particle unpack_particle(Element state) {
+void store_state(uint index, Element element) {
+#define STORE_STATE(chunk) STORE_TO(states, chunk)
+    EACH_CHUNK(STORE_STATE)
+}
+
+Extras drawn_extras(Emitter emitter, uint seed) {
+    float lifetime = random_in(emitter.lifetime, seed, LIFETIME_STREAM);
+    return Extras(lifetime, random_in(emitter.spin, seed, SPIN_STREAM), NO_EXTRAS.attributes);
+}
+
+Particle unpack_particle(Element state, Emitter emitter) {
     vec4 head = uintBitsToFloat(state.head);
     uint bits = state.tail.w;
-    return Particle(head.xyz, head.w, uintBitsToFloat(state.tail.xyz), bits >> 10, bits >> 1 & 511, (bits & 1) != 0);
+    return Particle(
+        head.xyz, head.w, uintBitsToFloat(state.tail.xyz), bits >> 10, bits >> 1 & 511, (bits & 1) != 0,
+        drawn_extras(emitter, bits >> 10));
+}
+
+// Its extras lie `to_extras` slots on, unless that is 0. They are first stored by the step of its birth.
+Particle load_particle(uint slot, uint to_extras, Emitter emitter) {
+    Particle p = unpack_particle(load_state(slot), emitter);
+    if (to_extras != 0 && p.age >= 0.0) {
+        Element extras = load_state(slot + to_extras);
+        vec4 a = uintBitsToFloat(extras.head);
+        vec4 b = uintBitsToFloat(extras.tail);
+        p.extras = Extras(a.x, a.y, float[](a.z, a.w, b.x, b.y, b.z, b.w));
+    }
+    return p;
 }
 
 Element pack_particle(Particle p) {
@@ -44,21 +80,24 @@ Element pack_particle(Particle p) {
     return Element(floatBitsToUint(vec4(p.position, p.age)), uvec4(floatBitsToUint(p.velocity), bits));
 }
 
-void store_particle(uint index, Particle p) {
-    Element element = pack_particle(p);
-#define STORE_STATE(chunk) STORE_TO(states, chunk)
-    EACH_CHUNK(STORE_STATE)
+void store_particle(uint slot, uint to_extras, Particle p) {
+    store_state(slot, pack_particle(p));
+    if (to_extras != 0) {
+        float[] own = p.extras.attributes;
+        vec4 head = vec4(p.extras.lifetime, p.extras.spin, own[0], own[1]);
+        store_state(slot + to_extras, Element(floatBitsToUint(head), floatBitsToUint(vec4(own[2], own[3], own[4], own[5]))));
+    }
 }
 
 // A parent whose step its children replay keeps its departure in a slot of its own: its state before
 // the step, with the number of the step's hits in place of the time of an older one.
-void store_departure(uint index, Particle p, uint hits) {
+void store_departure(uint slot, uint to_extras, Particle p, uint hits) {
     p.marks = p.marks & SLID | hits;
-    store_particle(index, p);
+    store_particle(slot, to_extras, p);
 }
 
-Particle load_departure(uint index, out uint hits) {
-    Particle p = unpack_particle(load_state(index));
+Particle load_departure(uint slot, uint to_extras, Emitter emitter, out uint hits) {
+    Particle p = load_particle(slot, to_extras, emitter);
     hits = p.marks & HIT_TIME;
     p.marks &= SLID;
     return p;
@@ -83,14 +122,14 @@ float since_hit(Particle p) {
 }
 
 // The age at which it dies, or died.
-float end_of(Particle p, Emitter emitter) {
+float end_of(Particle p) {
     float killed_at = has_hit(p) ? p.age - since_hit(p) : -1.0;
-    return p.killed ? killed_at : random_in(emitter.lifetime, p.seed, LIFETIME_STREAM);
+    return p.killed ? killed_at : p.extras.lifetime;
 }
 
 // The steps since it died; negative while it lives. After the step that kills it, its age counts them.
-float since_death(Particle p, Emitter emitter) {
-    return p.age - max(end_of(p, emitter), 0.0);
+float since_death(Particle p) {
+    return p.age - max(end_of(p), 0.0);
 }
 
 vec3 rotate(vec4 quaternion, vec3 v) {
@@ -108,8 +147,8 @@ struct Air {
     vec2 drag;
 };
 
-Air air_of(Emitter emitter, vec4 world_turn) {
-    return Air(unrotate(world_turn, emitter.gravity), unrotate(world_turn, emitter.wind), emitter.drag);
+Air air_of(Emitter emitter, vec4 world_rotation) {
+    return Air(unrotate(world_rotation, emitter.gravity), unrotate(world_rotation, emitter.wind), emitter.drag);
 }
 
 float drag_of(Particle p, Air air) {

@@ -8,7 +8,7 @@
 struct Emitter {
     vec4 color_min;
     vec4 color_max;
-    vec4 shape_turn; // a quaternion
+    vec4 shape_rotation; // a quaternion
     vec3 shape_size;
     uint shape;
     vec3 shape_offset;
@@ -38,13 +38,15 @@ struct Emitter {
     uvec2 points;
     uvec2 forces;
     uvec2 colliders;
-    uvec2 cells;
+    uint parameters; // their first row
+    uint code; // the id of its module
+    uint frames;
     uint columns;
     uint color_curve;
     uint size_curve;
     uint trigger;
-    uint births_per_event;
     float births_per_step;
+    float scale; // its instance's, which all else but the shape includes
 };
 
 // Consecutive slots of one emitter, shared among consecutive workgroups. Every job starts with one.
@@ -58,8 +60,8 @@ struct Span {
 // Births at equal intervals within one step, along a cubic in the steps since the first of them.
 struct EmitJob {
     Span span;
-    vec4 turn; // from the effect's axes to the slots'
-    vec4 turning; // its change in a step
+    vec4 rotation; // from the effect's axes to the slots'
+    vec4 rotation_change; // its change in a step
     vec3 place;
     uint seed;
     vec3 linear;
@@ -72,16 +74,16 @@ struct EmitJob {
     uint run_offset; // births of the run that came before this span
 };
 
-// How a rigid body moves through the slots' space in a step: a turn about the origin, then a shift.
+// How a rigid body moves through the slots' space in a step: a rotation about the origin, then a shift.
 struct Displacement {
-    vec4 turn;
+    vec4 rotation;
     vec3 shift;
 };
 
 // How a family's slots lie among all else, at the end of a round.
 struct Setting {
-    vec4 effect_turn; // from the effect's axes to the slots'
-    vec4 world_turn; // from the slots' axes to the world's
+    vec4 effect_rotation; // from the effect's axes to the slots'
+    vec4 world_rotation; // from the slots' axes to the world's
     Displacement solids; // the effect's forces and colliders
     Displacement scene;
     vec3 effect_origin;
@@ -96,16 +98,18 @@ struct StepJob {
     vec3 shift; // how far the slots' origin has just moved
     uint who;
     uint to_departure; // slots from each particle to its departure; 0 if it keeps none
+    uint to_extras; // from either of those to its extras, likewise
 };
 
-// A sub-emitter's slots: `brood` of them for each of the parent's.
+// A sub-emitter's slots: so many for each of the parent's.
 struct SpawnJob {
     Span span;
     Setting setting;
     uint parent_slot;
     uint parent_emitter;
     uint to_departure; // the parent's
-    uint brood;
+    uint to_extras;
+    uint children_each;
     uint first_fresh; // slots from here on belong to a family born in this step
     uint seed;
 };
@@ -126,6 +130,7 @@ struct CensusJob {
     Bitmap bitmap;
     uint slots;
     uint to_departure;
+    uint to_extras;
     uint first_fresh;
     float hold; // steps after a death for which descendants may need the slot
 };
@@ -152,7 +157,7 @@ struct BankedEmitJob {
     uint gate;
 };
 
-// Here the brood is the births at each hit.
+// Here `children_each` is the births at each hit.
 struct BankedSpawnJob {
     SpawnJob births;
     Bitmap vacant;
@@ -168,19 +173,29 @@ struct Ledger {
 
 struct ViewJob {
     Span span;
-    vec4 world_turn;
-    vec4 tint;
-    vec3 from_eye;
+    vec4 world_rotation; // from the slots' axes to the world's
+    vec4 effect_rotation; // from the effect's axes to the world's
+    vec4 tint; // the instance's
+    vec3 from_eye; // the slots' origin
     float lag; // steps by which the simulation is ahead of the frame
+    vec3 effect_from_eye;
+    uint to_extras;
     vec3 upright;
     uint mode;
     vec3 normal;
     float twist;
+    vec3 texture_tint; // the colour of a mask
+    uint first_cell;
     uint first_record;
     uint parts; // quads for each particle
     uint fed; // whether the slots hold a host's particles
     uint coasts; // whether they have yet to take this frame's step
     uint stride; // slots from one particle to the next; above 1 for a sample
+    // In the batch's pool: the elements of each record, and where this job's quads keep what does
+    // not fit there, or 0. Those are their stamps if they are rare, and what their pixel hook is given.
+    uint elements;
+    uint first_rare;
+    uint first_hooked;
 };
 
 // A camera. World positions are relative to its eye; in view space it looks along -Z.
@@ -201,7 +216,7 @@ struct View {
     float margin; // pixels by which polygons exceed what they draw, for multisampling
     float spread; // 1, or 0 to collapse every polygon
     float most_light; // that the target can hold
-    uint stride; // pixels in a row of the light buffer or the layer
+    uint stride; // pixels in a row of the light buffer or the accumulator
     uint light_pixels; // in one copy of the light buffer
     float light_scale; // its units in a light of 1
     uint zero; // which no compiler can know it to be
@@ -235,7 +250,7 @@ struct Dispatch {
 struct Control {
     // The least pixel and one past the greatest, from the view's corner.
     ivec4 listed; // of the sprites in the tiles' lists
-    ivec4 boxes[2]; // of what is composited FROM_LIGHT and FROM_LAYER
+    ivec4 boxes[2]; // of what is composited FROM_LIGHT and FROM_ACCUMULATOR
     Survey survey;
     uint carried; // whether the carry buffer holds anything
     float brightest; // the most light that a listed sprite can put on a pixel

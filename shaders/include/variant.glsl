@@ -1,27 +1,42 @@
-// The specialisation constants, which mirror `Variant` in src/gpu/pipelines.rs.
+// The specialisation constants. `Variant` in src/gpu/shader.rs gives them their values.
 #ifndef VARIANT_GLSL
 #define VARIANT_GLSL
 #extension GL_EXT_control_flow_attributes : require
 
 #include "constants.glsl"
 
-layout(constant_id = 0) const uint FEATURES = 0;
-layout(constant_id = 1) const uint MODES = 0;
-layout(constant_id = 2) const uint STAGE = 0;
-layout(constant_id = 3) const uint CHUNKS = 1;
-layout(constant_id = 4) const uint CHUNK_BITS = 22;
-// Constant 5 is the size of a workgroup.
-layout(constant_id = 6) const uint PATCH = 2;
-layout(constant_id = 7) const uint ROUTE = 0;
-layout(constant_id = 8) const uint STAMP_FEATURES = 0;
-layout(constant_id = 9) const uint SPLAT_EDGE = 0;
-layout(constant_id = 10) const bool QUADRANTS = false;
+layout(constant_id = ID_FEATURES) const uint FEATURES = 0;
+layout(constant_id = ID_MODES) const uint MODES = 0;
+// Those of FEATURES that most stamps need. See patch.glsl.
+layout(constant_id = ID_COMMON_FEATURES) const uint COMMON_FEATURES = 0;
+layout(constant_id = ID_PHYSICS) const uint PHYSICS = 0;
+layout(constant_id = ID_ROUTE) const uint ROUTE = 0;
+layout(constant_id = ID_PHASE) const uint PHASE = 0;
+// Whether the dispatch carries on from where an earlier one left off.
+layout(constant_id = ID_RESUMES) const bool RESUMES = false;
+layout(constant_id = ID_EXPANSION) const uint EXPANSION = 0;
+layout(constant_id = ID_SOURCE) const uint SOURCE = 0;
+layout(constant_id = ID_LAYER_KIND) const uint LAYER_KIND = 0;
+// A pool has up to so many buffers, of 2^CHUNK_BITS elements.
+layout(constant_id = ID_CHUNKS) const uint CHUNKS = 1;
+layout(constant_id = ID_CHUNK_BITS) const uint CHUNK_BITS = 22;
+// These, and the size of a workgroup, are the device's `Tuning`.
+layout(constant_id = ID_PATCH) const uint PATCH = 2;
+layout(constant_id = ID_SPLAT_EDGE) const uint SPLAT_EDGE = 0;
+layout(constant_id = ID_QUADRANTS) const bool QUADRANTS = false;
 
 const float TAU = 6.28318530718;
 const float STEP = 1.0 / float(STEPS_PER_SECOND);
 
+// A shader may narrow this for a stretch, which is then compiled without the rest.
+uint features_in_force = FEATURES;
+
 bool uses(uint features) {
-    return (FEATURES & features) != 0;
+    return (features_in_force & features) != 0;
+}
+
+bool runs(uint physics) {
+    return (PHYSICS & physics) != 0;
 }
 
 bool takes(uint route) {

@@ -24,16 +24,16 @@ vec4 scene_point(View view, ivec2 pixel) {
 
 // How far in front of the eye's plane the scene is. An infinite far plane has a w of 0.
 float scene_depth(View view, ivec2 pixel) {
-    if (!uses(SCENE_DEPTH)) {
+    if (!takes(SCENE_DEPTH)) {
         return 1e30;
     }
     vec4 point = scene_point(view, pixel);
     return -point.z / max(point.w, 1e-20);
 }
 
-// The same at a pixel of the layer, which at half resolution stands for four of the host's.
-float layer_scene_depth(View view, ivec2 pixel) {
-    return scene_depth(view, uses(HALF_RESOLUTION) ? 2 * pixel : pixel);
+// The same at a pixel of the accumulator, which at half resolution stands for four of the host's.
+float raster_scene_depth(View view, ivec2 pixel) {
+    return scene_depth(view, takes(HALF_RESOLUTION) ? 2 * pixel : pixel);
 }
 
 #endif

@@ -26,7 +26,7 @@ void enter(uint list, uvec2 pair, uint zero) {
     // A CPU takes atomics one at a time, cache miss and all. Plain reads miss together.
     list += QUADRANTS && takes(SORTED) ? imageLoad(lists, int(list)).x & zero : 0;
     uint place = imageAtomicAdd(lists, int(list), 1);
-    if (STAGE == WRITING) {
+    if (PHASE == WRITING) {
         imageStore(entries, int(place), uvec4(takes(SORTED) ? list : pair.y));
         if (takes(SORTED)) {
             store_pair(place, pair);
@@ -48,10 +48,10 @@ void main() {
         uint sprite = together ? texelFetch(large, int(i)).x : i;
         ivec4 box = unpack_box(imageLoad(footprints, int(sprite)).xy);
         bool is_mine = box.z != 0 && is_large(box) == together;
-        if (STAGE == WRITING && is_mine && !together) {
+        if (PHASE == WRITING && is_mine && !together) {
             imageStore(footprints, int(sprite), uvec4(0));
         }
-        if (STAGE == MARKING) {
+        if (PHASE == MARKING) {
             box.xy = max(box.xy - splat_reach(), 0);
         }
         uvec2 pair = takes(SORTED) ? load_pair(sprite) : uvec2(0, sprite);
@@ -64,7 +64,7 @@ void main() {
         for (int k = together ? int(gl_LocalInvocationID.x) : 0; k < touched; k += stride) {
             ivec2 cell = tiles.xy + cell_of(k, tiles.z);
             uint tile = uint(cell.y - grid.first_tile.y) * grid.columns + uint(cell.x - grid.first_tile.x);
-            if (STAGE == MARKING) {
+            if (PHASE == MARKING) {
                 imageAtomicMax(lists, int(tile), pair.x);
             } else {
                 uint value = pair.y << QUADRANT_BITS | quadrants_of(box, cell, grid.shift);

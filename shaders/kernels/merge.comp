@@ -25,7 +25,7 @@ uint fan_in() {
 
 // How many pairs of the sorted run from `first` to `end` precede `pair`.
 uint count_before(uvec2 pair, uint first, uint end) {
-    if (STAGE == FIRST_PASS) {
+    if (!RESUMES) {
         return uint(precedes(load_pair(first), pair));
     }
     uint low = first;
@@ -44,7 +44,7 @@ void main() {
     uint tiles = bins.tiles;
     uint ways = fan_in();
     uint run = 1;
-    for (uint pass = 0; STAGE != FIRST_PASS && pass < merge.pass; pass++) {
+    for (uint pass = 0; RESUMES && pass < merge.pass; pass++) {
         run *= ways;
     }
     uint merged = run * ways;

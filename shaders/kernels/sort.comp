@@ -118,7 +118,7 @@ void write(uint segment, uint first, uint end) {
 void main() {
     uint first, end;
     find_segment(gl_WorkGroupID.x, first, end);
-    if (STAGE == COUNTING) {
+    if (PHASE == COUNTING) {
         count(gl_WorkGroupID.x, first, end);
     } else {
         write(gl_WorkGroupID.x, first, end);

@@ -14,10 +14,10 @@ void main() {
     uint start = 0;
     for (uint value = 0; value < DIGITS; value++) {
         uint own = counter(value, segment);
-        store_count(own, STAGE == COUNTING ? 0 : start + load_count(own));
+        store_count(own, PHASE == COUNTING ? 0 : start + load_count(own));
         start += load_count(total_counter(value));
     }
-    if (STAGE == WRITING && shift == 0 && segment == 0) {
+    if (PHASE == WRITING && shift == 0 && segment == 0) {
         store_count(kept_counter(), start);
     }
 
@@ -26,7 +26,7 @@ void main() {
         uint own = (pair.x >> shift & DIGITS - 1) * segments + segment;
         uint place = load_count(own);
         store_count(own, place + uint(pair.x != NO_KEY));
-        if (STAGE == WRITING && pair.x != NO_KEY) {
+        if (PHASE == WRITING && pair.x != NO_KEY) {
             store_pair(place, pair);
         }
     }

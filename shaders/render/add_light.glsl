@@ -33,7 +33,7 @@ const float MOST_UNITS = 2e9;
 // at all its pixels; with it, the dimmest add up without bias.
 uvec3 light_units(vec3 scaled, vec3 shown, float dither) {
     // A mask never shows more than 1, so its colour need be limited only once.
-    vec3 units = uses(COLOR_TEXTURES | SAMPLED_TEXTURES) ? min(scaled * shown, MOST_UNITS) : min(scaled, MOST_UNITS) * shown;
+    vec3 units = uses(COLOR_TEXTURES | SAMPLED_TEXTURES | SHADE_HOOK) ? min(scaled * shown, MOST_UNITS) : min(scaled, MOST_UNITS) * shown;
     return uvec3(ivec3(units + dither));
 }
 

@@ -2,6 +2,7 @@
 #ifndef APPEARANCE_GLSL
 #define APPEARANCE_GLSL
 
+#include "hooked.glsl"
 #include "particle.glsl"
 #include "quad.glsl"
 #include "tables.glsl"
@@ -14,11 +15,12 @@ struct Appearance {
     uint life;
     uint seed;
     Pose pose;
+    Hooked hooked;
 };
 
 // The frame to show, with a fraction toward the next.
 float flipbook_frame(Emitter emitter, Particle p, float share) {
-    float frames = float(int(emitter.cells.y));
+    float frames = float(int(emitter.frames));
     float start = (emitter.flags & RANDOM_START) != 0 ? floor(random(p.seed, FRAME_STREAM) * frames) : 0.0;
     float played = emitter.frame_rate < 0.0 ? min(share, 0.99999) * frames : p.age * STEP * emitter.frame_rate;
     // Rounding must not hold back a frame that is due exactly now.
@@ -27,12 +29,12 @@ float flipbook_frame(Emitter emitter, Particle p, float share) {
 
 float impostor_frame(Emitter emitter, Particle p, vec3 upright, vec3 eye, float handedness) {
     float columns = float(int(emitter.columns));
-    float rows = float(int(emitter.cells.y)) / columns;
+    float rows = float(int(emitter.frames)) / columns;
     vec3 side = perpendicular(upright);
     vec2 level = vec2(dot(eye, side) * handedness, dot(eye, cross(side, upright)));
     float turns = dot(level, level) > POLE ? atan(level.x, level.y) / TAU : 0.0;
     turns += (emitter.flags & RANDOM_START) != 0 ? random(p.seed, FRAME_STREAM) : 0.0;
-    float column = mod(turns * columns + ((emitter.flags & BLEND_FRAMES) != 0 ? 0.0 : 0.5), columns);
+    float column = mod(turns * columns + (uses(FRAME_BLENDING) ? 0.0 : 0.5), columns);
     float rise = asin(clamp(dot(eye, upright), 0.0, 1.0)) / (0.25 * TAU);
     return round(rise * (rows - 1.0)) * columns + min(column, columns - 0.001);
 }
@@ -56,41 +58,51 @@ float near_fade(Emitter emitter, Pose pose, View view) {
     return uses(CUTOUT) || range == 0.0 ? 1.0 : smoothstep(0.0, 1.0, beyond / range);
 }
 
+// Lets the effect's own code change a particle's colour, size and roll.
+void run_draw_hook(inout Hooked hooked, inout Pose pose, vec3 velocity, ViewJob job, float scale) {
+    motes_hook.position = unrotate(job.effect_rotation, pose.centre - job.effect_from_eye) / scale;
+    motes_hook.velocity = unrotate(job.effect_rotation, velocity) / scale;
+    motes_hook.size = pose.size / scale;
+    motes_hook.roll = pose.roll;
+    run_hook(HOOK_DRAW, hooked);
+    hooked.color = motes_hook.color;
+    pose.size = max(motes_hook.size, 0.0) * scale;
+    pose.roll = motes_hook.roll;
+}
+
 // Particle `i` of a job. Past the job's end there is none, which counts as dead.
 //
 // A particle that only coasts takes its step here, which spares reading it a second time.
 Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) {
     bool exists = i < job.span.count;
     uint slot = job.span.slot + (exists ? i * job.stride : 0);
-    Element state = load_state(slot);
-    Particle p = unpack_particle(state);
-    if (takes(COASTING) && job.coasts != 0 && exists) {
+    Particle p = load_particle(slot, uses(READS_EXTRAS) ? job.to_extras : 0, emitter);
+    if (uses(COASTING) && job.coasts != 0 && exists) {
         float steps = begin_step(p);
         fly(p, air, vec3(0.0), steps);
-        store_particle(slot, p);
+        store_particle(slot, 0, p);
     }
-    float end = end_of(p, emitter);
     vec2 size_scale = vec2(1.0);
-    vec4 color = job.tint;
-    if (uses(FEEDS) && job.fed != 0) {
-        // A host's particle has its size in place of an age, and its colour in place of a velocity.
+    vec4 color = vec4(1.0);
+    if (job.fed != 0) {
+        // A host's particle has its size in place of an age, and its colour in the rest of its bits.
         size_scale = vec2(p.age);
-        color *= max(uintBitsToFloat(state.tail), 0.0);
-        p = Particle(p.position, job.lag, vec3(0.0), hash(slot - job.span.slot) >> 9, 1, false);
-        end = emitter.lifetime.y;
+        color = max(uintBitsToFloat(pack_particle(p).tail), 0.0);
+        uint seed = hash(slot - job.span.slot) >> 9;
+        p = Particle(p.position * emitter.scale, job.lag, vec3(0.0), seed, 1, false, drawn_extras(emitter, seed));
     }
+    float end = end_of(p);
     rewind(p, air, job.lag);
-    float share = p.age / random_in(emitter.lifetime, p.seed, LIFETIME_STREAM);
+    float share = p.age / p.extras.lifetime;
 
     Pose pose;
     pose.mode = job.mode;
-    pose.centre = job.from_eye + rotate(job.world_turn, p.position);
+    pose.centre = job.from_eye + rotate(job.world_rotation, p.position);
     pose.axis = is_mode(job.mode, FIXED) ? job.normal : job.upright;
     if (is_mode(job.mode, VELOCITY)) {
-        pose.axis = velocity_axis(view, pose.centre, rotate(job.world_turn, p.velocity));
+        pose.axis = velocity_axis(view, pose.centre, rotate(job.world_rotation, p.velocity));
     }
-    pose.roll = job.twist + random_in(emitter.roll, p.seed, ROLL_STREAM)
-        + random_in(emitter.spin, p.seed, SPIN_STREAM) * p.age * STEP;
+    pose.roll = random_in(emitter.roll, p.seed, ROLL_STREAM) + p.extras.spin * p.age * STEP;
     pose.size = size_scale * mix(emitter.size_min, emitter.size_max, random(p.seed, SIZE_STREAM));
     if (uses(SIZE_CURVES)) {
         pose.size *= curve_at(emitter.size_curve, share).xy;
@@ -99,22 +111,31 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
 
     color *= mix(emitter.color_min, emitter.color_max, random(p.seed, COLOR_STREAM));
     color *= curve_at(emitter.color_curve, share);
+    color.rgb *= random_in(emitter.intensity, p.seed, INTENSITY_STREAM);
+
+    Hooked hooked = Hooked(emitter.code, emitter.parameters, p.seed, p.age * STEP, p.extras.lifetime * STEP, color, p.extras.attributes);
+    if (uses(DRAW_HOOK)) {
+        run_draw_hook(hooked, pose, rotate(job.world_rotation, p.velocity), job, emitter.scale);
+    }
+    pose.roll += job.twist;
+    hooked.color.rgb *= job.texture_tint;
+    color = uses(SHADE_HOOK) ? job.tint : job.tint * hooked.color;
     float alpha = min(color.a, 1.0) * near_fade(emitter, pose, view);
-    vec3 light = color.rgb * random_in(emitter.intensity, p.seed, INTENSITY_STREAM) * alpha;
+    vec3 light = color.rgb * alpha;
 
     float frame = 0.0;
     if (uses(FLIPBOOKS)) {
         frame = flipbook_frame(emitter, p, share);
     }
-    if (uses(IMPOSTORS) && (emitter.flags & IMPOSTOR) != 0) {
+    if (uses(IMPOSTORS)) {
         frame = impostor_frame(emitter, p, job.upright, toward_eye(view, pose.centre), view.handedness);
     }
     // A slot that holds no particle may give any frame at all.
-    uint cell = emitter.cells.x + min(uint(int(frame)), emitter.cells.y - 1);
-    float next_cell = (emitter.flags & BLEND_FRAMES) != 0 ? fract(frame) : 0.0;
-    pose.paint = Paint(vec4(light, (emitter.flags & ADDITIVE) != 0 ? 0.0 : alpha), cell, next_cell);
+    uint cell = job.first_cell + min(uint(int(frame)), emitter.frames - 1);
+    float next_cell = uses(FRAME_BLENDING) ? fract(frame) : 0.0;
+    pose.paint = Paint(vec4(light, uses(OCCLUDING | CUTOUT) ? alpha : 0.0), cell, next_cell);
 
-    return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, pose);
+    return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, pose, hooked);
 }
 
 // One of the quads of a particle. Only a cross has more than one.

@@ -1,21 +1,21 @@
 #version 460
 // Lays what the compute rasteriser drew over the host's picture, premultiplied.
 
-#include "layer.glsl"
+#include "accumulator.glsl"
 #include "light.glsl"
 #include "target.glsl"
 
 layout(set = 1, binding = BIND_LIGHT) uniform usamplerBuffer light;
 layout(set = 1, binding = BIND_CARRY) uniform usamplerBuffer carry;
-layout(set = 1, binding = BIND_LAYER) uniform usamplerBuffer layer;
+layout(set = 1, binding = BIND_ACCUMULATOR) uniform usamplerBuffer accumulator;
 
 layout(location = 0) flat in ivec4 box;
 layout(location = 1) flat in uint carried;
 
-// The layer keeps what shows through, where the blend takes what is covered.
-vec4 layer_at(ivec2 pixel, View view) {
-    int index = layer_index(pixel, view);
-    vec4 held = LOAD_LAYER(texelFetch, index);
+// The accumulator keeps what shows through, where the blend takes what is covered.
+vec4 accumulated_at(ivec2 pixel, View view) {
+    int index = accumulator_index(pixel, view);
+    vec4 held = LOAD_ACCUMULATED(texelFetch, index);
     return vec4(held.rgb, 1.0 - held.a);
 }
 
@@ -42,11 +42,11 @@ vec4 upsample(ivec2 pixel, View view) {
         ivec2 near = ivec2(floor(place)) + ivec2(i & 1, i >> 1);
         vec2 tent = 1.0 - abs(vec2(near) - place);
         near = clamp(near, ivec2(view.bounds.xy), ivec2(view.bounds.zw) - 1);
-        float gap = abs(layer_scene_depth(view, near) - depth) / max(min(abs(depth), view.far), 1e-6);
+        float gap = abs(raster_scene_depth(view, near) - depth) / max(min(abs(depth), view.far), 1e-6);
         float weight = tent.x * tent.y / (1.0 + 1e3 * min(gap, 1e3));
         near -= ivec2(view.bounds.xy);
         ivec2 drawn = clamp(near, box.xy, box.zw - 1);
-        sum += drawn == near ? layer_at(drawn, view) * weight : vec4(0.0);
+        sum += drawn == near ? accumulated_at(drawn, view) * weight : vec4(0.0);
         total += weight;
     }
     return sum / total;
@@ -55,10 +55,10 @@ vec4 upsample(ivec2 pixel, View view) {
 void main() {
     View view = the_view;
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    if (uses(HALF_RESOLUTION)) {
+    if (takes(HALF_RESOLUTION)) {
         write_color(upsample(pixel, view));
     } else {
         pixel -= ivec2(view.bounds.xy);
-        write_color(STAGE == FROM_LIGHT ? light_at(pixel, view) : layer_at(pixel, view));
+        write_color(SOURCE == FROM_LIGHT ? light_at(pixel, view) : accumulated_at(pixel, view));
     }
 }

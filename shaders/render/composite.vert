@@ -8,11 +8,11 @@ layout(location = 0) flat out ivec4 box;
 layout(location = 1) flat out uint carried;
 
 void main() {
-    box = control.boxes[STAGE];
+    box = control.boxes[SOURCE];
     carried = control.carried;
     uint which = gl_VertexIndex % 3 + gl_VertexIndex / 3;
     ivec4 covered = box + ivec4(the_view.bounds.xyxy);
-    covered = uses(HALF_RESOLUTION) ? 2 * covered + ivec4(-1, -1, 1, 1) : covered;
+    covered = takes(HALF_RESOLUTION) ? 2 * covered + ivec4(-1, -1, 1, 1) : covered;
     vec2 corner = mix(vec2(covered.xy), vec2(covered.zw), vec2(which & 1, which >> 1));
     vec2 middle = 0.5 * (the_view.host_bounds.xy + the_view.host_bounds.zw);
     gl_Position = vec4((corner - middle) * the_view.pixel, 0.5, 1.0);

@@ -16,7 +16,9 @@ layout(push_constant) uniform Showing {
 struct Surface {
     vec4 color;
     vec4 sizes; // in pixels, then in texels
-    ivec2 texels; // a level's first and the step to the next frame; with exact corners, the cell and a seed
+    // Two words for its texture, and the address of its `Hooked`. The two are a level's first texel
+    // and the step to the next frame, or with exact corners the cell and a seed.
+    ivec3 sources;
     vec2 blend; // the share of the next frame, and the hardness
 };
 
@@ -37,33 +39,35 @@ vec4 to_clip(vec4 pixels, View view) {
 // The `index`th polygon in drawing order.
 Polygon polygon(uint index) {
     View view = the_view;
-    Element record = load_record(takes(SORTED) ? texelFetch(pairs, int(index)).y : index);
+    index = takes(SORTED) ? texelFetch(pairs, int(index)).y : index;
+    Element record = load_record(uses(SHADE_HOOK) ? 2 * index : index);
+    uint hooked = uses(SHADE_HOOK) ? load_record(2 * index + 1).tail.w : 0;
     Paint paint = record_paint(record);
     Cell cell = load_cell(paint.cell);
     vec2 blend = vec2(paint.next_cell, cell.hardness);
 
-    if (uses(EXACT_CORNERS)) {
+    if (takes(EXACT_CORNERS)) {
         Pose pose = unpack_pose(record);
-        Quad quad = uses(VERTEX_BASIS) ? place(pose, cell.pivot, view) : unpack_quad(record);
-        bool in_world = uses(VERTEX_BASIS) && !is_mode(pose.mode, VIEW_SPACE);
+        Quad quad = takes(VERTEX_BASIS) ? place(pose, cell.pivot, view) : unpack_quad(record);
+        bool in_world = takes(VERTEX_BASIS) && !is_mode(pose.mode, VIEW_SPACE);
         mat4 to_clip = in_world ? view.view_projection : view.projection;
         vec3 back = in_world ? view_row(view, 2) : vec3(0.0, 0.0, 1.0);
         return Polygon(
             to_clip * vec4(quad.centre, 1.0), to_clip * vec4(quad.right, 0.0), to_clip * vec4(quad.up, 0.0),
             vec4(-0.5, -0.5, 0.5, 0.5), -(back * mat3(quad.centre, quad.right, quad.up)),
-            Surface(paint.color, vec4(0.0), ivec2(paint.cell, dither_seed(quad.centre + quad.right)), blend));
+            Surface(paint.color, vec4(0.0), ivec3(paint.cell, dither_seed(quad.centre + quad.right), hooked), blend));
     }
 
-    Quad quad = uses(VERTEX_BASIS) ? orient(unpack_pose(record), cell.pivot, view) : unpack_quad(record);
-    Sprite sprite = project(quad, cell.point_size, view);
+    Quad quad = takes(VERTEX_BASIS) ? orient(unpack_pose(record), cell.pivot, view) : unpack_quad(record);
+    Sprite sprite = project(quad, hooked != 0 ? HOOKED_POINT_SIZE : cell.point_size, view);
     Level level = choose_level(cell, sprite.pixels);
-    if (uses(POINTS_ONLY)) {
+    if (takes(POINTS_ONLY)) {
         sprite.color *= mean_color(mean_level(cell), paint.next_cell);
     }
-    bool trim = STAGE >= EXPAND_TRIMMED && !uses(POINTS_ONLY);
+    bool trim = EXPANSION >= EXPAND_TRIMMED && !takes(POINTS_ONLY) && hooked == 0;
     vec4 extent = trim ? trimmed_extent(sprite, cell, level) : whole_extent(sprite);
     extent += vec4(-1.0, -1.0, 1.0, 1.0) * view.margin / sprite.pixels.xyxy;
-    if (uses(POINTS_ONLY) && view.margin == 0.0) {
+    if (takes(POINTS_ONLY) && view.margin == 0.0) {
         // With one sample to a pixel, only the centres of the four that it lights need covering.
         vec2 first = -fract(sprite.centre.xy / max(sprite.centre.w, 1e-12) - 0.5);
         extent = vec4(first, first + 1.0);
@@ -71,7 +75,7 @@ Polygon polygon(uint index) {
     return Polygon(
         to_clip(sprite.centre, view), to_clip(sprite.right, view), to_clip(sprite.up, view),
         sprite.color == vec4(0.0) ? vec4(0.0) : extent, sprite.depth,
-        Surface(sprite.color * shown, vec4(sprite.pixels, level.size), ivec2(level.first, level.to_next), blend));
+        Surface(sprite.color * shown, vec4(sprite.pixels, level.size), ivec3(level.first, level.to_next, hooked), blend));
 }
 
 // The corner that lies `share` of the way across the polygon's extent: its position, and what

@@ -7,14 +7,20 @@
 #include "random.glsl"
 
 uvec3 sums[PIXELS];
+float light_scale;
 
-void add_to_sums(Stamp stamp, Patch own, View view) {
+// A hook's light has no bound, so it may fill only this much of a sum. That is far beyond any target.
+const uint HOOKED_SUM = 1u << 31;
+
+void accumulate(uint pixel, vec4 shown, Stamp stamp) {
     // Its index would not do: that depends on how many of the dead are still held.
     float dither = random(floatBitsToUint(stamp.s.z) + hash(floatBitsToUint(stamp.t.z)), DITHER_STREAM);
-    vec3 scaled = stamp.color.rgb * view.light_scale;
-    [[unroll]] for (uint i = 0; i < PIXELS; i++) {
-        sums[i] += light_units(scaled, stamp_in_patch(stamp, own, i, view).rgb, dither);
-    }
+    uvec3 units = light_units(stamp.color.rgb * light_scale, shown.rgb, dither);
+    sums[pixel] += uses(SHADE_HOOK) && stamp.hooked.code != 0 ? min(units, HOOKED_SUM - min(sums[pixel], HOOKED_SUM)) : units;
+}
+
+bool is_finished() {
+    return false;
 }
 
 void main() {
@@ -23,19 +29,21 @@ void main() {
     uint end = own.end - min(gl_WorkGroupID.z * bins.batch, own.end - own.first);
     uint first = end - min(end - own.first, bins.batch);
     // So many sprites cannot overflow a sum of 32 bits, with room for the rounding of their colours.
-    uint safe = uint(4.2e9 / min(control.brightest * view.light_scale + 2.0, MOST_UNITS));
+    uint safe = uint((uses(SHADE_HOOK) ? 2.1e9 : 4.2e9) / min(control.brightest * view.light_scale + 2.0, MOST_UNITS));
+    light_scale = view.light_scale;
+    if (end == first) {
+        return;
+    }
 
-    while (end > first) {
+    do {
         [[unroll]] for (uint i = 0; i < PIXELS; i++) {
             sums[i] = uvec3(0);
         }
-        for (uint stop = end - min(end - first, safe); end > stop;) {
-            for (Window window = open_window(own, stop, end, view); has_more(window);) {
-                add_to_sums(next_stamp(window), own, view);
-            }
-        }
+        uint stop = end - min(end - first, safe);
+        walk_entries(own, stop, end, view);
+        end = stop;
         [[unroll]] for (uint i = 0; i < PIXELS; i++) {
             add_to_pixel(own.corner + offset_of(i), 0, sums[i], view);
         }
-    }
+    } while (end > first);
 }

@@ -46,9 +46,9 @@ void main() {
 
     Cell cell = load_cell(layer.cell);
     vec2 image_pixels = pixels;
-    if (STAGE == LAYER_FILTER) {
+    if (LAYER_KIND == LAYER_FILTER) {
         place = vec3(from_middle / size, 0.0);
-    } else if (STAGE == LAYER_PANORAMA) {
+    } else if (LAYER_KIND == LAYER_PANORAMA) {
         place = mat3(view.inverse_view) * vec3(here * (height / size.y), -1.0) * vec3(1.0, 1.0, view.handedness);
         image_pixels = vec2(TAU, 0.5 * TAU) * (pixels.y / height);
     } else {

@@ -13,7 +13,7 @@
 
 // Returns the pixels that the quad can light, or more.
 ivec4 make_record(Pose pose, Emitter emitter, View view, out Element record, out bool point) {
-    if (uses(VERTEX_BASIS)) {
+    if (takes(VERTEX_BASIS)) {
         // Its basis is left to the vertex shader, so cull the sphere in which it turns.
         float radius = length(pose.size * (0.5 + abs(emitter.pivot)));
         vec3 centre = mat3(view.view) * pose.centre;
@@ -30,7 +30,7 @@ ivec4 make_record(Pose pose, Emitter emitter, View view, out Element record, out
     }
     Quad quad = orient(pose, emitter.pivot, view);
     record = pack_quad(quad);
-    Sprite sprite = project(quad, load_cell(pose.paint.cell).point_size, view);
+    Sprite sprite = project(quad, uses(SHADE_HOOK) ? HOOKED_POINT_SIZE : load_cell(pose.paint.cell).point_size, view);
     point = sprite.point;
     return visible_box(sprite, view);
 }
@@ -39,7 +39,7 @@ void main() {
     uint first, end;
     ViewJob job = find_job(first, end);
     Emitter emitter = emitters[job.span.emitter];
-    Air air = air_of(emitter, job.world_turn);
+    Air air = air_of(emitter, job.world_rotation);
     View view = the_view;
     uint parts = part_count(job);
     ivec4 drawn_box = NO_BOX;
@@ -58,7 +58,11 @@ void main() {
                 visible = true;
             }
             uint index = job.first_record + i * parts + part;
-            store_record(index, drawn ? record : BLANK);
+            store_record(index * job.elements, drawn ? record : BLANK);
+            // Where any quad has a pixel hook, each record is followed by a link.
+            if (job.elements > 1) {
+                store_link(index * job.elements + 1, store_hooked(job, index, seen.hooked));
+            }
             if (takes(SORTED)) {
                 store_pair(index, uvec2(drawn ? sort_key(seen.pose, view) : NO_KEY, index));
             }

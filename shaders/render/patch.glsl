@@ -1,13 +1,16 @@
-// Each thread of the tile rasteriser holds a square patch of pixels in registers.
+// Each thread of the tile rasteriser holds a square patch of pixels in registers, and walks its
+// tile's list.
+//
+// One list holds every material. Most of its stamps need only the COMMON_FEATURES, and are drawn by
+// code that has no others. The rest are rare, and pay for themselves.
 #ifndef PATCH_GLSL
 #define PATCH_GLSL
 
 #include "bins.glsl"
 #include "control.glsl"
+#include "group.glsl"
 #include "stamp.glsl"
 #include "view.glsl"
-
-layout(local_size_x_id = 5) in;
 
 layout(set = 1, binding = BIND_LISTS) uniform usamplerBuffer lists;
 layout(set = 1, binding = BIND_ENTRIES) uniform usamplerBuffer entries;
@@ -19,6 +22,11 @@ layout(push_constant) uniform Walk {
 } walk;
 
 const uint PIXELS = PATCH * PATCH;
+const bool HAS_RARE = COMMON_FEATURES != FEATURES;
+
+// The shader that walks says how a pixel takes what a stamp shows there, and when to stop.
+void accumulate(uint pixel, vec4 shown, Stamp stamp);
+bool is_finished();
 
 struct Patch {
     bool exists;
@@ -48,7 +56,7 @@ Patch own_patch(View view) {
     uint first = texelFetch(lists, int(tile)).x;
     uint end = exists ? texelFetch(lists, int(list_of(tile, bins.slabs - 1, bins.tiles))).x : first;
     [[unroll]] for (uint i = 0; i < PIXELS; i++) {
-        scene[i] = layer_scene_depth(view, ivec2(view.bounds.xy) + corner + offset_of(i));
+        scene[i] = raster_scene_depth(view, ivec2(view.bounds.xy) + corner + offset_of(i));
     }
     ivec2 halves = corner >> bins.shift - 1 & 1;
     return Patch(
@@ -83,7 +91,7 @@ Window open_window(Patch own, uint first, inout uint end, View view) {
         // In larger tiles, another patch has fetched them already.
         uint seen = 0;
         for (uint entry = own.is_quadrant ? window.first + own.quadrant : window.end; entry < window.end; entry += 4) {
-            seen |= load_record((entry_at(entry) >> QUADRANT_BITS) * STAMP_ELEMENTS).head.x;
+            seen |= load_record((entry_at(entry) >> QUADRANT_BITS) * stamp_elements(COMMON_FEATURES)).head.x;
         }
         window.end += seen & view.zero;
     }
@@ -94,9 +102,9 @@ bool has_more(Window window) {
     return QUADRANTS ? window.hits != uvec4(0) : window.end > window.first;
 }
 
-Stamp next_stamp(inout Window window) {
+uint next_sprite(inout Window window) {
     if (!QUADRANTS) {
-        return load_stamp(entry_at(--window.end));
+        return entry_at(--window.end);
     }
     [[unroll]] for (uint word = 1; word < 4; word++) {
         bool is_spent = window.hits.x == 0;
@@ -107,11 +115,65 @@ Stamp next_stamp(inout Window window) {
     uint lowest = window.hits.x & -window.hits.x;
     uint back = (floatBitsToUint(float(int(lowest))) >> 23 & 255) - 127;
     window.hits.x ^= lowest;
-    return load_stamp(entry_at(window.end - 1 - back) >> QUADRANT_BITS);
+    return entry_at(window.end - 1 - back) >> QUADRANT_BITS;
 }
 
-vec4 stamp_in_patch(Stamp stamp, Patch own, uint pixel, View view) {
-    return stamp_at(stamp, own.first_centre + vec2(offset_of(pixel)), scene[pixel], view);
+// Draws a sprite if it is common. If it is rare, returns the address of its stamp.
+uint draw_common(uint sprite, Patch own, View view) {
+    features_in_force = COMMON_FEATURES;
+    uint elements = stamp_elements(COMMON_FEATURES);
+    Element first = load_record(sprite * elements);
+    uint rare = HAS_RARE && first.tail.w >= RARE ? first.tail.w - RARE : 0;
+    if (rare == 0) {
+        Stamp stamp = load_stamp(sprite * elements, first, elements);
+        [[unroll]] for (uint i = 0; i < PIXELS; i++) {
+            accumulate(i, stamp_at(stamp, own.first_centre + vec2(offset_of(i)), scene[i], view), stamp);
+        }
+    }
+    features_in_force = FEATURES;
+    return rare;
+}
+
+// Its code is long, so it is rolled up: that is quicker to compile, and a CPU, which runs a loop
+// once even when no lane needs it, then spends little on it. Pixels are shifted in to stay in registers.
+void draw_rare(uint address, Patch own, View view) {
+    Stamp stamp = load_stamp(address, load_record(address), FULL_ELEMENTS);
+    vec4 shown[PIXELS];
+    uint pixel = 0;
+    [[dont_unroll]] do {
+        [[unroll]] for (uint i = 1; i < PIXELS; i++) {
+            shown[i - 1] = shown[i];
+        }
+        vec2 centre = own.first_centre + vec2(offset_of(pixel));
+        shown[PIXELS - 1] = stamp_at(stamp, centre, raster_scene_depth(view, ivec2(centre)), view);
+    } while (++pixel < PIXELS);
+    [[unroll]] for (uint i = 0; i < PIXELS; i++) {
+        accumulate(i, shown[i], stamp);
+    }
+}
+
+// Draws the entries from `end` back to `first`, which are not none.
+//
+// Each loop tests at its end: a CPU runs the whole body for the round in which the test fails.
+void walk_entries(Patch own, uint first, uint end, View view) {
+    Window window = Window(0, 0, uvec4(0));
+    uint rare;
+    do {
+        rare = 0;
+        do {
+            if (!has_more(window)) {
+                window = open_window(own, first, end, view);
+            }
+            if (has_more(window)) {
+                do {
+                    rare = draw_common(next_sprite(window), own, view);
+                } while (!(HAS_RARE && subgroupAny(rare != 0)) && has_more(window) && !is_finished());
+            }
+        } while (!(HAS_RARE && subgroupAny(rare != 0)) && end > first && !is_finished());
+        if (HAS_RARE && rare != 0) {
+            draw_rare(rare, own, view);
+        }
+    } while (HAS_RARE && (has_more(window) || end > first) && !is_finished());
 }
 
 #endif

@@ -1,5 +1,5 @@
 #version 460
-// Turns a batch's totals into the arguments of its indirect draws. STAGE is the expansion.
+// Turns a batch's totals into the arguments of its indirect draws.
 
 #define CONTROL_ACCESS
 #include "control.glsl"
@@ -17,11 +17,11 @@ void set_draw(uint draw, uint count, uint instances, uint vertex_offset) {
 
 void plan_quads(uint quads) {
     uint whole = quads / QUADS_PER_INSTANCE;
-    if (STAGE == EXPAND_INSTANCED) {
+    if (EXPANSION == EXPAND_INSTANCED) {
         set_draw(DRAW_QUADS, 6, quads, 0);
-    } else if (STAGE == EXPAND_SIX_VERTEX) {
+    } else if (EXPANSION == EXPAND_SIX_VERTEX) {
         set_draw(DRAW_QUADS, 6 * quads, 1, 0);
-    } else if (STAGE == EXPAND_MESH) {
+    } else if (EXPANSION == EXPAND_MESH) {
         Dispatch meshes = rows_of(ceil_div(quads, QUADS_PER_MESH));
         control.draws[DRAW_QUADS].words = uint[](meshes.x, meshes.y, 1, quads, 0);
     } else {

@@ -1,6 +1,6 @@
 #version 460
 // Turns a batch's totals into the size of its tiles and the arguments of the passes that draw them.
-// None of that changes the picture. In the MARKING stage it readies only the grid of occluders.
+// None of that changes the picture. In the MARKING phase it readies only the grid of occluders.
 
 #define BINS_ACCESS
 #define CONTROL_ACCESS
@@ -16,6 +16,7 @@ layout(push_constant) uniform Room {
     uint thread_items;
     uint batch;
     float texture_peak;
+    float pixel_cost; // as a multiple of a plain mask's
 } room;
 
 // Binning an entry and fetching its sprite costs about what shading this many pixels does. It
@@ -35,11 +36,10 @@ float entries_at(uint level) {
     return sum_of(level < TILE_LEVELS ? ENTRY_SUMS + level : LISTED_SUM);
 }
 
-// What a pixel of a tile costs, as a share of a plain mask's. Hidden pixels cost nothing.
+// What a pixel of a tile costs, given that hidden pixels cost nothing.
 float pixel_cost(Survey seen) {
     const float LAYERS_TO_HIDE = 24.0;
-    float shading = uses(COLOR_TEXTURES | SAMPLED_TEXTURES | FRAME_BLENDING | TILTED) ? 2.0 : 1.0;
-    return shading * clamp(LAYERS_TO_HIDE * seen.pixels / (seen.opacity + 1.0), 0.25, 1.0);
+    return room.pixel_cost * clamp(LAYERS_TO_HIDE * seen.pixels / (seen.opacity + 1.0), 0.25, 1.0);
 }
 
 // The cheapest level whose entries are at most `most`. The last always is, so nothing is dropped.
@@ -119,13 +119,13 @@ void plan() {
     control.listed = listed;
     ivec4 lit = union_of(aligned(box_of(SPLATTED_BOX)), takes(SORTED) ? ivec4(0) : listed);
     plan_composite(FROM_LIGHT, lit);
-    plan_composite(FROM_LAYER, takes(SORTED) ? listed : ivec4(0));
+    plan_composite(FROM_ACCUMULATOR, takes(SORTED) ? listed : ivec4(0));
     control.wipe = Dispatch(lit.z == 0 ? 0 : (lit.w - lit.y) / 2 + 1, 1, 1);
 }
 
 void main() {
     fold_totals();
-    if (gl_LocalInvocationID.x == 0 && STAGE == MARKING) {
+    if (gl_LocalInvocationID.x == 0 && PHASE == MARKING) {
         lay_grid(ivec4(0, 0, the_view.bounds.zw - the_view.bounds.xy), OCCLUDER_CELL);
     } else if (gl_LocalInvocationID.x == 0) {
         plan();

@@ -9,7 +9,7 @@
 layout(location = 0) in vec3 point;
 layout(location = 1) flat in vec4 color;
 layout(location = 2) flat in vec4 sizes;
-layout(location = 3) flat in ivec2 frames;
+layout(location = 3) flat in ivec3 sources;
 layout(location = 4) flat in vec2 blend;
 
 void main() {
@@ -18,31 +18,33 @@ void main() {
     vec2 dy = dFdy(point.xy);
     vec2 pixels = inversesqrt(dx * dx + dy * dy + 1e-20);
 
-    if (uses(POINTS_ONLY)) {
+    Hooked hooked = load_hooked(uint(sources.z));
+
+    if (takes(POINTS_ONLY)) {
         result = color * coverage(point.xy, vec2(1.0));
-    } else if (uses(EXACT_CORNERS)) {
-        Cell cell = load_cell(uint(frames.x));
-        vec4 texel = sample_level(choose_level(cell, pixels), blend.x, point.xy);
+    } else if (takes(EXACT_CORNERS)) {
+        Cell cell = load_cell(uint(sources.x));
+        vec4 texel = hooked_texel(hooked, sample_level(choose_level(cell, pixels), blend.x, point.xy), point.xy);
         result = color * texel;
         if (uses(CUTOUT)) {
-            float dither = cutout_dither(uvec2(gl_FragCoord.xy), uint(frames.y));
+            float dither = cutout_dither(uvec2(gl_FragCoord.xy), uint(sources.y));
             if (texel.a < cutout_threshold(cell, pixels, blend.x, color.a, dither)) {
                 discard;
             }
             result /= result.a;
         }
     } else {
-        result = color * shade(Level(frames.x, frames.y, sizes.zw), blend.x, sizes.xy, point.xy);
+        result = color * shade(Level(sources.x, sources.y, sizes.zw), blend.x, hooked, sizes.xy, point.xy);
     }
 
-    if (!uses(CUTOUT) && uses(SCENE_DEPTH)) {
+    if (!uses(CUTOUT) && takes(SCENE_DEPTH)) {
         result *= depth_fade(point.z, scene_depth(the_view, ivec2(gl_FragCoord.xy)), blend.y);
     }
 
-    if (uses(OVERDRAW)) {
+    if (takes(OVERDRAW)) {
         result = vec4(1.0, 1.0, 1.0, 0.0);
     }
-    if (uses(OUTLINE)) {
+    if (takes(OUTLINE)) {
         vec2 inside = (0.5 - abs(point.xy)) * pixels;
         result = vec4(0.2, 1.0, 0.4, 1.0) * clamp(1.5 - min(inside.x, inside.y), 0.0, 1.0);
     }

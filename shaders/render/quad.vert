@@ -1,25 +1,25 @@
 #version 460
-// Expands records into polygons, with no vertex buffer. STAGE is the expansion.
+// Expands records into polygons, with no vertex buffer.
 
 #include "expansion.glsl"
 
 layout(location = 0) out vec3 point;
 layout(location = 1) flat out vec4 color;
 layout(location = 2) flat out vec4 sizes;
-layout(location = 3) flat out ivec2 frames;
+layout(location = 3) flat out ivec3 sources;
 layout(location = 4) flat out vec2 blend;
 
 void main() {
     uint vertex = gl_VertexIndex;
     uint quad = vertex / 4;
     uint which = vertex % 4;
-    if (uses(POINTS_ONLY)) {
+    if (takes(POINTS_ONLY)) {
         quad = vertex / 3;
         which = vertex % 3;
-    } else if (STAGE == EXPAND_SIX_VERTEX) {
+    } else if (EXPANSION == EXPAND_SIX_VERTEX) {
         quad = vertex / 6;
         which = vertex % 3 + vertex % 6 / 3;
-    } else if (STAGE == EXPAND_INSTANCED) {
+    } else if (EXPANSION == EXPAND_INSTANCED) {
         quad = gl_InstanceIndex;
     } else {
         quad += gl_InstanceIndex * QUADS_PER_INSTANCE;
@@ -29,9 +29,9 @@ void main() {
     // A point's triangle holds the corners of the unit square, and no other whole coordinates.
     // Its own are eighths of a pixel, which snapping to any device's grid leaves where they are.
     vec2 on_triangle = which == 2 ? vec2(0.5, 1.875) : vec2(which == 0 ? -0.875 : 1.875, -0.125);
-    gl_Position = corner(polygon, uses(POINTS_ONLY) ? on_triangle : vec2(which & 1, which >> 1), point);
+    gl_Position = corner(polygon, takes(POINTS_ONLY) ? on_triangle : vec2(which & 1, which >> 1), point);
     color = polygon.surface.color;
     sizes = polygon.surface.sizes;
-    frames = polygon.surface.texels;
+    sources = polygon.surface.sources;
     blend = polygon.surface.blend;
 }

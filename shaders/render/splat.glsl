@@ -40,7 +40,7 @@ uvec3 units_at(Point point, ivec2 pixel, View view) {
     vec2 centre = vec2(pixel) + view.bounds.xy + 0.5;
     bool in_view = all(lessThan(uvec2(pixel), uvec2(ivec2(view.bounds.zw - view.bounds.xy))));
     float weight = in_view ? coverage(centre - point.place, vec2(1.0)) : 0.0;
-    if (uses(SCENE_DEPTH)) {
+    if (takes(SCENE_DEPTH)) {
         weight *= depth_fade(point.depth, scene_depth(view, ivec2(centre)), point.hardness);
     }
     return light_units(point.scaled, vec3(weight), point.dither);
@@ -101,7 +101,7 @@ void splat_sprites(bool has, Stamp own, ivec4 own_box, float own_dither, View vi
         Stamp stamp = Stamp(
             OF_OWNER(own.s), OF_OWNER(own.t), OF_OWNER(own.q), OF_OWNER(own.pixels), OF_OWNER(own.depth),
             OF_OWNER(own.color), Level(OF_OWNER(own.level.first), OF_OWNER(own.level.to_next), OF_OWNER(own.level.size)),
-            OF_OWNER(own.next_cell), OF_OWNER(own.hardness));
+            OF_OWNER(own.next_cell), OF_OWNER(own.hardness), UNHOOKED);
         ivec4 box = unpack_box(OF_OWNER(pack_box(own_box)));
         float dither = OF_OWNER(own_dither);
 

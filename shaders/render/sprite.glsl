@@ -2,6 +2,7 @@
 #ifndef SPRITE_GLSL
 #define SPRITE_GLSL
 
+#include "hooked.glsl"
 #include "quad.glsl"
 #include "texture.glsl"
 
@@ -48,7 +49,7 @@ Sprite project(Quad quad, float point_size, View view) {
 
     Sprite sprite = Sprite(
         centre, right, up, quad.paint.color / (scale.x * scale.y), max(widths * scale, 1.0),
-        -vec3(quad.centre.z, quad.right.z, quad.up.z), uses(POINTS_ONLY) || band <= 0.0);
+        -vec3(quad.centre.z, quad.right.z, quad.up.z), takes(POINTS_ONLY) || band <= 0.0);
     // An edge that changes is laid flat on the screen, or widening would drive it into the scene.
     if (sprite.point || scale.x != 1.0) {
         sprite.right = vec4((sprite.point ? vec2(1.0, 0.0) : a * scale.x) * w, 0.0, 0.0);
@@ -141,8 +142,8 @@ float depth_fade(float depth, float scene, float hardness) {
 }
 
 // What a sprite's colour is multiplied by at `point`.
-vec4 shade(Level level, float next_cell, vec2 pixels, vec2 point) {
-    return sample_level(level, next_cell, point) * coverage(point, pixels);
+vec4 shade(Level level, float next_cell, Hooked hooked, vec2 pixels, vec2 point) {
+    return hooked_texel(hooked, sample_level(level, next_cell, point), point) * coverage(point, pixels);
 }
 
 #endif

@@ -31,14 +31,27 @@ struct Listing {
 // A stored stamp is rounded, but lights no pixel outside this box. So the size of tiles cannot show.
 ivec4 footprint_of(Sprite sprite, Cell cell, Level level, View view) {
     vec4 room = vec4(-1.0, -1.0, 1.0, 1.0) * (0.001 + 0.002 / sprite.pixels.xyxy);
-    return pixel_box(sprite, trimmed_extent(sprite, cell, level) + room, view);
+    return pixel_box(sprite, (uses(SHADE_HOOK) ? whole_extent(sprite) : trimmed_extent(sprite, cell, level)) + room, view);
+}
+
+void store_stamp(ViewJob job, uint index, Stamp stamp, Hooked hooked) {
+    uint address = index * job.elements;
+    uint count = job.elements;
+    if (job.first_rare != 0) {
+        uint rare = job.first_rare + (index - job.first_record) * FULL_ELEMENTS;
+        store_link(address, RARE | rare);
+        address = rare;
+        count = FULL_ELEMENTS;
+    }
+    Element[] elements = pack_stamp(stamp, count, store_hooked(job, index, hooked));
+    [[unroll]] for (uint i = 0; i < FULL_ELEMENTS; i++) {
+        if (i < stamp_elements(FEATURES) || i < count) {
+            store_record(address + i, elements[i]);
+        }
+    }
 }
 
 void list_sprite(uint index, Stamp stamp, ivec4 box, uint key, View view) {
-    Element elements[3] = pack_stamp(stamp);
-    [[unroll]] for (uint i = 0; i < STAMP_ELEMENTS; i++) {
-        store_record(index * STAMP_ELEMENTS + i, elements[i]);
-    }
     if (takes(SORTED)) {
         store_pair(index, uvec2(key, index));
         listing.keys = max(listing.keys, uvec2(~key, key));
@@ -82,7 +95,7 @@ void main() {
     uint first, end;
     ViewJob job = find_job(first, end);
     Emitter emitter = emitters[job.span.emitter];
-    Air air = air_of(emitter, job.world_turn);
+    Air air = air_of(emitter, job.world_rotation);
     View view = the_view;
     uint parts = part_count(job);
     ivec4 splatted_box = NO_BOX;
@@ -94,7 +107,7 @@ void main() {
     uint part = 0;
     Appearance seen;
     bool visible = false;
-    Cell cell = load_cell(emitter.cells.x);
+    Cell cell = load_cell(job.first_cell);
     vec3 mean = mean_color(mean_level(cell), 0.0).rgb;
     while (i < end) {
         uint index, key;
@@ -113,7 +126,8 @@ void main() {
                 cell = load_cell(seen.pose.paint.cell);
                 mean = mean_color(mean_level(cell), seen.pose.paint.next_cell).rgb;
             }
-            sprite = project(orient(part_of(seen.pose, part, emitter), emitter.pivot, view), cell.point_size, view);
+            Quad quad = orient(part_of(seen.pose, part, emitter), emitter.pivot, view);
+            sprite = project(quad, uses(SHADE_HOOK) ? HOOKED_POINT_SIZE : cell.point_size, view);
             ivec4 box = visible_box(sprite, view);
             bool drawn = seen.life == ALIVE && !is_empty(box);
             if (drawn) {
@@ -121,7 +135,7 @@ void main() {
             }
 
             bool is_small = sprite.point || max(box.z - box.x, box.w - box.y) <= int(SPLAT_EDGE);
-            is_splat = takes(SPLATTING) && drawn && is_small && !is_occluded(box, key, view);
+            is_splat = takes(SPLATTING) && !uses(SHADE_HOOK) && drawn && is_small && !is_occluded(box, key, view);
             is_left = drawn && !(is_splat && sprite.point);
             owes = false;
             if (takes(SPLATTING)) {
@@ -158,6 +172,7 @@ void main() {
             splat_sprites(is_left && is_splat, stamp, swept, dither, view);
         }
         if (is_left && !is_splat && !is_empty(box)) {
+            store_stamp(job, index, stamp, seen.hooked);
             list_sprite(index, stamp, box, key, view);
         }
     }

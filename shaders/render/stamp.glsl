@@ -15,6 +15,7 @@ struct Stamp {
     Level level;
     float next_cell;
     float hardness;
+    Hooked hooked;
 };
 
 // Inverts the sprite's projection.
@@ -27,7 +28,7 @@ Stamp stamp_of(Sprite sprite, Level level, float next_cell, float hardness) {
         t /= q.z;
         q = vec3(0.0, 0.0, 1.0);
     }
-    return Stamp(s, t, q, sprite.pixels, sprite.depth, sprite.color, level, next_cell, hardness);
+    return Stamp(s, t, q, sprite.pixels, sprite.depth, sprite.color, level, next_cell, hardness, UNHOOKED);
 }
 
 // What a stamp's colour is multiplied by at a pixel's centre, in front of a scene at depth `scene`.
@@ -44,23 +45,29 @@ vec4 stamp_at(Stamp stamp, vec2 centre, float scene, View view) {
         depth += dot(stamp.depth.yz, point);
         weight = float(depth >= view.near && depth <= view.far);
     }
-    if (uses(SCENE_DEPTH)) {
+    if (takes(SCENE_DEPTH)) {
         weight *= depth_fade(depth, scene, stamp.hardness);
     }
-    return shade(stamp.level, stamp.next_cell, stamp.pixels, point) * weight;
+    return shade(stamp.level, stamp.next_cell, stamp.hooked, stamp.pixels, point) * weight;
 }
 
-// Stored, a stamp takes one element, or two or three for the features of its whole batch.
-const uint STAMP_ELEMENTS = (STAMP_FEATURES & TILTED) != 0 ? 3 : (STAMP_FEATURES & LONG_STAMPS) != 0 ? 2 : 1;
+// The elements in which a stamp with these features is stored. One with fewer may take as many.
+uint stamp_elements(uint features) {
+    return (features & FULL_STAMPS) != 0 ? FULL_ELEMENTS : (features & LONG_STAMPS) != 0 ? 2 : 1;
+}
+
+// A rare stamp is stored in full, elsewhere. Its address and this bit take the place of its size.
+const uint RARE = 0x80000000u;
 
 // The shortest keeps its edges as half floats, in these units of pixels.
 const float EDGE_UNIT = 256.0;
 
-Element[3] pack_stamp(Stamp stamp) {
+// For storing in so many `elements`, with the address of its `Hooked`.
+Element[FULL_ELEMENTS] pack_stamp(Stamp stamp, uint elements, uint hooked) {
     uvec2 size = uvec2(ivec2(stamp.level.size));
     uvec4 paint = uvec4(pack_color(stamp.color), stamp.level.first, size.x | size.y << 16);
     uvec4 shape = floatBitsToUint(vec4(stamp.pixels, stamp.depth.x, stamp.hardness));
-    if (STAMP_ELEMENTS == 1) {
+    if (stamp_elements(FEATURES) == 1 && elements == 1) {
         vec2 edges = 1.0 / vec2(stamp.s.x, stamp.t.y);
         shape.xy = floatBitsToUint(-edges * vec2(stamp.s.z, stamp.t.z));
         // The nudge centres the error where a driver's conversion rounds toward zero.
@@ -69,20 +76,20 @@ Element[3] pack_stamp(Stamp stamp) {
     return Element[](
         Element(shape, paint),
         Element(floatBitsToUint(vec4(stamp.s, stamp.next_cell)), uvec4(floatBitsToUint(stamp.t), stamp.level.to_next)),
-        Element(floatBitsToUint(vec4(stamp.q, 0.0)), floatBitsToUint(stamp.depth.yzyz)));
+        Element(uvec4(floatBitsToUint(stamp.q), hooked), floatBitsToUint(stamp.depth.yzyz)));
 }
 
-Stamp load_stamp(uint sprite) {
-    Element first = load_record(sprite * STAMP_ELEMENTS);
-    Element second = STAMP_ELEMENTS > 1 ? load_record(sprite * STAMP_ELEMENTS + 1) : BLANK;
-    Element third = STAMP_ELEMENTS > 2 ? load_record(sprite * STAMP_ELEMENTS + 2) : BLANK;
+// The stamp at `address`, which starts with `first` and is stored in so many `elements`.
+Stamp load_stamp(uint address, Element first, uint elements) {
+    Element second = elements > 1 ? load_record(address + 1) : BLANK;
+    Element third = elements > 2 ? load_record(address + 2) : BLANK;
     vec4 shape = uintBitsToFloat(first.head);
     Level level = Level(int(first.tail.z), int(second.tail.w), vec2(ivec2(first.tail.w & 0xffff, first.tail.w >> 16)));
     Stamp stamp = Stamp(
         uintBitsToFloat(second.head.xyz), uintBitsToFloat(second.tail.xyz), uintBitsToFloat(third.head.xyz), shape.xy,
         vec3(shape.z, uintBitsToFloat(third.tail.xy)), unpack_color(first.tail.xy), level,
-        uintBitsToFloat(second.head.w), shape.w);
-    if (STAMP_ELEMENTS == 1) {
+        uintBitsToFloat(second.head.w), shape.w, load_hooked(third.head.w));
+    if (elements == 1) {
         vec2 edges = unpackHalf2x16(first.head.w) * EDGE_UNIT;
         vec2 slope = 1.0 / edges;
         stamp.s = vec3(slope.x, 0.0, -shape.x * slope.x);

@@ -22,7 +22,7 @@ const ivec4 NO_BOX = ivec4(0x7fffffff, 0x7fffffff, 0, 0);
 
 // The pixels that a sprite can light, and a little more for the rounding of its record.
 ivec4 visible_box(Sprite sprite, View view) {
-    float room = uses(EXACT_CORNERS) ? 1.5 : sprite.point ? 1.0 : 1.002;
+    float room = takes(EXACT_CORNERS) ? 1.5 : sprite.point ? 1.0 : 1.002;
     return pixel_box(sprite, whole_extent(sprite) * room, view);
 }
 

@@ -8,7 +8,7 @@ layout(location = 0) out vec4 target;
 
 // Writes a premultiplied colour, as the attachment holds it.
 void write_color(vec4 color) {
-    if (uses(ENCODE_SRGB)) {
+    if (takes(ENCODE_SRGB)) {
         // Encode the straight colour. Light beyond what the alpha covers is additive.
         float covered = clamp(max(color.a, max(color.r, max(color.g, color.b))), 1e-6, 1.0);
         vec3 light = color.rgb / covered;

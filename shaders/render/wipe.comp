@@ -4,7 +4,7 @@
 #include "control.glsl"
 #include "light.glsl"
 
-layout(local_size_x_id = 5) in;
+layout(local_size_x_id = ID_GROUP_SIZE) in;
 
 layout(set = 1, binding = BIND_LIGHT, std430) writeonly buffer Light { uvec4 light[]; };
 layout(set = 1, binding = BIND_CARRY, std430) writeonly buffer Carry { uvec4 carry[]; };

@@ -40,26 +40,26 @@ vec3 point_in_shape(Emitter emitter, uint seed, uint birth, out vec3 outward) {
 }
 
 // The particle that a source at `place`, moving at `motion`, gives as its `birth`th, `time` into the
-// coming step. `turn` takes the effect's axes to the slots'.
+// coming step. `rotation` takes the effect's axes to the slots'.
 //
 // Its age is negative, and simulate.comp moves it only from the moment at which that reaches 0.
-Particle newborn(Emitter emitter, uint source_seed, uint birth, vec4 turn, vec3 place, vec3 motion, float time) {
+Particle newborn(Emitter emitter, uint source_seed, uint birth, vec4 rotation, vec3 place, vec3 motion, float time) {
     uint seed = hash(hash(birth) ^ source_seed);
     vec3 outward;
-    vec3 point = rotate(emitter.shape_turn, point_in_shape(emitter, seed, birth, outward));
+    vec3 point = rotate(emitter.shape_rotation, point_in_shape(emitter, seed, birth, outward) * emitter.scale);
 
     vec3 u = vec3(random(seed, 6), random(seed, 7), random(seed, 8));
     vec3 velocity = emitter.velocity_min + (emitter.velocity_max - emitter.velocity_min) * u
         + random_direction(2.0, seed, 9) * random_in(emitter.speed, seed, 11)
-        + rotate(emitter.shape_turn, outward) * random_in(emitter.outward_speed, seed, 12);
+        + rotate(emitter.shape_rotation, outward) * random_in(emitter.outward_speed, seed, 12);
     vec3 inherited = motion * random_in(emitter.inherit_velocity, seed, 13);
 
     // Whole ticks add up exactly, however the steps are later grouped.
     float ticks = clamp(ceil(time * float(TICKS_PER_STEP) - 1e-3), 1.0, float(TICKS_PER_STEP));
 
     return Particle(
-        place + rotate(turn, emitter.shape_offset + point), -ticks / float(TICKS_PER_STEP),
-        rotate(turn, velocity) + inherited, hash(seed) >> 10, 0, false);
+        place + rotate(rotation, emitter.shape_offset + point), -ticks / float(TICKS_PER_STEP),
+        rotate(rotation, velocity) + inherited, hash(seed) >> 10, 0, false, NO_EXTRAS);
 }
 
 // Birth `i` of a job, at the place and velocity that the emitter has at that very moment.
@@ -68,9 +68,9 @@ Particle scheduled_birth(Emitter emitter, EmitJob job, uint i) {
     vec3 place = job.place + t * (job.linear + t * (job.quadratic + t * job.cubic));
     vec3 motion = (job.linear + t * (2.0 * job.quadratic + t * 3.0 * job.cubic)) / STEP;
     // One step of Newton's method makes it a unit quaternion again, since an arc turns so little.
-    vec4 turn = job.turn + t * job.turning;
-    turn *= 1.5 - 0.5 * dot(turn, turn);
-    Particle p = newborn(emitter, job.seed, job.first_birth + i, turn, place, motion, job.first_time + t);
+    vec4 rotation = job.rotation + t * job.rotation_change;
+    rotation *= 1.5 - 0.5 * dot(rotation, rotation);
+    Particle p = newborn(emitter, job.seed, job.first_birth + i, rotation, place, motion, job.first_time + t);
     p.age -= job.wait;
     return p;
 }

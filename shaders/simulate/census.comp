@@ -30,12 +30,12 @@ uint vacancies(CensusJob job, Emitter emitter, uint word) {
     int living = 0;
     for (uint index = 32 * word; index < min(32 * word + 32, job.slots); index++) {
         uint slot = job.bitmap.slot + index;
-        Particle p = unpack_particle(load_state(slot));
+        Particle p = load_particle(slot, job.to_extras, emitter);
         if (index >= job.first_fresh) {
             p = NO_PARTICLE;
-            store_particle(slot, p);
+            store_particle(slot, 0, p);
         }
-        float dead_for = since_death(p, emitter);
+        float dead_for = since_death(p);
         bits |= uint(dead_for >= 1.0 + job.hold) << index % 32;
         living += int(dead_for < 1.0);
         if (dead_for >= 0.0 && dead_for < 1.0) {
@@ -49,14 +49,14 @@ uint vacancies(CensusJob job, Emitter emitter, uint word) {
 }
 
 // SWEEPS bits for each parent, of which one is set for each of its hits in this round.
-uint hits(CensusJob job, uint word) {
+uint hits(CensusJob job, Emitter emitter, uint word) {
     const uint PARENTS = 32 / SWEEPS;
     uint bits = 0;
     for (uint index = PARENTS * word; index < min(PARENTS * word + PARENTS, job.slots); index++) {
         uint slot = slot_of(job.bitmap, index);
         uint count;
-        load_departure(slot + job.to_departure, count);
-        count = has_sat_out(unpack_particle(load_state(slot))) ? 0 : count;
+        load_departure(slot + job.to_departure, 0, emitter, count);
+        count = has_sat_out(load_particle(slot, 0, emitter)) ? 0 : count;
         bits |= (1u << count) - 1 << index % PARENTS * SWEEPS;
     }
     return bits;
@@ -70,7 +70,7 @@ void main() {
 
     for (uint block = first - gl_LocalInvocationID.x; block < end; block += gl_WorkGroupSize.x) {
         uint word = block + rank;
-        uint bits = job.to_departure != 0 ? hits(job, word) : vacancies(job, emitter, word);
+        uint bits = job.to_departure != 0 ? hits(job, emitter, word) : vacancies(job, emitter, word);
         uint total;
         uint before = sum_before(bitCount(bits), total);
         bitmap_words[job.bitmap.first_word + word] = uvec2(bits, before);

@@ -100,7 +100,7 @@ Hit first_hit(vec3 start, vec3 path, Flight flight, vec3 scene_lead, out uint wh
         Collider collider = load_collider(emitter.colliders, i);
         Hit hit = hit_solid(collider, from, path * effect_axes, flight.skin);
         hit = Hit(hit.time, effect_axes * hit.offset, effect_axes * hit.normal);
-        if (is(collider, SCENE_DEPTH)) {
+        if (is(collider, DEPTH_COLLIDERS)) {
             mat3 to_view = mat3(slots_to_view);
             hit = hit_scene(view, slots_to_view * vec4(start + scene_lead, 1.0), to_view * (path - scene_lead), collider.own.x);
             hit = Hit(hit.time, hit.offset * to_view + scene_lead, hit.normal * to_view);
@@ -108,7 +108,7 @@ Hit first_hit(vec3 start, vec3 path, Flight flight, vec3 scene_lead, out uint wh
         if (hit.time < first.time && (touched_colliders(flight.contacts) >> i & 1) == 0) {
             first = hit;
             which = 1u << i;
-            is_scene = is(collider, SCENE_DEPTH);
+            is_scene = is(collider, DEPTH_COLLIDERS);
         }
     }
     return first;
@@ -160,7 +160,7 @@ bool rebound(inout Particle p, inout Flight flight, vec3 normal, bool may_lie_on
 // Flies for `steps`, or to `stop`, sweeping the path afresh after each hit, and returns the number
 // of hits. A particle that is wedged so that it runs out of sweeps stays at its last contact.
 uint fly_among_colliders(inout Particle p, vec3 push, float steps, bool has_slid, inout Stop stop) {
-    float end = end_of(p, emitter);
+    float end = end_of(p);
     bool is_fragile = !runs(REBOUNDING) || (emitter.flags & FRAGILE) != 0;
     float friction = random_in(emitter.friction, p.seed, FRICTION_STREAM);
     Flight flight = Flight(vec3(0.0), push, skin_at(p.position), friction, NO_CONTACTS);
@@ -184,7 +184,7 @@ uint fly_among_colliders(inout Particle p, vec3 push, float steps, bool has_slid
         p.velocity = arrives ? free.velocity : mix(p.velocity, free.velocity, hit.time);
         flight.contacts = free.contacts;
         flight.grip = free.support == vec3(0.0) || flown == 0.0 ? flight.grip : 0.0;
-        if (uses(SPHERES) && runs(REBOUNDING)) {
+        if (runs(SPHERES) && runs(REBOUNDING)) {
             follow_spheres(p, flight, free.support * (arrives ? 1.0 : hit.time));
         }
 

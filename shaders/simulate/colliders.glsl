@@ -24,7 +24,7 @@ Collider load_collider(uvec2 colliders, uint index) {
 }
 
 bool is(Collider collider, uint kind) {
-    return uses(kind) && collider.kind == kind;
+    return runs(kind) && collider.kind == kind;
 }
 
 // The skin is given along each axis, since it outgrows the rounding of each coordinate.

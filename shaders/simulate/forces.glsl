@@ -60,13 +60,13 @@ vec3 total_force(uvec2 forces, vec3 p, uint clock) {
         uvec4 words = table_words(row);
         vec4 place = table_row(row + 1);
         vec4 own = table_row(row + 2);
-        if (uses(CURL_NOISE) && words.x == CURL_NOISE) {
+        if (runs(CURL_NOISE) && words.x == CURL_NOISE) {
             sum += place.w * curl_noise(p / own.w, clock * words.y);
         }
-        if (uses(ATTRACTORS) && words.x == ATTRACTORS) {
+        if (runs(ATTRACTORS) && words.x == ATTRACTORS) {
             sum += place.w * attractor(p - place.xyz, own.w);
         }
-        if (uses(VORTICES) && words.x == VORTICES) {
+        if (runs(VORTICES) && words.x == VORTICES) {
             sum += vortex(p - place.xyz, own.xyz, own.w, place.w, uintBitsToFloat(words.z));
         }
     }

@@ -12,23 +12,23 @@ View view;
 mat3 effect_axes; // along the slots' axes
 mat4x3 slots_to_view;
 
-// Whether the pipeline holds the code for a bit of STAGE.
-bool runs(uint part) {
-    return (STAGE & part) != 0;
+mat3 axes_of(vec4 rotation) {
+    return mat3(rotate(rotation, vec3(1, 0, 0)), rotate(rotation, vec3(0, 1, 0)), rotate(rotation, vec3(0, 0, 1)));
 }
 
-mat3 axes_of(vec4 turn) {
-    return mat3(rotate(turn, vec3(1, 0, 0)), rotate(turn, vec3(0, 1, 0)), rotate(turn, vec3(0, 0, 1)));
+// A job's `to_extras`, which is a constant 0 for a program that keeps none.
+uint kept(uint to_extras) {
+    return runs(KEEPS_EXTRAS) ? to_extras : 0;
 }
 
 void enter(Setting entered, uint emitter_index) {
     setting = entered;
     emitter = emitters[emitter_index];
-    air = air_of(emitter, setting.world_turn);
+    air = air_of(emitter, setting.world_rotation);
     view = the_view;
-    effect_axes = axes_of(setting.effect_turn);
-    mat3 turn = mat3(view.view) * axes_of(setting.world_turn);
-    slots_to_view = mat4x3(turn[0], turn[1], turn[2], mat3(view.view) * setting.from_eye);
+    effect_axes = axes_of(setting.effect_rotation);
+    mat3 axes = mat3(view.view) * axes_of(setting.world_rotation);
+    slots_to_view = mat4x3(axes[0], axes[1], axes[2], mat3(view.view) * setting.from_eye);
 }
 
 vec3 to_effect(vec3 position) {
@@ -37,7 +37,7 @@ vec3 to_effect(vec3 position) {
 
 // How far the step takes the point of a rigid body that starts at `position`.
 vec3 carry_at(Displacement body, vec3 position) {
-    return 2.0 * cross(body.turn.xyz, cross(body.turn.xyz, position) + body.turn.w * position) + body.shift;
+    return 2.0 * cross(body.rotation.xyz, cross(body.rotation.xyz, position) + body.rotation.w * position) + body.shift;
 }
 
 #endif

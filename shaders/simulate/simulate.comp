@@ -12,11 +12,11 @@ void main() {
 
     for (uint i = first; i < end; i += gl_WorkGroupSize.x) {
         uint slot = job.span.slot + i;
-        Particle p = unpack_particle(load_state(slot));
+        Particle p = load_particle(slot, kept(job.to_extras), emitter);
         if (runs(BANKED) && job.who != EVERYONE && p.age >= 0.0) {
             if (job.who == LATECOMERS) {
                 p.marks |= SAT_OUT;
-                store_particle(slot, p);
+                store_particle(slot, 0, p);
             }
             continue;
         }
@@ -28,9 +28,9 @@ void main() {
         do {
             hits = take_step(p, setting.clock + taken, stop);
         } while (++taken < setting.steps);
-        store_particle(slot, p);
-        if (runs(DEPARTING) && job.to_departure != 0) {
-            store_departure(slot + job.to_departure, departure, hits);
+        store_particle(slot, kept(job.to_extras), p);
+        if (runs(DEPARTING)) {
+            store_departure(slot + job.to_departure, kept(job.to_extras), departure, hits);
         }
     }
 }

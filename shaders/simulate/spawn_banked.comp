@@ -14,7 +14,7 @@ void main() {
     Emitter own = emitters[job.births.span.emitter];
     enter(job.births.setting, job.births.parent_emitter);
 
-    uint each = job.births.brood;
+    uint each = job.births.children_each;
     uvec2 asked;
     umulExtended(bits_set(job.hits), each, asked.y, asked.x);
     uint born = min(asked.y > 0 ? ~0u : asked.x, bits_set(job.vacant));
@@ -29,6 +29,6 @@ void main() {
         Particle parent = replay(job.births, slot_of(job.hits, hit / SWEEPS), stop);
         uint birth = (uint(parent.age) * SWEEPS + hit % SWEEPS) * each + i % each;
         Particle child = child_of(parent, job.births, own, birth, stop.ago);
-        store_particle(slot_of(job.vacant, select_bit(job.vacant, i)), child);
+        store_particle(slot_of(job.vacant, select_bit(job.vacant, i)), 0, child);
     }
 }

@@ -5,20 +5,59 @@
 
 #include "collide.glsl"
 #include "forces.glsl"
+#include "hooks.glsl"
+
+// Runs a hook of the effect's own code on a particle that is about to move for `steps`, and returns
+// whether that ends its life. Only the change comes back, so what is left alone is not rounded.
+bool run_hook(uint hook, inout Particle p, float steps) {
+    vec3 position = to_effect(p.position) / emitter.scale;
+    vec3 velocity = p.velocity * effect_axes / emitter.scale;
+    motes_hook.hook = hook;
+    motes_hook.code = emitter.code;
+    motes_hook.parameters = emitter.parameters;
+    motes_hook.seed = p.seed;
+    motes_hook.age = (p.age - steps) * STEP;
+    motes_hook.lifetime = p.extras.lifetime * STEP;
+    motes_hook.attributes = p.extras.attributes;
+    motes_hook.position = position;
+    motes_hook.velocity = velocity;
+    motes_hook.dt = steps * STEP;
+    motes_hook.dies = false;
+    motes_run_hook();
+    p.position += effect_axes * (motes_hook.position - position) * emitter.scale;
+    p.velocity += effect_axes * (motes_hook.velocity - velocity) * emitter.scale;
+    p.extras.attributes = motes_hook.attributes;
+    return motes_hook.dies;
+}
+
+// Ends a life with `steps` of this step to go. As after a fatal hit, it flies on for `rewind` to undo.
+void expire(inout Particle p, float steps) {
+    p.killed = true;
+    mark_hit(p, steps);
+    p.marks |= EXPIRED;
+    fly(p, air, vec3(0.0), runs(REPLAYING) ? 0.0 : since_hit(p));
+}
 
 // Takes step number `clock`, as far as `stop`, and returns the hits from which the particle flew on.
 uint take_step(inout Particle p, uint clock, inout Stop stop) {
     bool has_slid = (p.marks & SLID) != 0;
     // The mark is about to go, so the age takes over from it.
     p.age = p.killed && has_hit(p) ? since_hit(p) : p.age;
+    bool is_newborn = p.age < 0.0 && p.age >= -1.0;
     float steps = begin_step(p);
+    bool dies = runs(BIRTH_HOOK) && is_newborn && run_hook(HOOK_BIRTH, p, steps);
+    if (dies || (runs(STEP_HOOK) && steps > 0.0 && p.age - steps < end_of(p) && run_hook(HOOK_STEP, p, steps))) {
+        expire(p, steps);
+        return 0;
+    }
+
     vec3 push = vec3(0.0);
-    if (uses(CURL_NOISE | ATTRACTORS | VORTICES)) {
+    if (runs(FORCES)) {
         // Taken half-way, this is the leapfrog method, whose orbits neither grow nor decay.
         vec3 middle = p.position + (p.velocity * STEP + carry_at(setting.solids, p.position)) * (0.5 * steps);
         push = effect_axes * total_force(emitter.forces, to_effect(middle), clock);
     }
-    if (uses(PLANES | SPHERES | BOXES | SCENE_DEPTH)) {
+    if (runs(COLLIDERS)) {
         return fly_among_colliders(p, push, steps, has_slid, stop);
     }
     fly(p, air, push, max(steps - stop.ago, 0.0));

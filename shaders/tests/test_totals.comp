@@ -1,5 +1,5 @@
 #version 460
-// Totals the keys and values of some pairs; and in its WRITING stage, folds those into the first two.
+// Totals the keys and values of some pairs; and in its WRITING phase, folds those into the first two.
 
 #include "pairs.glsl"
 #include "totals.glsl"
@@ -7,7 +7,7 @@
 layout(push_constant) uniform Pairs { uint count; };
 
 void main() {
-    if (STAGE == COUNTING) {
+    if (PHASE == COUNTING) {
         uint i = gl_GlobalInvocationID.x;
         uvec2 pair = i < count ? load_pair(i) : uvec2(0);
         add_to_sum(0, float(pair.x));

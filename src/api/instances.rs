@@ -2,20 +2,27 @@
 
 use glam::{DVec3, Vec4};
 
-use super::{EffectId, InstanceId, Motes};
+use super::Motes;
 use crate::{
-    Error, Feed, Result, Spawn, Transform,
-    catalog::Loaded,
-    effect::limits,
-    error::require,
-    schedule::{Instance, STEPS_PER_SECOND},
+    effect::{Value, limits},
+    error::{Result, require},
+    layout::STEPS_PER_SECOND,
+    render::{most_particles, quads_each},
+    schedule::{EffectId, Instance, InstanceId, Script, Spawn, Transform},
+    simulate::Feed,
 };
 
 impl Motes {
-    fn instance(&mut self, id: InstanceId) -> Result<(&mut Instance, &Loaded)> {
-        let instance = self.world.simulation.get(id)?;
-        let effect = &self.world.catalog.effects[instance.effect];
-        Ok((instance, effect))
+    fn instance(&mut self, id: InstanceId) -> Result<&mut Instance> {
+        self.scene.simulation.schedule.instance_mut(id)
+    }
+
+    /// Reckons the device's room as if all particles were like the cheapest in `script`.
+    pub(super) fn budget_for(&mut self, script: &Script) {
+        let quads =
+            script.emitters().iter().map(|emitter| quads_each(emitter, emitter.billboard)).min();
+        self.scene.simulation.schedule.slots.usable =
+            most_particles(&self.device, quads.unwrap_or(1).into(), script.compiled.occludes());
     }
 
     /// Starts an instance of an effect. It fails at once if the device has no room for it.
@@ -28,31 +35,36 @@ impl Motes {
             "an instance's time must be from 0 to 10⁹ s",
         )?;
         let spawn = Spawn { transform: spawn.transform.checked()?, ..spawn };
-        self.world.simulation.spawn(effect, self.world.catalog.get(effect)?, &spawn)
+        self.budget_for(&self.scene.simulation.schedule.script(effect)?.clone());
+        self.scene.simulation.schedule.spawn(effect, spawn)
     }
 
     /// Removes an instance, with its particles.
     pub fn remove(&mut self, instance: InstanceId) -> Result<()> {
-        self.world.simulation.remove(instance)
+        self.scene.simulation.schedule.remove(instance)
     }
 
     /// Ends an instance's scheduled births. Its particles live on, and its sub-emitters with them.
     pub fn stop(&mut self, instance: InstanceId) -> Result<()> {
-        self.instance(instance)?.0.stopped = true;
+        self.instance(instance)?.is_stopped = true;
         Ok(())
     }
 
     /// Whether an instance has no particles left and will have no more, so that it can be removed.
     pub fn is_finished(&self, instance: InstanceId) -> Result<bool> {
-        let instance =
-            self.world.simulation.instances.get(instance).ok_or(Error::Stale("instance"))?;
-        Ok(instance.is_finished(&self.world.catalog.effects[instance.effect]))
+        Ok(self.scene.simulation.schedule.instance(instance)?.is_finished())
+    }
+
+    /// Has the first update after an instance [is finished](Self::is_finished) remove it.
+    pub fn remove_when_finished(&mut self, instance: InstanceId) -> Result<()> {
+        self.instance(instance)?.removes_itself = true;
+        Ok(())
     }
 
     /// Moves an instance. The next update spreads its births along the way, and sweeps its
     /// colliders through the particles.
     pub fn move_to(&mut self, instance: InstanceId, transform: impl Into<Transform>) -> Result<()> {
-        self.instance(instance)?.0.transform = transform.into().checked()?;
+        self.instance(instance)?.placement.transform = transform.into().checked()?;
         Ok(())
     }
 
@@ -63,7 +75,7 @@ impl Motes {
         transform: impl Into<Transform>,
     ) -> Result<()> {
         self.move_to(instance, transform)?;
-        self.instance(instance)?.0.jump();
+        self.instance(instance)?.jump();
         Ok(())
     }
 
@@ -81,7 +93,7 @@ impl Motes {
         count: u32,
     ) -> Result<()> {
         let position = Transform::from(position).checked()?.position;
-        self.world.simulation.burst(&self.world.catalog, instance, emitter, position, count)
+        self.scene.simulation.schedule.burst(instance, emitter, position, count)
     }
 
     /// Multiplies the `rate` of each of an instance's ordinary emitters by `scale`.
@@ -90,8 +102,56 @@ impl Motes {
             (0.0..=limits::MAGNITUDE).contains(&scale),
             "a rate's scale must be from 0 to 10⁶",
         )?;
-        let (instance, effect) = self.instance(instance)?;
-        instance.set_rate(effect, scale);
+        self.instance(instance)?.set_rate(scale);
+        Ok(())
+    }
+
+    /// Gives one of its effect's parameters a value in one instance. It builds no pipeline.
+    /// [`Effect::reach_of`](crate::Effect::reach_of) says which particles that reaches.
+    ///
+    /// If the value does not suit a key that names the parameter, nothing changes.
+    pub fn set_parameter(
+        &mut self,
+        instance: InstanceId,
+        name: &str,
+        value: impl Into<Value>,
+    ) -> Result<()> {
+        self.set_parameters(instance, [(name, value.into())])
+    }
+
+    /// The same for several, which need only be valid together, as both ends of a range may.
+    pub fn set_parameters<'a>(
+        &mut self,
+        instance: InstanceId,
+        values: impl IntoIterator<Item = (&'a str, Value)>,
+    ) -> Result<()> {
+        self.scene.simulation.schedule.choose(instance, |script, choices| {
+            values
+                .into_iter()
+                .try_for_each(|(name, value)| choices.set(&script.effect, name, value))
+        })
+    }
+
+    /// Makes an instance `scale` times as large as its effect, with the same timing. Living particles
+    /// take the new size, forces and colliders, and keep their places and velocities.
+    pub fn set_scale(&mut self, instance: InstanceId, scale: f32) -> Result<()> {
+        require((1e-3..=1e3).contains(&scale), "an instance's scale must be from 0.001 to 1,000")?;
+        self.scene.simulation.schedule.choose(instance, |_, choices| {
+            choices.scale = scale;
+            Ok(())
+        })
+    }
+
+    /// Multiplies the time that each update adds to an instance's clock.
+    pub fn set_speed(&mut self, instance: InstanceId, speed: f64) -> Result<()> {
+        require((0.0..=100.0).contains(&speed), "an instance's speed must be from 0 to 100")?;
+        self.instance(instance)?.speed = speed;
+        Ok(())
+    }
+
+    /// Stops an instance's clock, or starts it again. It is still drawn, and can be moved and advanced.
+    pub fn set_paused(&mut self, instance: InstanceId, paused: bool) -> Result<()> {
+        self.instance(instance)?.is_paused = paused;
         Ok(())
     }
 
@@ -102,7 +162,7 @@ impl Motes {
             tint.to_array().iter().all(in_range),
             "a tint's channels must be from 0 to 60,000",
         )?;
-        self.instance(instance)?.0.tint = tint;
+        self.instance(instance)?.tint = tint;
         Ok(())
     }
 
@@ -114,7 +174,7 @@ impl Motes {
             (0.0..=limits::PREWARM).contains(&seconds),
             "an instance can advance by 0 to 600 s at once",
         )?;
-        let (instance, _) = self.instance(instance)?;
+        let instance = self.instance(instance)?;
         instance.now += seconds * STEPS_PER_SECOND;
         instance.is_seeking = true;
         Ok(())
@@ -128,6 +188,6 @@ impl Motes {
     /// The buffer holds `count` particles from `offset`, and lives until the last frame that copies
     /// from it has finished. Before each update, its writes are made visible to transfer reads.
     pub unsafe fn set_feed(&mut self, instance: InstanceId, feed: Option<Feed>) -> Result<()> {
-        self.world.simulation.set_feed(instance, feed)
+        self.scene.simulation.set_feed(instance, feed)
     }
 }

@@ -1,6 +1,8 @@
 //! The particle system as a host sees it. This is the boundary at which raw handles come in.
 
+mod effects;
 mod instances;
+mod loader;
 mod readback;
 mod recording;
 mod stats;
@@ -9,28 +11,16 @@ use std::sync::Arc;
 
 use slotmap::SlotMap;
 
+use self::readback::Readback;
 pub use self::{
-    readback::Readback,
-    stats::{PassTime, Stats, ViewStats},
+    loader::{Loader, ReadyEffect},
+    stats::{PassTime, Stats, ViewId, ViewStats},
 };
 use crate::{
-    Calibration, Effect, Error, Host, Result, Target, Tuning, ViewOptions,
-    catalog::Catalog,
-    error::require,
-    gpu::{Device, Frame, Pipelines},
-    render::{Progress, View},
-    schedule::Simulation,
-    world::World,
+    error::{Error, Result, require},
+    gpu::{Device, Frame, Host, Pipelines, Target, Tuning, lock},
+    render::{Progress, Scene, View, ViewOptions, auto::Calibration},
 };
-
-slotmap::new_key_type! {
-    /// An effect that a [`Motes`] has loaded.
-    pub struct EffectId;
-    /// One playing of an effect.
-    pub struct InstanceId;
-    /// A view of a [`Motes`]' particles.
-    pub struct ViewId;
-}
 
 /// A particle system on the host's device: any number of effects, instances and views.
 ///
@@ -38,14 +28,19 @@ slotmap::new_key_type! {
 /// [`update`](Self::update), and then for each view [`begin_view`](Self::begin_view),
 /// [`draw_opaque`](Self::draw_opaque), [`prepare`](Self::prepare) and [`draw`](Self::draw).
 pub struct Motes {
-    world: World,
+    scene: Scene,
+    /// Whether any has been removed or replaced since the last update.
+    has_lost_effects: bool,
+    /// What `auto` has learnt, and whether it goes by that and learns more.
+    calibration: Calibration,
+    learns: bool,
     views: SlotMap<ViewId, View>,
     /// One for each frame in flight, and the index of the one being recorded.
     frames: Vec<(Frame, Readback)>,
     current: usize,
     /// Whether the last update began a frame, which has not been abandoned.
     in_frame: bool,
-    pipelines: Pipelines,
+    loader: Loader,
     stats: Stats,
     profiling: bool,
     /// Whether the host has begun a pass of its own and not ended it.
@@ -58,7 +53,8 @@ impl Motes {
     ///
     /// # Safety
     ///
-    /// The host's handles are valid, its `features` are enabled, and its device outlives the system.
+    /// The host's handles are valid, its `features` are enabled, and its device outlives the system,
+    /// its [`Loader`]s and their effects. A pipeline cache is not externally synchronised.
     /// The system is dropped only when every frame that it recorded has finished.
     pub unsafe fn new(host: &Host) -> Result<Self> {
         // SAFETY: the caller's promise is the same.
@@ -78,54 +74,23 @@ impl Motes {
         // SAFETY: the caller vouches for the handles and their lifetime.
         let device = unsafe { Device::new(host, tuning)? };
         let frame = |index| Ok((Frame::new(&device, index as usize)?, Readback::new(&device)?));
+        let scene = Scene::new(&device)?;
+        let pipelines = Pipelines::new(&device, host.pipeline_cache, &Scene::slots())?;
         Ok(Self {
-            world: World {
-                catalog: Catalog::new(&device)?,
-                simulation: Simulation::new(&device)?,
-                calibration: Calibration::new(device.identity),
-                learns: true,
-                fixtures: None,
-            },
+            loader: Loader::new(&device, pipelines, scene.textures.loader()),
+            scene,
+            has_lost_effects: false,
+            calibration: Calibration::new(device.identity),
+            learns: true,
             views: SlotMap::default(),
             frames: (0..host.frames_in_flight).map(frame).collect::<Result<_>>()?,
             current: 0,
             in_frame: false,
-            pipelines: Pipelines::new(&device, host.pipeline_cache)?,
             stats: Stats::default(),
             profiling: false,
             in_pass: false,
             device,
         })
-    }
-
-    /// Validates an effect and prepares its textures. The next update uploads them.
-    /// Its [scenery](crate::Emitter::scenery) is left out.
-    pub fn add_effect(&mut self, effect: &Effect) -> Result<EffectId> {
-        self.add_effect_with_scenery(&effect.without_scenery())
-    }
-
-    /// The same with its scenery, as the tools show it.
-    pub fn add_effect_with_scenery(&mut self, effect: &Effect) -> Result<EffectId> {
-        self.world.catalog.add(effect)
-    }
-
-    /// Unloads an effect, and removes its instances.
-    pub fn remove_effect(&mut self, effect: EffectId) -> Result<()> {
-        self.world.catalog.remove(effect)?;
-        self.views.values_mut().for_each(|view| view.trims = true);
-        let simulation = &mut self.world.simulation;
-        let playing = simulation.instances.iter().filter(|(_, instance)| instance.effect == effect);
-        let playing: Vec<_> = playing.map(|(id, _)| id).collect();
-        playing.into_iter().try_for_each(|id| simulation.remove(id))
-    }
-
-    /// The seconds of the past on which a frame of the effect depends. An instance that is
-    /// [spawned](crate::Spawn::time) that long before a moment shows at that moment exactly what
-    /// one that played from the start would. `None` if it has a stated capacity, births at
-    /// bounces, or cut-outs for its own particles to collide with. Sub-emitters' births before then
-    /// go uncounted.
-    pub fn history(&self, effect: EffectId) -> Result<Option<f64>> {
-        Ok(self.world.catalog.get(effect)?.lineage.history)
     }
 
     /// Adds a view that draws into attachments like `target`.
@@ -136,17 +101,20 @@ impl Motes {
     /// without one, dynamic rendering is enabled.
     pub unsafe fn add_view(&mut self, target: Target, options: ViewOptions) -> Result<ViewId> {
         require(self.views.len() < Readback::MAX_VIEWS, "a system can have 255 views at most")?;
-        Ok(self.views.insert(View::new(&self.device, self.frames.len(), target, options)?))
+        let view = self.views.insert(View::new(&self.device, self.frames.len(), target, options)?);
+        self.publish_setups();
+        Ok(view)
     }
 
     /// Removes a view. Its memory is freed when its last frame has finished.
     pub fn remove_view(&mut self, view: ViewId) -> Result<()> {
         let view = self.views.remove(view).ok_or(Error::Stale("view"))?;
-        let (frame, _) = &mut self.frames[self.current];
-        if view.target.render_pass.is_some()
-            && self.views.values().all(|other| other.target != view.target)
+        self.publish_setups();
+        let ((frame, _), target) = (&mut self.frames[self.current], view.setup.target);
+        if target.render_pass.is_some()
+            && self.views.values().all(|other| other.setup.target != target)
         {
-            frame.retire(self.pipelines.retire(&view.target));
+            frame.retire(self.loader.retire_target(&target));
         }
         frame.retire(view);
         Ok(())
@@ -161,7 +129,15 @@ impl Motes {
     pub fn set_view_options(&mut self, view: ViewId, options: ViewOptions) -> Result<()> {
         View::check(&self.device, &options)?;
         self.views.get_mut(view).ok_or(Error::Stale("view"))?.wanted = options;
+        self.publish_setups();
         Ok(())
+    }
+
+    /// Tells the loaders which views to build pipelines for.
+    fn publish_setups(&self) {
+        let mut setups = lock(&self.loader.0.setups);
+        setups.clear();
+        setups.extend(self.views.values().map(View::next_setup));
     }
 
     /// Times each pass from now on. Passes then no longer overlap, so the frame is a little slower.
@@ -172,18 +148,18 @@ impl Motes {
     /// Whether [`Raster::Auto`](crate::Raster::Auto) times the rasterisers and takes the faster, as it
     /// does at first. If not, it takes the compute rasteriser, and so a frame repeats bit for bit.
     pub fn set_learning(&mut self, on: bool) {
-        self.world.learns = on;
+        self.learns = on;
     }
 
     /// What [`Raster::Auto`](crate::Raster::Auto) has learnt of this device, for a host to save.
     pub fn calibration(&self) -> &Calibration {
-        &self.world.calibration
+        &self.calibration
     }
 
     /// Takes up a saved [`calibration`](Self::calibration), which spares timing again what it covers.
     /// Returns whether it did: one of another device or driver is passed over.
     pub fn set_calibration(&mut self, saved: &Calibration) -> bool {
-        self.world.calibration.restore(saved)
+        self.calibration.restore(saved)
     }
 
     /// The counts and times of the latest frame that is known to have finished.
@@ -220,16 +196,12 @@ impl Motes {
         self.current = (self.current + self.frames.len() - 1) % self.frames.len();
         let (frame, _) = &mut self.frames[self.current];
         frame.retire(garbage);
-        frame.retire(self.world.fixtures.take());
+        frame.retire(self.scene.fixtures.take());
         for view in self.views.values_mut() {
             frame.retire(view.start_afresh(&self.device)?);
         }
-        self.world.simulation.end_coasting();
-        self.world.catalog.forget_uploads();
-        for instance in self.world.simulation.instances.values_mut() {
-            instance.first_seen = i64::MIN;
-            instance.restart(&self.world.catalog.effects[instance.effect], 0.0);
-        }
+        self.scene.simulation.forget_frame();
+        self.scene.textures.forget_uploads();
         Ok(())
     }
 
@@ -241,13 +213,11 @@ impl Motes {
         let learn = |view, raster, survey| {
             let view = self.views.get_mut(view);
             view.is_none_or(|view| {
-                view.feedback.learn(frame.index, raster, survey, &mut self.world.calibration)
+                view.feedback.learn(frame.index, raster, survey, &mut self.calibration)
             })
         };
         if readback.collect(&mut self.stats, learn) {
-            frame.timer.collect(&mut self.stats.passes)?;
-            self.stats.dispatches = frame.dispatches.get();
-            self.stats.barriers = frame.barriers.get();
+            self.stats.take_costs(frame)?;
         }
         frame.recycle()
     }

@@ -4,10 +4,12 @@ use std::{mem::offset_of, sync::Arc};
 
 use gpu_allocator::MemoryLocation;
 
+use super::{Stats, ViewId, ViewStats};
 use crate::{
-    Raster, Result, Stats, ViewId, ViewStats,
+    error::Result,
     gpu::{Buffer, Device, Hazard, Recorder},
     layout::{Control, Ledger, Survey},
+    render::Raster,
 };
 
 /// The GPU's ledger of births, and then a survey for each batch of each view.
@@ -47,6 +49,8 @@ impl Readback {
         dropped: u64,
     ) {
         self.totals = Some((born, dropped));
+        // The simulation has just counted them.
+        recorder.barrier(Hazard::BetweenPasses);
         recorder.copy((births.raw, 0), (self.buffer.raw, 0), size_of::<Ledger>() as u64);
         recorder.barrier(Hazard::BeforeReadback);
     }
@@ -62,6 +66,8 @@ impl Readback {
         if self.views.len() == Self::MAX_VIEWS {
             return;
         }
+        // The plans have just written the surveys.
+        recorder.barrier(Hazard::BetweenPasses);
         for (batch, control) in controls.iter().enumerate().filter_map(|(i, it)| Some((i, (*it)?)))
         {
             let to = (self.buffer.raw, Self::offset(self.views.len(), batch) as u64);

@@ -1,15 +1,14 @@
 //! The calls that record commands. `crate::frame` has what they record.
 
 use ash::vk;
+use slotmap::Key;
 
-use super::{Motes, ViewId};
+use super::{Loader, Motes, ViewId};
 use crate::{
-    Camera, Error, Result, SceneDepth,
-    api::Readback,
-    error::require,
-    gpu::Recorder,
-    render::{Progress, View},
-    world::World,
+    error::{Error, Result, require},
+    frame,
+    gpu::{Frame, Recorder, SceneDepth},
+    render::{Camera, Progress},
 };
 
 impl Motes {
@@ -54,10 +53,14 @@ impl Motes {
         self.next_frame()?;
         let (frame, readback) = &mut self.frames[self.current];
         // SAFETY: the caller vouches for the command buffer.
-        let mut recorder = unsafe {
-            Recorder::new(&self.device, &mut self.pipelines, frame, commands, self.profiling)
-        };
-        self.world.update(&mut recorder, readback, seconds.min(Self::MAX_FRAME_SECONDS), scene)
+        let mut recorder = unsafe { self.loader.recorder(frame, commands, self.profiling, None) };
+        frame::update(&mut recorder, &mut self.scene, seconds.min(Self::MAX_FRAME_SECONDS), scene)?;
+        let (ledger, schedule) =
+            (&self.scene.simulation.ledger, &mut self.scene.simulation.schedule);
+        readback.request_births(&recorder, ledger, schedule.round.born, schedule.round.dropped);
+        let failure = schedule.failure.take();
+        self.tidy();
+        failure.map_or(Ok(()), Err)
     }
 
     /// Aims a view for this frame, and readies its cut-outs.
@@ -72,16 +75,17 @@ impl Motes {
         camera: &Camera,
     ) -> Result<()> {
         let order = "`begin_view` comes once for each view after each `update`";
+        self.expect(view, |progress| progress == Progress::NotBegun, order)?;
+        let (frame, _) = &mut self.frames[self.current];
         // SAFETY: the caller vouches for the command buffer.
-        unsafe {
-            self.record(
-                commands,
-                view,
-                |progress| progress == Progress::NotBegun,
-                order,
-                |world, recorder, _, state| world.begin_view(recorder, view, state, camera),
-            )
+        let mut recorder =
+            unsafe { self.loader.recorder(frame, commands, self.profiling, Some(view)) };
+        let before = self.views[view].setup;
+        frame::begin_view(&mut recorder, &self.scene, &mut self.views[view], camera)?;
+        if self.views[view].setup != before {
+            self.publish_setups();
         }
+        Ok(())
     }
 
     /// Draws a view's cut-outs and background. A host that has neither may leave this out.
@@ -92,16 +96,12 @@ impl Motes {
     /// and runs after this frame's earlier commands. The viewport lies within the attachments.
     pub unsafe fn draw_opaque(&mut self, commands: vk::CommandBuffer, view: ViewId) -> Result<()> {
         let order = "`draw_opaque` comes after the view's `begin_view`";
+        self.expect(view, |progress| progress >= Progress::Begun, order)?;
+        let (frame, _) = &mut self.frames[self.current];
         // SAFETY: the caller vouches for the command buffer.
-        unsafe {
-            self.record(
-                commands,
-                view,
-                |progress| progress >= Progress::Begun,
-                order,
-                |world, recorder, _, state| world.draw_opaque(recorder, state),
-            )
-        }
+        let mut recorder =
+            unsafe { self.loader.recorder(frame, commands, self.profiling, Some(view)) };
+        frame::draw_opaque(&mut recorder, &self.scene, &self.views[view])
     }
 
     /// Orients, culls and sorts a view's blended particles, and rasterises them if that is to be done
@@ -121,18 +121,15 @@ impl Motes {
         depth: Option<SceneDepth>,
     ) -> Result<()> {
         let order = "`prepare` comes once after the view's `begin_view`";
+        self.expect(view, |progress| progress == Progress::Begun, order)?;
+        let ((frame, readback), state) = (&mut self.frames[self.current], &mut self.views[view]);
         // SAFETY: the caller vouches for the command buffer.
-        unsafe {
-            self.record(
-                commands,
-                view,
-                |progress| progress == Progress::Begun,
-                order,
-                |world, recorder, readback, state| {
-                    world.prepare(recorder, readback, view, state, depth)
-                },
-            )
-        }
+        let mut recorder =
+            unsafe { self.loader.recorder(frame, commands, self.profiling, Some(view)) };
+        let calibration = self.learns.then_some(&mut self.calibration);
+        frame::prepare(&mut recorder, &mut self.scene, state, depth, calibration)?;
+        readback.request_view(&recorder, view, state.route.raster, state.controls());
+        Ok(())
     }
 
     /// Draws a view's blended particles, and then its foreground.
@@ -142,16 +139,12 @@ impl Motes {
     /// As for [`draw_opaque`](Self::draw_opaque), but the depth may be read-only.
     pub unsafe fn draw(&mut self, commands: vk::CommandBuffer, view: ViewId) -> Result<()> {
         let order = "`draw` comes after the view's `prepare`";
+        self.expect(view, |progress| progress == Progress::Prepared, order)?;
+        let (frame, _) = &mut self.frames[self.current];
         // SAFETY: the caller vouches for the command buffer.
-        unsafe {
-            self.record(
-                commands,
-                view,
-                |progress| progress == Progress::Prepared,
-                order,
-                |world, recorder, _, state| world.draw(recorder, state),
-            )
-        }
+        let mut recorder =
+            unsafe { self.loader.recorder(frame, commands, self.profiling, Some(view)) };
+        frame::draw(&mut recorder, &self.scene, &mut self.views[view])
     }
 
     /// Begins a pass of the host's own, which is labelled and timed like those of Motes. This is how
@@ -174,10 +167,7 @@ impl Motes {
         )?;
         let (frame, _) = &mut self.frames[self.current];
         // SAFETY: the caller vouches for the command buffer.
-        unsafe {
-            Recorder::new(&self.device, &mut self.pipelines, frame, commands, self.profiling)
-        }
-        .begin_pass(name, view);
+        unsafe { self.loader.recorder(frame, commands, self.profiling, view) }.begin_pass(name);
         Ok(())
     }
 
@@ -190,33 +180,38 @@ impl Motes {
         require(std::mem::take(&mut self.in_pass), "`end_pass` comes after `begin_pass`")?;
         let (frame, _) = &mut self.frames[self.current];
         // SAFETY: the caller vouches for the command buffer.
-        unsafe {
-            Recorder::new(&self.device, &mut self.pipelines, frame, commands, self.profiling)
-        }
-        .end_pass();
+        unsafe { self.loader.recorder(frame, commands, self.profiling, None) }.end_pass();
         Ok(())
     }
 
-    /// Runs `body` on a view, if it has come as far as `is_ready` wants.
-    ///
-    /// # Safety
-    ///
-    /// As for [`Recorder::new`].
-    unsafe fn record(
-        &mut self,
-        commands: vk::CommandBuffer,
+    /// Fails with `order` unless a view has come as far as `is_ready` wants.
+    fn expect(
+        &self,
         view: ViewId,
         is_ready: impl FnOnce(Progress) -> bool,
         order: &str,
-        body: impl FnOnce(&mut World, &mut Recorder, &mut Readback, &mut View) -> Result<()>,
     ) -> Result<()> {
-        let view = self.views.get_mut(view).ok_or(Error::Stale("view"))?;
-        let (frame, readback) = &mut self.frames[self.current];
-        require(self.in_frame && readback.is_pending() && is_ready(view.progress), order)?;
+        let view = self.views.get(view).ok_or(Error::Stale("view"))?;
+        let (_, readback) = &self.frames[self.current];
+        require(self.in_frame && readback.is_pending() && is_ready(view.progress), order)
+    }
+}
+
+impl Loader {
+    /// # Safety
+    ///
+    /// As for [`Recorder::new`].
+    unsafe fn recorder<'a>(
+        &'a self,
+        frame: &'a mut Frame,
+        commands: vk::CommandBuffer,
+        timed: bool,
+        view: Option<ViewId>,
+    ) -> Recorder<'a> {
         // SAFETY: the caller's promise is the same.
-        let mut recorder = unsafe {
-            Recorder::new(&self.device, &mut self.pipelines, frame, commands, self.profiling)
-        };
-        body(&mut self.world, &mut recorder, readback, view)
+        let mut recorder =
+            unsafe { Recorder::new(&self.0.device, &self.0.pipelines, frame, commands, timed) };
+        recorder.owner = view.map(|view| view.data().as_ffi());
+        recorder
     }
 }

@@ -1,8 +1,13 @@
 //! What a frame held and cost.
 
-use slotmap::SecondaryMap;
+use slotmap::{KeyData, SecondaryMap};
 
-use crate::{Raster, ViewId};
+use crate::{error::Result, gpu::Frame, render::Raster};
+
+slotmap::new_key_type! {
+    /// A view of a [`Motes`](super::Motes)' particles.
+    pub struct ViewId;
+}
 
 /// What the latest finished frame held and cost.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +24,8 @@ pub struct Stats {
     pub dispatches: u32,
     /// The barriers that it recorded, apart from those that profiling adds.
     pub barriers: u32,
+    /// The pipelines that its recording had to build, since no [`Loader`](super::Loader) had.
+    pub pipelines_built: u32,
     pub(crate) views: SecondaryMap<ViewId, ViewStats>,
     pub(crate) born_on_gpu: u64,
     pub(crate) dropped_on_gpu: u64,
@@ -53,5 +60,19 @@ impl Stats {
     /// What `view` saw, if that frame prepared it.
     pub fn view(&self, view: ViewId) -> Option<ViewStats> {
         self.views.get(view).copied()
+    }
+
+    /// Takes those of a finished frame. Passes with the same name and view add up.
+    pub(super) fn take_costs(&mut self, frame: &mut Frame) -> Result<()> {
+        (self.dispatches, self.barriers) = (frame.dispatches.get(), frame.barriers.get());
+        self.pipelines_built = frame.pipelines_built;
+        self.passes.clear();
+        frame.timer.collect(|name, owner, ms| {
+            let view = owner.map(|id| KeyData::from_ffi(id).into());
+            match self.passes.iter_mut().find(|time| (time.name, time.view) == (name, view)) {
+                Some(time) => time.ms += ms,
+                None => self.passes.push(PassTime { name, view, ms }),
+            }
+        })
     }
 }

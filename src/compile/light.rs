@@ -5,6 +5,9 @@ use glam::{Vec3, Vec4};
 use super::curve::Course;
 use crate::Emitter;
 
+/// Those from which the [`gain`] follows.
+pub const KEYS: [&str; 4] = ["color", "color_over_life", "alpha_over_life", "intensity"];
+
 /// A bound on what `shaders/render/appearance.glsl` multiplies each channel of a texture's light
 /// by, before any tint.
 pub fn gain(emitter: &Emitter) -> Vec3 {

@@ -3,4 +3,78 @@
 pub mod code;
 pub mod curve;
 pub mod light;
+mod material;
+mod program;
+mod tables;
 pub mod texture;
+
+use std::{collections::HashSet, sync::Arc};
+
+use glam::Vec3;
+
+use self::code::{Hooks, Module};
+pub use self::{
+    material::{Look, Material},
+    program::{Physics, Program, Programs, is_at_hits},
+    tables::Tables,
+};
+use crate::effect::{Effect, EffectError, Shape};
+
+/// Modules that have a pixel hook, by rising id.
+pub type PixelHooks = Arc<[Arc<Module>]>;
+
+/// All that follows from an effect, whatever its instances do. Each list has an item for each emitter.
+pub struct Compiled {
+    /// Without the long lists of points, which only `tables` needs.
+    pub effect: Effect,
+    pub programs: Vec<Programs>,
+    pub materials: Vec<Material>,
+    /// With the parameters' defaults, as are the `gains`.
+    pub tables: Arc<Tables>,
+    pub gains: Vec<Vec3>,
+    pub modules: Vec<Option<Arc<Module>>>,
+    pub pixel_hooks: PixelHooks,
+}
+
+impl Compiled {
+    /// Of a valid effect. `sampling` gives what an emitter's texture needs of its material.
+    pub fn new(effect: &Effect, sampling: impl Fn(usize) -> Look) -> Result<Self, EffectError> {
+        let modules = code::modules(effect)?;
+        let programs = Programs::of(effect, &modules);
+        let parents = effect.emitters.iter().filter_map(|it| Some(it.spawn_on.as_ref()?.parent()));
+        let parents = HashSet::<_>::from_iter(parents);
+        let materials = effect.emitters.iter().enumerate().map(|(index, emitter)| {
+            let step = &programs[index].step;
+            let mut material =
+                Material::of(emitter, step, modules[index].as_ref(), sampling(index));
+            let is_parent = emitter.name.as_deref().is_some_and(|name| parents.contains(name));
+            let is_alone = emitter.spawn_on.is_none() && !is_parent;
+            material.look.set(Look::COASTING, is_alone && material::coasts(emitter, step));
+            material
+        });
+        let materials = materials.collect();
+        let tables = Arc::new(Tables::of_effect(effect, &modules));
+
+        let mut effect = effect.clone();
+        for emitter in &mut effect.emitters {
+            if let Shape::Points(points) = &mut emitter.shape {
+                *points = vec![points[0]];
+            }
+        }
+        let gains = effect.emitters.iter().map(light::gain).collect();
+        let pixel_hooks = pixel_hooks(modules.iter().flatten());
+        Ok(Self { effect, programs, materials, tables, gains, modules, pixel_hooks })
+    }
+
+    /// Whether any of its emitters blends by alpha.
+    pub fn occludes(&self) -> bool {
+        self.materials.iter().any(|material| material.look.contains(Look::OCCLUDING))
+    }
+}
+
+pub fn pixel_hooks<'a>(modules: impl Iterator<Item = &'a Arc<Module>>) -> PixelHooks {
+    let mut hooks = Vec::from_iter(modules.filter(|it| it.hooks.contains(Hooks::SHADE)).cloned());
+    hooks.sort_by_key(|module| module.id);
+    hooks.dedup();
+    hooks.into()
+}

@@ -1,7 +1,7 @@
 //! Descriptor layouts, and sets that last for one frame.
 //!
 //! Set 0 is the scene, and is the same for every pipeline. Set 1 is a pass's own, and takes its
-//! layout from what the pass binds.
+//! layout from what the pass's shaders use.
 
 use std::sync::Arc;
 
@@ -30,20 +30,7 @@ pub enum Binding<'a> {
 pub type Bindings<'a> = [(u32, Binding<'a>)];
 
 /// A binding's number, type and length.
-type Slot = (u32, Type, u32);
-
-const SCENE: [Slot; 10] = [
-    (BIND_VIEW, Type::UNIFORM_BUFFER, 1),
-    (BIND_EMITTERS, Type::STORAGE_BUFFER, 1),
-    (BIND_TABLES, Type::UNIFORM_TEXEL_BUFFER, 1),
-    (BIND_CELLS, Type::UNIFORM_TEXEL_BUFFER, 1),
-    (BIND_MIP_TABLES, Type::UNIFORM_TEXEL_BUFFER, 1),
-    (BIND_TEXELS, Type::UNIFORM_TEXEL_BUFFER, 1),
-    (BIND_STATES, Type::STORAGE_BUFFER, MAX_CHUNKS),
-    (BIND_STATE_TEXELS, Type::UNIFORM_TEXEL_BUFFER, MAX_CHUNKS),
-    (BIND_DEPTH, Type::SAMPLED_IMAGE, 1),
-    (BIND_ATLAS, Type::COMBINED_IMAGE_SAMPLER, 1),
-];
+pub type Slot = (u32, Type, u32);
 
 fn slot(&(number, binding): &(u32, Binding)) -> Slot {
     let (kind, count) = match binding {
@@ -69,16 +56,17 @@ fn stages_at(device: &Device, point: vk::PipelineBindPoint) -> Stage {
 
 pub struct SetLayout {
     raw: vk::DescriptorSetLayout,
+    slots: Vec<Slot>,
     device: Arc<Device>,
 }
 
 impl SetLayout {
-    pub fn scene(device: &Arc<Device>) -> Result<Self> {
+    pub fn scene(device: &Arc<Device>, slots: &[Slot]) -> Result<Self> {
         let stages = stages_at(device, vk::PipelineBindPoint::GRAPHICS) | Stage::COMPUTE;
-        Self::new(device, SCENE.into_iter(), stages)
+        Self::new(device, slots, stages)
     }
 
-    fn new(device: &Arc<Device>, slots: impl Iterator<Item = Slot>, stages: Stage) -> Result<Self> {
+    fn new(device: &Arc<Device>, slots: &[Slot], stages: Stage) -> Result<Self> {
         let describe = |(number, kind, count)| {
             vk::DescriptorSetLayoutBinding::default()
                 .binding(number)
@@ -86,11 +74,11 @@ impl SetLayout {
                 .descriptor_count(count)
                 .stage_flags(stages)
         };
-        let bindings: Vec<_> = slots.map(describe).collect();
+        let bindings: Vec<_> = slots.iter().copied().map(describe).collect();
         let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
         // SAFETY: the device is alive.
         let raw = unsafe { device.raw.create_descriptor_set_layout(&info, None)? };
-        Ok(Self { raw, device: device.clone() })
+        Ok(Self { raw, slots: slots.to_vec(), device: device.clone() })
     }
 }
 
@@ -110,14 +98,10 @@ pub struct PassLayout {
 }
 
 impl PassLayout {
-    pub fn new(
-        scene: &SetLayout,
-        point: vk::PipelineBindPoint,
-        bindings: &Bindings,
-    ) -> Result<Self> {
+    pub fn new(scene: &SetLayout, point: vk::PipelineBindPoint, slots: &[Slot]) -> Result<Self> {
         let device = &scene.device;
         let stages = stages_at(device, point);
-        let own = SetLayout::new(device, bindings.iter().map(slot), stages)?;
+        let own = SetLayout::new(device, slots, stages)?;
         let (sets, push) = (
             [scene.raw, own.raw],
             [vk::PushConstantRange::default().stage_flags(stages).size(128)],
@@ -174,7 +158,7 @@ impl Sets {
         Ok(())
     }
 
-    /// A new set of this layout.
+    /// A new set of this layout. Bindings that it has no slot for are passed over.
     pub fn make(
         &mut self,
         layout: &SetLayout,
@@ -183,6 +167,9 @@ impl Sets {
         let raw = self.allocate(layout.raw)?;
         for numbered in bindings.iter().copied().flatten() {
             let (number, kind, count) = slot(numbered);
+            if !layout.slots.contains(&(number, kind, count)) {
+                continue;
+            }
             let mut buffers = [vk::DescriptorBufferInfo::default(); MAX_CHUNKS as usize];
             let mut views = [vk::BufferView::null(); MAX_CHUNKS as usize];
             let mut image = [vk::DescriptorImageInfo::default()];

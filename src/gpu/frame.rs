@@ -16,6 +16,8 @@ pub struct Frame {
     /// How many of each have been recorded.
     pub dispatches: Cell<u32>,
     pub barriers: Cell<u32>,
+    /// Those that no thread had built before it was recorded.
+    pub pipelines_built: u32,
     uploads: Buffer,
     uploaded: u64,
     alignment: u64,
@@ -31,6 +33,7 @@ impl Frame {
             timer: Timer::new(device)?,
             dispatches: Cell::new(0),
             barriers: Cell::new(0),
+            pipelines_built: 0,
             uploads: Buffer::mapped(device, "motes uploads", 1 << 16, MemoryLocation::CpuToGpu)?,
             uploaded: 0,
             alignment: limits
@@ -44,7 +47,7 @@ impl Frame {
     pub fn recycle(&mut self) -> Result<()> {
         self.garbage.clear();
         self.uploaded = 0;
-        (self.dispatches, self.barriers) = Default::default();
+        (self.dispatches, self.barriers, self.pipelines_built) = Default::default();
         self.sets.reset()
     }
 

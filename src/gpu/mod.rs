@@ -1,18 +1,18 @@
 //! The thin Vulkan layer: objects that free themselves, on a borrowed device.
 
-mod arena;
 mod buffer;
-mod compile;
+mod build;
 mod descriptors;
 mod frame;
 mod host;
 mod image;
-mod jobs;
+mod launch;
 mod pipelines;
 mod pool;
 mod recorder;
+mod reflect;
 mod sampler;
-mod shaders;
+mod shader;
 mod stopwatch;
 mod timer;
 mod transfer;
@@ -30,17 +30,17 @@ use gpu_allocator::{
 };
 
 pub use self::image::Image;
-pub use arena::{Arena, Move, is_worth_shrinking};
 pub use buffer::Buffer;
-pub use compile::{Blending, Constants, DepthUse, Specialisation};
-pub use descriptors::{Binding, Bindings};
+pub use build::{Blending, Constants, DepthUse, Specialisation};
+pub use descriptors::{Binding, Bindings, Slot};
 pub use frame::Frame;
-pub use jobs::Jobs;
-pub use pipelines::{DrawState, Pipelines};
+pub use pipelines::{DrawState, Pipelines, Recipe};
 pub use pool::Pool;
 pub use recorder::{Hazard, Recorder};
 pub use sampler::Sampler;
-pub use shaders::{Shader, Variant};
+pub use shader::Shader;
+use shader::Variant;
+pub(crate) use shader::shader;
 pub use stopwatch::Stopwatch;
 pub use timer::Timer;
 
@@ -169,15 +169,6 @@ impl Device {
     /// The bytes that particles and their drawing may take. The rest is left to the host.
     pub fn usable_bytes(&self) -> u64 {
         self.heap_bytes - self.heap_bytes / 8
-    }
-
-    /// The most quads that one view can draw. A sort reads them through one texel view.
-    pub fn max_records(&self, sorted: bool) -> u64 {
-        Pool::limit(self).min(u64::from(u32::MAX / 6)).min(if sorted {
-            self.max_texels
-        } else {
-            u64::MAX
-        })
     }
 
     /// At least `groups` workgroups, in rows as long as the device allows.

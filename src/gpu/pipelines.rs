@@ -1,172 +1,207 @@
-//! Pipelines, each specialised to what is in use and built when first needed.
+//! Pipelines, each built once, on whichever thread first asks for it.
 
 use std::{
-    collections::{HashMap, hash_map::Entry},
-    sync::Arc,
+    collections::HashMap,
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    sync::{Arc, Mutex},
 };
 
 use ash::vk::{self, PipelineBindPoint as Point};
 
 use super::{
-    Bindings, Blending, DepthUse, Device, Pool, Shader, Specialisation, Variant,
+    Blending, DepthUse, Device, Pool, Shader, Slot, Specialisation, Target, Variant,
     descriptors::{PassLayout, SetLayout},
+    lock, reflect,
 };
-use crate::{Result, Target};
+use crate::{
+    compile::code::{Module, link},
+    error::Result,
+    layout::glsl::*,
+};
 
-/// All that a graphics pipeline depends on, apart from its target and its variant.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// All that a graphics pipeline depends on, apart from its variant.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct DrawState {
     pub shaders: [Shader; 2],
     pub blending: Blending,
     pub depth: DepthUse,
+    pub target: Target,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Kind {
+enum Kind {
     Compute(Shader),
-    Graphics(DrawState, Target),
+    Graphics(DrawState),
 }
 
-impl Kind {
-    pub fn point(self) -> Point {
-        if matches!(self, Self::Compute(_)) { Point::COMPUTE } else { Point::GRAPHICS }
+/// All that a pipeline is made from.
+#[derive(Clone, Copy)]
+pub struct Recipe<'a> {
+    kind: Kind,
+    variant: Variant,
+    /// Joined to the compute or fragment shader.
+    code: &'a [Arc<Module>],
+}
+
+impl Recipe<'_> {
+    pub fn compute(shader: Shader) -> Self {
+        Self { kind: Kind::Compute(shader), variant: Variant::default(), code: &[] }
     }
 
-    fn first_shader(self) -> Shader {
-        match self {
-            Self::Compute(shader) => shader,
-            Self::Graphics(state, _) => state.shaders[0],
+    pub fn graphics(state: DrawState) -> Self {
+        Self { kind: Kind::Graphics(state), variant: Variant::default(), code: &[] }
+    }
+
+    /// With a value for the specialisation constant `id`.
+    pub fn with(self, id: u32, value: impl Into<u32>) -> Self {
+        Self { variant: self.variant.with(id, value), ..self }
+    }
+
+    pub fn linking(self, code: &[Arc<Module>]) -> Recipe<'_> {
+        Recipe { kind: self.kind, variant: self.variant, code }
+    }
+
+    fn shaders(&self) -> &[Shader] {
+        match &self.kind {
+            Kind::Compute(shader) => std::slice::from_ref(shader),
+            Kind::Graphics(state) => &state.shaders,
         }
     }
+
+    fn key(&self) -> Key {
+        let hasher = BuildHasherDefault::<DefaultHasher>::default();
+        let code = self.code.iter().fold(0, |hash, module| hasher.hash_one((hash, module.id)));
+        Key { kind: self.kind, variant: self.variant, code }
+    }
 }
 
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    kind: Kind,
+    variant: Variant,
+    code: u64,
+}
+
+/// Dropping it frees it at once.
+pub struct Pipeline {
+    pub raw: vk::Pipeline,
+    pub point: Point,
+    pub layout: Arc<PassLayout>,
+    /// The ids of the modules that it links.
+    code: Vec<u32>,
+    device: Arc<Device>,
+}
+
+impl Drop for Pipeline {
+    fn drop(&mut self) {
+        // SAFETY: dropped only after the last frame that used it has finished.
+        unsafe { self.device.raw.destroy_pipeline(self.raw, None) };
+    }
+}
+
+/// No lock is held while one is built, so a thread that records never waits for a thread that loads.
 pub struct Pipelines {
     pub scene: SetLayout,
     /// By each pass's first shader.
-    layouts: HashMap<Shader, PassLayout>,
-    built: HashMap<(Kind, Variant), vk::Pipeline>,
-    modules: HashMap<Shader, vk::ShaderModule>,
+    layouts: Mutex<HashMap<Shader, Arc<PassLayout>>>,
+    built: Mutex<HashMap<Key, Arc<Pipeline>>>,
     cache: vk::PipelineCache,
     device: Arc<Device>,
 }
 
 impl Pipelines {
-    pub fn new(device: &Arc<Device>, cache: vk::PipelineCache) -> Result<Self> {
+    /// `scene` lays out descriptor set 0, which all share.
+    pub fn new(device: &Arc<Device>, cache: vk::PipelineCache, scene: &[Slot]) -> Result<Self> {
         Ok(Self {
-            scene: SetLayout::scene(device)?,
-            layouts: HashMap::new(),
-            built: HashMap::new(),
-            modules: HashMap::new(),
+            scene: SetLayout::scene(device, scene)?,
+            layouts: Mutex::default(),
+            built: Mutex::default(),
             cache,
             device: device.clone(),
         })
     }
 
-    /// A pipeline and its layout. A shader is always given the same kinds of `bindings`.
-    pub fn get(
-        &mut self,
-        kind: Kind,
-        variant: Variant,
-        bindings: &Bindings,
-    ) -> Result<(vk::Pipeline, &PassLayout)> {
-        let layout = match self.layouts.entry(kind.first_shader()) {
-            Entry::Occupied(known) => known.get().raw,
-            Entry::Vacant(new) => {
-                new.insert(PassLayout::new(&self.scene, kind.point(), bindings)?).raw
-            }
-        };
-        let pipeline = match self.built.get(&(kind, variant)) {
-            Some(&pipeline) => pipeline,
-            None => self.build(kind, variant, layout)?,
-        };
-        Ok((pipeline, &self.layouts[&kind.first_shader()]))
+    pub fn find(&self, recipe: &Recipe) -> Option<Arc<Pipeline>> {
+        lock(&self.built).get(&recipe.key()).cloned()
     }
 
-    fn build(
-        &mut self,
-        kind: Kind,
-        variant: Variant,
-        layout: vk::PipelineLayout,
-    ) -> Result<vk::Pipeline> {
-        let tuning = &self.device.tuning;
-        let constants = [
-            variant.features,
-            variant.modes,
-            variant.stage,
-            variant.chunks.max(1),
-            Pool::chunk_bits(&self.device),
-            variant.group_size.unwrap_or(tuning.group_size),
-            tuning.patch,
-            variant.route,
-            variant.stamp_features,
-            tuning.splat_edge,
-            tuning.quadrants.into(),
-        ];
-        let constants: Vec<_> = (0..).zip(constants).map(<[u32; 2]>::from).collect();
-        let constants = Specialisation::new(&constants);
-        let constants = constants.info();
-
-        let pipeline = match kind {
-            Kind::Compute(shader) => {
-                let stage = self.stage(shader, &constants)?;
-                self.device.compute_pipeline(self.cache, stage, layout)?
-            }
-            Kind::Graphics(DrawState { shaders: [first, second], blending, depth }, target) => {
-                let stages = [self.stage(first, &constants)?, self.stage(second, &constants)?];
-                let info = vk::GraphicsPipelineCreateInfo::default().stages(&stages).layout(layout);
-                self.device.graphics_pipeline(self.cache, info, blending, depth, &target)?
-            }
-        };
-        let file = kind.first_shader().file();
-        self.device.name(pipeline, &format!("motes {file} (stage {})", variant.stage));
-        self.built.insert((kind, variant), pipeline);
-        Ok(pipeline)
-    }
-
-    fn stage<'a>(
-        &mut self,
-        shader: Shader,
-        constants: &'a vk::SpecializationInfo,
-    ) -> Result<vk::PipelineShaderStageCreateInfo<'a>> {
-        if !self.modules.contains_key(&shader) {
-            let module = self.device.shader_module(shader.spirv())?;
-            self.device.name(module, shader.file());
-            self.modules.insert(shader, module);
+    pub fn find_or_build(&self, recipe: &Recipe) -> Result<Arc<Pipeline>> {
+        if let Some(found) = self.find(recipe) {
+            return Ok(found);
         }
-        Ok(vk::PipelineShaderStageCreateInfo::default()
-            .stage(shader.stage())
-            .module(self.modules[&shader])
-            .name(c"main")
-            .specialization_info(constants))
+        let new = Arc::new(self.build(recipe)?);
+        Ok(lock(&self.built).entry(recipe.key()).or_insert(new).clone())
     }
 
     /// Gives up the pipelines for `target`, whose render pass the host may now destroy.
-    pub fn retire(&mut self, target: &Target) -> Retired {
-        let is_for_target = |key: &(Kind, Variant), _: &mut _| matches!(key.0, Kind::Graphics(_, t) if t == *target);
-        let pipelines =
-            self.built.extract_if(is_for_target).map(|(_, pipeline)| pipeline).collect();
-        Retired(pipelines, self.device.clone())
+    pub fn retire_target(&self, target: &Target) -> Vec<Arc<Pipeline>> {
+        self.retire(|key, _| matches!(key.kind, Kind::Graphics(state) if state.target == *target))
     }
-}
 
-impl Drop for Pipelines {
-    fn drop(&mut self) {
-        drop(Retired(self.built.values().copied().collect(), self.device.clone()));
-        for &module in self.modules.values() {
-            // SAFETY: no pipeline is being built from it.
-            unsafe { self.device.raw.destroy_shader_module(module, None) };
-        }
+    /// Gives up those that link a module for which `is_gone` holds.
+    pub fn retire_code(&self, is_gone: impl Fn(u32) -> bool) -> Vec<Arc<Pipeline>> {
+        self.retire(|_, pipeline| pipeline.code.iter().any(|&id| is_gone(id)))
     }
-}
 
-/// Pipelines that are destroyed when this is dropped.
-pub struct Retired(Vec<vk::Pipeline>, Arc<Device>);
+    fn retire(&self, goes: impl Fn(&Key, &Pipeline) -> bool) -> Vec<Arc<Pipeline>> {
+        let mut built = lock(&self.built);
+        built.extract_if(|key, pipeline| goes(key, pipeline)).map(|entry| entry.1).collect()
+    }
 
-impl Drop for Retired {
-    fn drop(&mut self) {
-        for &pipeline in &self.0 {
-            // SAFETY: dropped only after the last frame that used them has finished.
-            unsafe { self.1.raw.destroy_pipeline(pipeline, None) };
+    fn layout(&self, shaders: &[Shader], point: Point) -> Result<Arc<PassLayout>> {
+        if let Some(known) = lock(&self.layouts).get(&shaders[0]) {
+            return Ok(known.clone());
         }
+        let mut slots: Vec<_> = shaders.iter().flat_map(|&it| reflect::slots(it, 1)).collect();
+        slots.sort_unstable();
+        slots.dedup();
+        let new = Arc::new(PassLayout::new(&self.scene, point, &slots)?);
+        Ok(lock(&self.layouts).entry(shaders[0]).or_insert(new).clone())
+    }
+
+    fn constants(&self, variant: Variant) -> Vec<[u32; 2]> {
+        let tuning = &self.device.tuning;
+        let own = Variant::default()
+            .with(ID_GROUP_SIZE, tuning.group_size)
+            .with(ID_CHUNKS, 1_u32)
+            .with(ID_CHUNK_BITS, Pool::chunk_bits(&self.device))
+            .with(ID_PATCH, tuning.patch)
+            .with(ID_SPLAT_EDGE, tuning.splat_edge)
+            .with(ID_QUADRANTS, tuning.quadrants);
+        let values = variant.0.into_iter().zip(own.0);
+        (0..)
+            .zip(values)
+            .map(|(id, (given, own))| [id, if given == 0 { own } else { given }])
+            .collect()
+    }
+
+    fn build(&self, recipe: &Recipe) -> Result<Pipeline> {
+        let (device, shaders) = (&self.device, recipe.shaders());
+        let point = if shaders.len() == 1 { Point::COMPUTE } else { Point::GRAPHICS };
+        let layout = self.layout(shaders, point)?;
+
+        let mut words: Vec<_> = shaders.iter().map(|shader| shader.words()).collect();
+        if let (Some(last), [_, ..]) = (words.last_mut(), recipe.code) {
+            *last = link(last, &Vec::from_iter(recipe.code.iter().map(|module| &**module)));
+        }
+        let module = |(&shader, words): (&Shader, &Vec<u32>)| device.shader_module(shader, words);
+        let modules = shaders.iter().zip(&words).map(module).collect::<Result<Vec<_>>>()?;
+        let constants = self.constants(recipe.variant);
+        let constants = Specialisation::new(&constants);
+        let constants = constants.info();
+        let stages =
+            Vec::from_iter(modules.iter().map(|it| it.stage().specialization_info(&constants)));
+
+        let raw = match recipe.kind {
+            Kind::Compute(_) => device.compute_pipeline(self.cache, stages[0], layout.raw)?,
+            Kind::Graphics(DrawState { blending, depth, target, .. }) => {
+                let info =
+                    vk::GraphicsPipelineCreateInfo::default().stages(&stages).layout(layout.raw);
+                device.graphics_pipeline(self.cache, info, blending, depth, &target)?
+            }
+        };
+        device.name(raw, &format!("motes {}", shaders[0].file));
+        let code = recipe.code.iter().map(|module| module.id).collect();
+        Ok(Pipeline { raw, point, layout, code, device: device.clone() })
     }
 }

@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::{Buffer, Device, Move, Recorder};
-use crate::{Result, layout::glsl};
+use super::{Buffer, Device, Recorder};
+use crate::{
+    error::Result,
+    layout::{Move, glsl},
+};
 
 /// Particles' states, or a view's draw records.
 pub struct Pool {

@@ -5,11 +5,8 @@ use std::sync::Arc;
 use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
 use bytemuck::Pod;
 
-use super::{
-    Bindings, Buffer, Device, DrawState, Frame, Image, Pipelines, Shader, Stopwatch, Variant,
-    pipelines::Kind,
-};
-use crate::{Result, Target, ViewId};
+use super::{Bindings, Buffer, Device, Frame, Image, Pipelines, Recipe, Stopwatch};
+use crate::error::Result;
 
 /// Why later commands must wait for earlier ones.
 #[derive(Clone, Copy)]
@@ -28,9 +25,11 @@ pub enum Hazard {
 pub struct Recorder<'a> {
     pub device: &'a Arc<Device>,
     pub frame: &'a mut Frame,
-    pipelines: &'a mut Pipelines,
+    pipelines: &'a Pipelines,
     pub(super) commands: vk::CommandBuffer,
     timed: bool,
+    /// Comes back with the time of each pass, to tell whose it was.
+    pub owner: Option<u64>,
     /// The set that pipelines are given as their scene, if any.
     pub scene: vk::DescriptorSet,
     /// The last pipeline's layout, and the stages that its push constants reach.
@@ -44,7 +43,7 @@ impl<'a> Recorder<'a> {
     /// This is what makes each of the other methods sound.
     pub unsafe fn new(
         device: &'a Arc<Device>,
-        pipelines: &'a mut Pipelines,
+        pipelines: &'a Pipelines,
         frame: &'a mut Frame,
         commands: vk::CommandBuffer,
         timed: bool,
@@ -55,6 +54,7 @@ impl<'a> Recorder<'a> {
             pipelines,
             commands,
             timed,
+            owner: None,
             scene: Default::default(),
             bound: Default::default(),
         }
@@ -78,18 +78,17 @@ impl<'a> Recorder<'a> {
     pub fn pass<T>(
         &mut self,
         name: &'static str,
-        view: Option<ViewId>,
         body: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        self.begin_pass(name, view);
+        self.begin_pass(name);
         let result = body(self);
         self.end_pass();
         result
     }
 
-    pub fn begin_pass(&mut self, name: &'static str, view: Option<ViewId>) {
+    pub fn begin_pass(&mut self, name: &'static str) {
         if self.timed {
-            self.frame.timer.start(self.commands, name, view);
+            self.frame.timer.start(self.commands, name, self.owner);
         }
         self.begin_label(name);
     }
@@ -227,34 +226,24 @@ impl<'a> Recorder<'a> {
         Ok(())
     }
 
-    pub fn compute(
-        &mut self,
-        shader: Shader,
-        variant: Variant,
-        bindings: &Bindings,
-    ) -> Result<&Self> {
-        self.bind(Kind::Compute(shader), variant, bindings)
+    /// Binds a pipeline, the scene, and the pass's own inputs and outputs.
+    pub fn bind(&mut self, recipe: &Recipe, bindings: &Bindings) -> Result<&Self> {
+        self.bind_all(recipe, &[bindings])
     }
 
-    pub fn graphics(
-        &mut self,
-        state: DrawState,
-        target: Target,
-        variant: Variant,
-        bindings: &Bindings,
-    ) -> Result<&Self> {
-        self.bind(Kind::Graphics(state, target), variant, bindings)
-    }
-
-    fn bind(&mut self, kind: Kind, variant: Variant, bindings: &Bindings) -> Result<&Self> {
-        let (pipeline, layout) = self.pipelines.get(kind, variant, bindings)?;
-        let sets = [self.scene, self.frame.sets.make(&layout.own, &[bindings])?];
+    pub(super) fn bind_all(&mut self, recipe: &Recipe, bindings: &[&Bindings]) -> Result<&Self> {
+        let pipeline = self.pipelines.find(recipe).map(Ok).unwrap_or_else(|| {
+            self.frame.pipelines_built += 1;
+            self.pipelines.find_or_build(recipe)
+        })?;
+        let (layout, point) = (&pipeline.layout, pipeline.point);
+        let sets = [self.scene, self.frame.sets.make(&layout.own, bindings)?];
         let first = usize::from(self.scene == vk::DescriptorSet::null());
         self.bound = (layout.raw, layout.stages);
-        let (device, point) = (&self.device.raw, kind.point());
+        let device = &self.device.raw;
         // SAFETY: see `new`; the sets are this frame's, and of the pipeline's layout.
         unsafe {
-            device.cmd_bind_pipeline(self.commands, point, pipeline);
+            device.cmd_bind_pipeline(self.commands, point, pipeline.raw);
             let sets = &sets[first..];
             device.cmd_bind_descriptor_sets(
                 self.commands,

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::Device;
-use crate::{PassTime, Result, ViewId};
+use crate::error::Result;
 
-/// Times the passes of one frame. Passes with the same name and view add up.
+/// Times the passes of one frame.
 pub struct Timer {
     pool: vk::QueryPool,
     /// Each has two queries: its start and its end.
-    passes: Vec<(&'static str, Option<ViewId>)>,
+    passes: Vec<(&'static str, Option<u64>)>,
     running: bool,
     device: Arc<Device>,
 }
@@ -26,7 +26,7 @@ impl Timer {
     }
 
     /// Starts a pass, outside any render pass, once all before it has finished.
-    pub fn start(&mut self, commands: vk::CommandBuffer, name: &'static str, view: Option<ViewId>) {
+    pub fn start(&mut self, commands: vk::CommandBuffer, name: &'static str, owner: Option<u64>) {
         if self.device.timestamp_bits == 0 || self.passes.len() == Self::MAX_PASSES {
             return;
         }
@@ -34,7 +34,7 @@ impl Timer {
         // SAFETY: the command buffer is recording, and the last frame to use these queries has finished.
         unsafe { self.device.raw.cmd_reset_query_pool(commands, self.pool, query, 2) };
         self.stamp(commands, query);
-        self.passes.push((name, view));
+        self.passes.push((name, owner));
         self.running = true;
     }
 
@@ -70,9 +70,8 @@ impl Timer {
         drain();
     }
 
-    /// Moves the times of a finished frame into `times`.
-    pub fn collect(&mut self, times: &mut Vec<PassTime>) -> Result<()> {
-        times.clear();
+    /// Gives `each` the name, the owner and the milliseconds of every pass of a finished frame.
+    pub fn collect(&mut self, mut each: impl FnMut(&'static str, Option<u64>, f64)) -> Result<()> {
         if self.passes.is_empty() {
             return Ok(());
         }
@@ -91,12 +90,8 @@ impl Timer {
             Err(vk::Result::NOT_READY) => self.passes.clear(),
             result => result?,
         }
-        for ((name, view), stamps) in self.passes.drain(..).zip(stamps.chunks(2)) {
-            let ms = self.device.elapsed_ms(stamps[0], stamps[1]);
-            match times.iter_mut().find(|time| (time.name, time.view) == (name, view)) {
-                Some(time) => time.ms += ms,
-                None => times.push(PassTime { name, view, ms }),
-            }
+        for ((name, owner), stamps) in self.passes.drain(..).zip(stamps.chunks(2)) {
+            each(name, owner, self.device.elapsed_ms(stamps[0], stamps[1]));
         }
         Ok(())
     }

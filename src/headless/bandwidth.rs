@@ -9,12 +9,12 @@ use ash::vk;
 
 use super::{
     Gpu,
-    rig::{Inputs, Rig, spirv},
+    rig::{Inputs, Rig},
     submitter::Submitter,
 };
 use crate::{
     Result,
-    gpu::{Buffer, Device},
+    gpu::{Buffer, Device, shader},
 };
 
 impl Gpu {
@@ -89,7 +89,7 @@ impl<'a> Copier<'a> {
             range: u64::from(piece),
         };
         let mut rig = Rig::new(device, &inputs)?;
-        let kernel = rig.compute(spirv!("measure_copy.comp"), &[[0, Self::GROUP_THREADS]])?;
+        let kernel = rig.compute(shader!("measure_copy.comp"), &[[0, Self::GROUP_THREADS]])?;
         Ok(Self { from, to, piece, kernel, rig, device })
     }
 

@@ -12,15 +12,15 @@ use gpu_allocator::MemoryLocation;
 
 use super::{
     Gpu, ShaderStatistic, executables,
-    rig::{Inputs, Rig, spirv},
+    rig::{Inputs, Rig},
     submitter::Submitter,
 };
 use crate::{
     Billboard, Camera, Result, Target,
     effect::Lens,
     error::require,
-    gpu::{Buffer, Device, Image},
-    layout::glsl::{CROSS_CAP, CROSS_SIDE, ROLL},
+    gpu::{Buffer, Device, Image, shader},
+    layout::glsl::{CROSS_CAP, CROSS_SIDE, ID_FEATURES, ID_MODES, ROLL},
     render::Optics,
 };
 
@@ -53,7 +53,7 @@ impl Arithmetic {
         };
         let modes = self.mode().map_or(0, |mode| 1 << mode as u32) | further_modes;
         let loaded = matches!(self, Self::LoadedCorner(_));
-        [[0, features], [1, modes], [100, repeated.into()], [101, loaded.into()]]
+        [[ID_FEATURES, features], [ID_MODES, modes], [100, repeated.into()], [101, loaded.into()]]
     }
 }
 
@@ -182,7 +182,7 @@ impl VertexProbe {
         constants: [[u32; 2]; 4],
         flags: vk::PipelineCreateFlags,
     ) -> Result<vk::Pipeline> {
-        let shaders: [&[u8]; 2] = [spirv!("measure_corner.vert"), spirv!("measure_corner.frag")];
+        let shaders = [shader!("measure_corner.vert"), shader!("measure_corner.frag")];
         self.rig.graphics(shaders, &constants, &Target::new(Self::FORMAT), flags)
     }
 }

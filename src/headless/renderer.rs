@@ -8,13 +8,13 @@ use super::{
     Picture, Player, Settings, submitter::Submitter, vertices::VertexCounter,
 };
 use crate::{
-    api::{EffectId, InstanceId, Motes, ViewId, ViewStats},
+    api::{Motes, ViewId, ViewStats},
     effect::{Blend, Effect, Emitter},
     error::{Result, require},
     gpu::Target,
-    layout::glsl::TICKS_PER_STEP,
+    layout::{STEPS_PER_SECOND, glsl::TICKS_PER_STEP},
     render::{Camera, ViewOptions},
-    schedule::STEPS_PER_SECOND,
+    schedule::{EffectId, InstanceId},
 };
 
 const TICKS_PER_SECOND: f64 = STEPS_PER_SECOND * TICKS_PER_STEP as f64;

@@ -6,17 +6,8 @@ use ash::vk;
 
 use crate::{
     Result, Target,
-    gpu::{Blending, Buffer, Constants, DepthUse, Device, Specialisation},
+    gpu::{Blending, Buffer, Constants, DepthUse, Device, Shader, Specialisation},
 };
-
-/// The SPIR-V of a file in `shaders/measure`.
-macro_rules! spirv {
-    ($name:literal) => {
-        include_bytes!(concat!(env!("OUT_DIR"), "/spirv/", $name, ".spv"))
-    };
-}
-
-pub(super) use spirv;
 
 /// All that a rig's shaders can see.
 pub struct Inputs<'a> {
@@ -35,7 +26,6 @@ pub struct Rig {
     pub set: vk::DescriptorSet,
     set_layout: vk::DescriptorSetLayout,
     pool: vk::DescriptorPool,
-    modules: Vec<vk::ShaderModule>,
     pipelines: Vec<vk::Pipeline>,
     device: Arc<Device>,
 }
@@ -55,9 +45,8 @@ impl Rig {
         let sizes = [vk::DescriptorPoolSize { ty: kind, descriptor_count: count }];
         let push = [vk::PushConstantRange::default().stage_flags(stage).size(Self::PUSH_BYTES)];
 
-        let (layout, set, set_layout, pool, modules, pipelines) = Default::default();
-        let mut rig =
-            Self { layout, set, set_layout, pool, modules, pipelines, device: device.clone() };
+        let (layout, set, set_layout, pool, pipelines) = Default::default();
+        let mut rig = Self { layout, set, set_layout, pool, pipelines, device: device.clone() };
         let raw = &device.raw;
         // SAFETY: the device and the buffers are alive. Each handle joins `rig` as soon as it exists.
         unsafe {
@@ -83,11 +72,11 @@ impl Rig {
         Ok(rig)
     }
 
-    pub fn compute(&mut self, spirv: &[u8], constants: Constants) -> Result<vk::Pipeline> {
+    pub fn compute(&mut self, shader: Shader, constants: Constants) -> Result<vk::Pipeline> {
         let constants = Specialisation::new(constants);
         let constants = constants.info();
-        let stage =
-            self.stage(vk::ShaderStageFlags::COMPUTE, spirv)?.specialization_info(&constants);
+        let module = self.device.shader_module(shader, &shader.words())?;
+        let stage = module.stage().specialization_info(&constants);
         let pipeline =
             self.device.compute_pipeline(vk::PipelineCache::null(), stage, self.layout)?;
         Ok(*self.pipelines.push_mut(pipeline))
@@ -96,17 +85,16 @@ impl Rig {
     /// The constants are the vertex shader's.
     pub fn graphics(
         &mut self,
-        [vertex, fragment]: [&[u8]; 2],
+        shaders: [Shader; 2],
         constants: Constants,
         target: &Target,
         flags: vk::PipelineCreateFlags,
     ) -> Result<vk::Pipeline> {
         let constants = Specialisation::new(constants);
         let constants = constants.info();
-        let stages = [
-            self.stage(vk::ShaderStageFlags::VERTEX, vertex)?.specialization_info(&constants),
-            self.stage(vk::ShaderStageFlags::FRAGMENT, fragment)?,
-        ];
+        let [vertex, fragment] = shaders.map(|it| self.device.shader_module(it, &it.words()));
+        let (vertex, fragment) = (vertex?, fragment?);
+        let stages = [vertex.stage().specialization_info(&constants), fragment.stage()];
         let info = vk::GraphicsPipelineCreateInfo::default()
             .flags(flags)
             .stages(&stages)
@@ -116,15 +104,6 @@ impl Rig {
         let pipeline = self.device.graphics_pipeline(cache, info, blending, depth, target)?;
         Ok(*self.pipelines.push_mut(pipeline))
     }
-
-    fn stage<'a>(
-        &mut self,
-        stage: vk::ShaderStageFlags,
-        spirv: &[u8],
-    ) -> Result<vk::PipelineShaderStageCreateInfo<'a>> {
-        let module = *self.modules.push_mut(self.device.shader_module(spirv)?);
-        Ok(vk::PipelineShaderStageCreateInfo::default().stage(stage).module(module).name(c"main"))
-    }
 }
 
 impl Drop for Rig {
@@ -133,7 +112,6 @@ impl Drop for Rig {
         // SAFETY: its owner has waited for every submission that used it.
         unsafe {
             self.pipelines.iter().for_each(|&pipeline| raw.destroy_pipeline(pipeline, None));
-            self.modules.iter().for_each(|&module| raw.destroy_shader_module(module, None));
             raw.destroy_descriptor_pool(self.pool, None);
             raw.destroy_pipeline_layout(self.layout, None);
             raw.destroy_descriptor_set_layout(self.set_layout, None);

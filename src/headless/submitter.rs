@@ -83,15 +83,10 @@ impl Submitter {
         }
         let wall_ms = elapsed();
 
-        let mut times = Vec::new();
-        self.timer.collect(&mut times)?;
+        let mut gpu_ms = 0.0;
+        self.timer.collect(|_, _, ms| gpu_ms = ms)?;
         recorded.and(self.gpu.check_validation())?;
-        Ok(FrameTime {
-            gpu_ms: times.first().map_or(0.0, |time| time.ms),
-            wall_ms,
-            record_ms,
-            vertices: None,
-        })
+        Ok(FrameTime { gpu_ms, wall_ms, record_ms, vertices: None })
     }
 }
 

@@ -6,8 +6,8 @@ use ash::vk::Format;
 
 use super::Pairs;
 use crate::{
-    Result,
-    gpu::{Binding, Buffer, Device, Hazard, Recorder, Shader, Variant},
+    error::Result,
+    gpu::{Binding, Buffer, Device, Hazard, Recipe, Recorder, shader},
     layout::{Bins, Dispatch, Merge, glsl::*},
 };
 
@@ -22,6 +22,27 @@ pub struct Lists {
     pub table: Buffer,
     /// Each entry's sprite; or, where the entries are sorted pairs, its list.
     pub entries: Buffer,
+}
+
+fn visiting<'a>(phase: u32, sorted: bool) -> Recipe<'a> {
+    Recipe::compute(shader!("bin.comp"))
+        .with(ID_PHASE, phase)
+        .with(ID_ROUTE, SORTED * u32::from(sorted))
+}
+
+fn reserving<'a>(sorted: bool) -> Recipe<'a> {
+    Recipe::compute(shader!("reserve.comp")).with(ID_ROUTE, SORTED * u32::from(sorted))
+}
+
+fn merging<'a>(resumes: bool) -> Recipe<'a> {
+    Recipe::compute(shader!("merge.comp")).with(ID_RESUMES, resumes)
+}
+
+/// Of every pipeline that [`Lists`] uses.
+pub fn recipes<'a>() -> impl Iterator<Item = Recipe<'a>> {
+    let both =
+        |flag| [visiting(COUNTING, flag), reserving(flag), visiting(WRITING, flag), merging(flag)];
+    [false, true].into_iter().flat_map(both).chain([visiting(MARKING, true)])
 }
 
 impl Lists {
@@ -43,17 +64,15 @@ impl Lists {
     /// Lists each sprite, in no order. If the lists are to be `sorted`, what they hold is the
     /// sprite's pair from the input of `pairs`.
     pub fn bin(&self, recorder: &mut Recorder, pairs: &Pairs, sorted: bool) -> Result<()> {
-        let variant =
-            |stage| Variant { route: if sorted { SORTED } else { 0 }, ..Variant::stage(stage) };
-        self.visit(recorder, pairs, &self.table, variant(COUNTING))?;
+        self.visit(recorder, pairs, &self.table, visiting(COUNTING, sorted))?;
         let bindings = [
             (BIND_BINS, Binding::Buffer(&self.bins)),
             (BIND_LISTS, Binding::StorageTexels(&self.table)),
         ];
-        let reserve = recorder.compute(Shader::Reserve, variant(0), &bindings)?;
+        let reserve = recorder.bind(&reserving(sorted), &bindings)?;
         reserve.dispatch_indirect(&self.bins, offset_of!(Bins, each_tile));
         recorder.barrier(Hazard::BetweenPasses);
-        self.visit(recorder, pairs, &self.table, variant(WRITING))
+        self.visit(recorder, pairs, &self.table, visiting(WRITING, sorted))
     }
 
     /// Sorts lists of up to `sprites` pairs. They end in [`sorted`](Self::sorted), ascending in each tile.
@@ -77,8 +96,7 @@ impl Lists {
             ];
             let arguments =
                 offset_of!(Bins, merges) + pass.div_ceil(2) as usize * size_of::<Dispatch>();
-            let stage = if pass == 0 { FIRST_PASS } else { LATER_PASS };
-            let merge = recorder.compute(Shader::Merge, Variant::stage(stage), &bindings)?;
+            let merge = recorder.bind(&merging(pass > 0), &bindings)?;
             merge.push(&Merge { pass, passes }).dispatch_indirect(&self.bins, arguments);
             recorder.barrier(Hazard::BetweenPasses);
         }
@@ -91,7 +109,7 @@ impl Lists {
 
     /// Raises each tile of `nearest` to the greatest key that a splat which starts there could meet.
     pub fn mark(&self, recorder: &mut Recorder, pairs: &Pairs, nearest: &Buffer) -> Result<()> {
-        self.visit(recorder, pairs, nearest, Variant { route: SORTED, ..Variant::stage(MARKING) })
+        self.visit(recorder, pairs, nearest, visiting(MARKING, true))
     }
 
     fn visit(
@@ -99,7 +117,7 @@ impl Lists {
         recorder: &mut Recorder,
         pairs: &Pairs,
         table: &Buffer,
-        variant: Variant,
+        recipe: Recipe,
     ) -> Result<()> {
         let [from, to] = pairs.bindings(0);
         let bindings = [
@@ -111,7 +129,7 @@ impl Lists {
             (BIND_LISTS, Binding::StorageTexels(table)),
             (BIND_ENTRIES, Binding::StorageTexels(&self.entries)),
         ];
-        let bin = recorder.compute(Shader::Bin, variant, &bindings)?;
+        let bin = recorder.bind(&recipe, &bindings)?;
         bin.dispatch_indirect(&self.bins, offset_of!(Bins, each_sprite));
         recorder.barrier(Hazard::BetweenPasses);
         Ok(())

@@ -2,8 +2,8 @@
 
 use super::Pairs;
 use crate::{
-    Result,
-    gpu::{Binding, Buffer, Device, Hazard, Recorder, Shader, Variant},
+    error::Result,
+    gpu::{Binding, Buffer, Device, Hazard, Recipe, Recorder, shader},
     layout::{Digit, glsl::*},
 };
 
@@ -49,24 +49,23 @@ impl Sort {
 
     pub fn record(self, recorder: &mut Recorder, pairs: &Pairs, counts: &Buffer) -> Result<()> {
         if self.segments == 0 {
-            let rank = recorder.compute(Shader::Rank, Variant::default(), &pairs.bindings(0))?;
+            let rank = recorder.bind(&ranking(), &pairs.bindings(0))?;
             rank.push(&self.pairs).dispatch([self.pairs.div_ceil(RANKS_PER_GROUP), 1]);
             return Ok(());
         }
         let device = recorder.device;
-        let (shader, group_size, groups) = if device.tuning.sorts_serially {
-            (Shader::SortSerial, None, self.segments / device.tuning.group_size)
-        } else {
-            (Shader::Sort, Some(Self::group_size(device)), self.segments)
-        };
+        let tuning = &device.tuning;
+        let groups = self.segments / if tuning.sorts_serially { tuning.group_size } else { 1 };
         for pass in 0..u32::BITS / DIGIT_BITS {
             let digit =
                 Digit { pairs: self.pairs, segments: self.segments, shift: pass * DIGIT_BITS };
             let [from, to] = pairs.bindings(pass);
             let bindings = [from, to, (BIND_COUNTS, Binding::StorageTexels(counts))];
-            let run = |recorder: &mut Recorder, stage| {
-                let variant = Variant { group_size, ..Variant::stage(stage) };
-                recorder.compute(shader, variant, &bindings)?.push(&digit).dispatch([groups, 1]);
+            let run = |recorder: &mut Recorder, phase| {
+                recorder
+                    .bind(&sorting(device, phase), &bindings)?
+                    .push(&digit)
+                    .dispatch([groups, 1]);
                 Result::<()>::Ok(())
             };
             if pass > 0 {
@@ -82,15 +81,32 @@ impl Sort {
     }
 }
 
+fn ranking() -> Recipe<'static> {
+    Recipe::compute(shader!("rank.comp"))
+}
+
+fn sorting(device: &Device, phase: u32) -> Recipe<'static> {
+    let recipe = if device.tuning.sorts_serially {
+        Recipe::compute(shader!("sort_serial.comp"))
+    } else {
+        Recipe::compute(shader!("sort.comp")).with(ID_GROUP_SIZE, Sort::group_size(device))
+    };
+    recipe.with(ID_PHASE, phase)
+}
+
+pub fn scanning(device: &Device) -> Recipe<'static> {
+    Recipe::compute(shader!("scan.comp")).with(ID_GROUP_SIZE, Sort::group_size(device))
+}
+
+/// Of every pipeline that a [`Sort`] uses.
+pub fn recipes(device: &Device) -> [Recipe<'static>; 4] {
+    [ranking(), sorting(device, COUNTING), scanning(device), sorting(device, WRITING)]
+}
+
 /// Replaces each row of counts by its running sums, and puts the rows' totals after the last.
 pub fn scan(recorder: &mut Recorder, counts: &Buffer, rows: u32, columns: u32) -> Result<()> {
-    let variant =
-        Variant { group_size: Some(Sort::group_size(recorder.device)), ..Variant::default() };
-    let scan = recorder.compute(
-        Shader::Scan,
-        variant,
-        &[(BIND_COUNTS, Binding::StorageTexels(counts))],
-    )?;
+    let bindings = [(BIND_COUNTS, Binding::StorageTexels(counts))];
+    let scan = recorder.bind(&scanning(recorder.device), &bindings)?;
     scan.push(&columns).dispatch([rows, 1]);
     Ok(())
 }

@@ -2,13 +2,30 @@
 //!
 //! `shaders/include/types.glsl` says what each field means. A test compares the offsets.
 
+mod arena;
+mod jobs;
+
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Quat, Vec2, Vec3, Vec4};
+
+pub use self::{
+    arena::{Arena, Move, is_worth_shrinking},
+    jobs::{Jobs, JobsBy},
+};
 
 /// The numbers in `shaders/include/constants.glsl`.
 #[allow(dead_code, reason = "some are for the shaders alone")]
 pub mod glsl {
     include!(concat!(env!("OUT_DIR"), "/constants.rs"));
+}
+
+/// Fixed steps in each second.
+pub const STEPS_PER_SECOND: f64 = glsl::STEPS_PER_SECOND as f64;
+
+/// A lifetime in steps, to the nearest tick: 0.1 s is then 6 steps, and not a hair more.
+pub fn lifetime_in_steps(seconds: f32) -> f32 {
+    let ticks = f64::from(glsl::TICKS_PER_STEP);
+    ((f64::from(seconds) * STEPS_PER_SECOND * ticks).round() / ticks) as f32
 }
 
 /// Declares structs for the GPU, with the trailing padding that their alignment calls for.
@@ -37,7 +54,7 @@ shared! {
     struct Emitter {
         color_min: Vec4,
         color_max: Vec4,
-        shape_turn: Quat,
+        shape_rotation: Quat,
         shape_size: Vec3,
         shape: u32,
         shape_offset: Vec3,
@@ -66,14 +83,16 @@ shared! {
         points: [u32; 2],
         forces: [u32; 2],
         colliders: [u32; 2],
-        cells: [u32; 2],
+        parameters: u32,
+        code: u32,
+        frames: u32,
         columns: u32,
         color_curve: u32,
         size_curve: u32,
         trigger: u32,
-        births_per_event: u32,
         births_per_step: f32,
-    }
+        scale: f32,
+    } + 3 words
 
     struct Span {
         first_group: u32,
@@ -84,8 +103,8 @@ shared! {
 
     struct EmitJob {
         span: Span,
-        turn: Quat,
-        turning: Vec4,
+        rotation: Quat,
+        rotation_change: Vec4,
         place: Vec3,
         seed: u32,
         linear: Vec3,
@@ -99,13 +118,13 @@ shared! {
     } + 2 words
 
     struct Displacement {
-        turn: Quat,
+        rotation: Quat,
         shift: Vec3,
     } + 1 words
 
     struct Setting {
-        effect_turn: Quat,
-        world_turn: Quat,
+        effect_rotation: Quat,
+        world_rotation: Quat,
         solids: Displacement,
         scene: Displacement,
         effect_origin: Vec3,
@@ -120,7 +139,8 @@ shared! {
         shift: Vec3,
         who: u32,
         to_departure: u32,
-    } + 3 words
+        to_extras: u32,
+    } + 2 words
 
     struct SpawnJob {
         span: Span,
@@ -128,10 +148,11 @@ shared! {
         parent_slot: u32,
         parent_emitter: u32,
         to_departure: u32,
+        to_extras: u32,
         children_each: u32,
         first_fresh: u32,
         seed: u32,
-    } + 2 words
+    } + 1 words
 
     struct Bitmap {
         slot: u32,
@@ -147,9 +168,10 @@ shared! {
         bitmap: Bitmap,
         slots: u32,
         to_departure: u32,
+        to_extras: u32,
         first_fresh: u32,
         hold: f32,
-    } + 1 words
+    }
 
     struct Gate {
         time: f32,
@@ -186,20 +208,28 @@ shared! {
 
     struct ViewJob {
         span: Span,
-        world_turn: Quat,
+        world_rotation: Quat,
+        effect_rotation: Quat,
         tint: Vec4,
         from_eye: Vec3,
         lag: f32,
+        effect_from_eye: Vec3,
+        to_extras: u32,
         upright: Vec3,
         mode: u32,
         normal: Vec3,
         twist: f32,
+        texture_tint: Vec3,
+        first_cell: u32,
         first_record: u32,
         parts: u32,
         fed: u32,
         coasts: u32,
         stride: u32,
-    } + 3 words
+        elements: u32,
+        first_rare: u32,
+        first_hooked: u32,
+    }
 
     struct JobList {
         job_count: u32,
@@ -281,6 +311,7 @@ shared! {
         thread_items: u32,
         batch: u32,
         texture_peak: f32,
+        pixel_cost: f32,
     }
 
     struct Drawing {
@@ -335,43 +366,42 @@ impl Control {
 mod tests {
     use std::collections::HashMap;
 
-    use crate::gpu::Shader;
+    use rspirv::{
+        dr::{self, Operand::*},
+        spirv::{self, Op},
+    };
 
     /// The offset of each `Struct.field` in a module, and the stride of each array of `Struct`.
-    fn layouts(spirv: &[u8]) -> Vec<(String, usize)> {
-        const NAME: u32 = 5;
-        const MEMBER_NAME: u32 = 6;
-        const RUNTIME_ARRAY: u32 = 29;
-        const DECORATE: u32 = 71;
-        const MEMBER_DECORATE: u32 = 72;
-        const ARRAY_STRIDE: u32 = 6;
-        const OFFSET: u32 = 35;
-        let text = |words: &[u32]| {
-            let text = std::ffi::CStr::from_bytes_until_nul(bytemuck::cast_slice(words));
-            text.unwrap().to_str().unwrap().to_owned()
-        };
-
-        let (mut names, mut members, mut strides) =
-            (HashMap::new(), HashMap::new(), HashMap::new());
-        let mut found = Vec::new();
-        let words: Vec<u32> = bytemuck::pod_collect_to_vec(spirv);
-        let mut rest = &words[5..];
-        while let Some(first) = rest.first() {
-            let instruction = rest.split_off(..(first >> 16) as usize).unwrap();
-            match (first & 0xffff, &instruction[1..]) {
-                (NAME, [id, name @ ..]) => _ = names.insert(id, text(name)),
-                (MEMBER_NAME, [id, index, name @ ..]) => {
-                    _ = members.insert((id, index), text(name))
+    fn layouts(spirv: Vec<u8>) -> Vec<(String, usize)> {
+        let module = dr::load_bytes(spirv).unwrap();
+        let (mut names, mut strides, mut found) = (HashMap::new(), HashMap::new(), Vec::new());
+        for instruction in module.global_inst_iter() {
+            match (instruction.class.opcode, &instruction.operands[..]) {
+                (Op::Name, [IdRef(id), LiteralString(name)]) => _ = names.insert((id, None), name),
+                (Op::MemberName, [IdRef(id), LiteralBit32(member), LiteralString(name)]) => {
+                    names.insert((id, Some(member)), name);
                 }
-                (DECORATE, [id, ARRAY_STRIDE, stride]) => _ = strides.insert(id, *stride as usize),
-                (MEMBER_DECORATE, [id, index, OFFSET, offset]) => {
-                    found.push((
-                        format!("{}.{}", names[id], members[&(id, index)]),
-                        *offset as usize,
-                    ));
+                (
+                    _,
+                    [IdRef(id), Decoration(spirv::Decoration::ArrayStride), LiteralBit32(stride)],
+                ) => {
+                    strides.insert(*id, *stride as usize);
                 }
-                (RUNTIME_ARRAY, [id, element]) => {
-                    found.extend(names.get(element).map(|name| (name.clone(), strides[id])))
+                (
+                    _,
+                    [
+                        IdRef(id),
+                        LiteralBit32(member),
+                        Decoration(spirv::Decoration::Offset),
+                        LiteralBit32(offset),
+                    ],
+                ) => {
+                    let [outer, inner] = [None, Some(member)].map(|member| names[&(id, member)]);
+                    found.push((format!("{outer}.{inner}"), *offset as usize));
+                }
+                (Op::TypeRuntimeArray, [IdRef(element)]) => {
+                    let stride = strides[&instruction.result_id.unwrap()];
+                    found.extend(names.get(&(element, None)).map(|&name| (name.clone(), stride)));
                 }
                 _ => {}
             }
@@ -381,7 +411,13 @@ mod tests {
 
     #[test]
     fn structs_match_the_shaders() {
-        let found: Vec<_> = Shader::ALL.iter().flat_map(|shader| layouts(shader.spirv())).collect();
+        let files = std::fs::read_dir(concat!(env!("OUT_DIR"), "/spirv")).unwrap();
+        let files = files.map(|file| file.unwrap().path());
+        let is_module = |path: &std::path::PathBuf| path.extension().unwrap() == "spv";
+        let found: Vec<_> = files
+            .filter(is_module)
+            .flat_map(|path| layouts(std::fs::read(path).unwrap()))
+            .collect();
         for (name, size, fields) in super::STRUCTS {
             let mut expected: HashMap<_, _> =
                 fields.iter().map(|(field, offset)| (format!("{name}.{field}"), *offset)).collect();

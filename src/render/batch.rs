@@ -1,202 +1,140 @@
 //! The particles that a view draws in one go: its cut-outs, or all that it blends.
 
 use glam::{Vec3, Vec4Swizzles};
+use slotmap::SecondaryMap;
 
-use crate::{
-    Basis, Billboard, Shading, ViewOptions,
-    catalog::Catalog,
-    effect::Blend,
-    gpu::{Jobs, Variant},
-    layout::{Span, ViewJob, glsl::*},
-    render::Optics,
-    schedule::{Simulation, Window, quads_each},
+use super::{
+    Optics, Raster,
+    mix::{Demand, Mix, shading_of},
+    route::Setup,
+    scene::{Scene, Staged},
 };
+use crate::{
+    compile::{Look, Material, PixelHooks},
+    effect::{Emitter, TextureUse, billboard::Billboard},
+    layout::{JobsBy, Span, ViewJob, glsl::*},
+    schedule::{EffectId, Instance, Window},
+};
+
+pub type ViewJobs = JobsBy<Material, ViewJob>;
 
 #[derive(Default)]
 pub struct Batch {
-    /// In the order in which particles at equal depth are drawn.
-    pub jobs: Jobs<ViewJob>,
-    /// One for each quad of each slot in the jobs.
+    pub jobs: ViewJobs,
+    /// One for each quad of each slot in the jobs, in the order in which equal depths are drawn.
     pub records: u64,
-    /// What the shaders must be able to do for these particles.
-    pub variant: Variant,
-    /// The brightest texel of any of their textures.
-    pub texture_peak: f32,
-    pub additive: Additive,
-    /// Each job's blend, and the greatest edge of its quads in metres.
-    looks: Vec<(Blend, f32)>,
-}
-
-/// The additive part of a batch. It follows from what is playing, and not from how much of that is
-/// alive, so it seldom changes and does not depend on the frames before.
-#[derive(Default)]
-pub struct Additive {
-    pub variant: Variant,
-    /// The particles that there is room for.
-    pub slots: u64,
-    /// The light of the brightest.
-    pub peak_light: f32,
-}
-
-fn allow(variant: &mut Variant, features: u32, mode: Billboard) {
-    use Billboard::*;
-    variant.modes |= 1 << mode as u32;
-    if mode == Cross {
-        variant.modes |= 1 << CROSS_SIDE | 1 << CROSS_CAP;
-    }
-    variant.features |= features
-        | match mode {
-            ViewPlane | ViewSpace | ViewUniform | ScreenAligned => 0,
-            WorldAligned => SLANTED,
-            Spherical | Axial | Cross | Velocity => SLANTED | TILTED,
-            Fixed => SLANTED | TILTED | ROLL,
-        };
-}
-
-impl Batch {
-    pub fn has(&self, features: u32) -> bool {
-        self.variant.features & features != 0
-    }
-
-    /// Lists what there is to draw.
-    pub fn gather(
-        [cutouts, blended]: [&mut Self; 2],
-        catalog: &Catalog,
-        simulation: &Simulation,
-        options: &ViewOptions,
-        optics: &Optics,
-    ) {
-        let mut shared = if optics.slanted { SLANTED } else { 0 };
-        shared |= match options.shading {
-            Shading::Overdraw => OVERDRAW,
-            Shading::Outline => OUTLINE,
-            Shading::Normal | Shading::Collapsed => 0,
-        };
-        if options.basis == Basis::Vertex {
-            shared |= VERTEX_BASIS;
-        }
-        cutouts.reset(shared | CUTOUT | EXACT_CORNERS);
-        blended.reset(shared | if options.exact_corners { EXACT_CORNERS } else { 0 });
-
-        // Pipelines suit every loaded effect, so that starting an instance builds none.
-        for effect in catalog.effects.values() {
-            for (index, emitter) in effect.emitters.iter().enumerate() {
-                let batch =
-                    if emitter.blend == Blend::Cutout { &mut *cutouts } else { &mut *blended };
-                let (features, mode) =
-                    (effect.look_features[index], options.billboard.unwrap_or(emitter.billboard));
-                allow(&mut batch.variant, features, mode);
-                if emitter.blend == Blend::Add {
-                    allow(&mut batch.additive.variant, features, mode);
-                }
-                batch.texture_peak = batch.texture_peak.max(effect.texture_peak[index]);
-            }
-        }
-
-        for instance in simulation.instances.values() {
-            let effect = &catalog.effects[instance.effect];
-            // Sorting alone costs too much to do for an effect that is not playing.
-            blended.variant.features |= if effect.occludes { OCCLUDING } else { 0 };
-            let tint = instance.tint.xyz().max_element() * instance.tint.w;
-            let additive = &mut blended.additive;
-            for index in
-                (0..effect.emitters.len()).filter(|&i| effect.emitters[i].blend == Blend::Add)
-            {
-                // A host's particles bring colours of their own.
-                let fed = if index == 0 { instance.fed } else { 0 };
-                let peak = if fed > 0 { 1.0 } else { tint * effect.peak_light[index] };
-                additive.slots += instance.slots_of(effect, index) + u64::from(fed);
-                additive.peak_light = additive.peak_light.max(peak);
-            }
-        }
-
-        simulation.windows(catalog, |window| {
-            let batch =
-                if window.emitter.blend == Blend::Cutout { &mut *cutouts } else { &mut *blended };
-            batch.add(&window, options.billboard.unwrap_or(window.emitter.billboard), optics);
-        });
-    }
-
-    fn reset(&mut self, features: u32) {
-        self.jobs.clear();
-        self.looks.clear();
-        (self.records, self.texture_peak) = (0, 0.0);
-        self.variant = Variant { features, ..Variant::default() };
-        self.additive = Additive { variant: self.variant, ..Additive::default() };
-    }
-
-    fn add(&mut self, window: &Window, mode: Billboard, optics: &Optics) {
-        let Window { instance, emitter, span, .. } = *window;
-        let rotation = instance.transform.rotation;
-        let normal = emitter.normal.normalize();
-        // A fixed quad is built upright in the world, so its instance's turn about it becomes roll.
-        let twist = if mode == Billboard::Fixed {
-            let (upright, turned) = (level_axis(rotation * normal), rotation * level_axis(normal));
-            upright.cross(turned).dot(rotation * normal).atan2(upright.dot(turned))
-                * optics.block.handedness
-        } else {
-            0.0
-        };
-        let parts = quads_each(emitter, mode);
-        self.jobs.push(ViewJob {
-            span,
-            world_turn: window.world_turn,
-            tint: instance.tint,
-            from_eye: (window.origin - optics.eye).as_vec3(),
-            lag: instance.lag(),
-            upright: rotation * emitter.axis.normalize(),
-            mode: mode as u32,
-            normal: rotation * normal,
-            twist,
-            first_record: self.records as u32,
-            parts,
-            fed: window.fed.into(),
-            coasts: window.coasts.into(),
-            stride: 1,
-            padding: [0; 3],
-        });
-        self.looks
-            .extend((span.count > 0).then(|| (emitter.blend, emitter.size.max.max_element())));
-        self.records += u64::from(span.count) * u64::from(parts);
-        if window.fed {
-            self.variant.features |= FEEDS;
-            self.additive.variant.features |= FEEDS;
-        }
-    }
-
-    /// Makes `into` the jobs of the particles that blend in one way.
-    pub fn select(&self, blend: Blend, into: &mut Jobs<ViewJob>) {
-        into.clear();
-        let jobs = self.jobs.iter().zip(&self.looks).filter(|(_, look)| look.0 == blend);
-        jobs.for_each(|(job, _)| into.push(*job));
-    }
-
-    /// Makes `into` the jobs of every `stride`th particle, and returns how many records they have.
-    pub fn sample(&self, stride: u32, into: &mut Jobs<ViewJob>) -> u32 {
-        into.clear();
-        let (mut records, mut skip) = (0, 0);
-        for job in self.jobs.iter() {
-            let count = job.span.count.saturating_sub(skip).div_ceil(stride);
-            let span = Span { slot: job.span.slot + skip, count, ..job.span };
-            into.push(ViewJob { span, stride, first_record: records, coasts: 0, ..*job });
-            records += count * job.parts;
-            skip = skip + count * stride - job.span.count;
-        }
-        records
-    }
-
     /// Roughly how many of the finest tiles the quads touch, were each at its emitter's distance.
-    pub fn guess_entries(&self, optics: &Optics) -> u64 {
-        let block = &optics.block;
-        let each = self.jobs.iter().zip(&self.looks).map(|(job, &(_, size))| {
-            let distance =
-                if block.perspective > 0.0 { job.from_eye.length().max(size) } else { 1.0 };
-            let pixels = size * block.to_pixels.y_axis.y.abs() / distance;
-            let tiles = 1.0 + (pixels - 1.0).max(0.0) / (1 << FINEST_TILE) as f32;
-            let most = (optics.pixels() >> (2 * FINEST_TILE)).max(1) as f32;
-            f64::from((tiles * tiles).min(most)) * f64::from(job.span.count * job.parts)
-        });
-        each.sum::<f64>() as u64
+    pub entries_guessed: f64,
+
+    // The rest follows from what is playing, and not from how much of that is alive. So it seldom
+    // changes, and does not depend on the frames before.
+    pub mix: Mix,
+    pub hooks: PixelHooks,
+    pub is_sorted: bool,
+    /// The brightest texel of any texture.
+    pub texture_peak: f32,
+    /// The additive particles that there is room for, and the light of the brightest.
+    pub additive: u64,
+    pub peak_light: f32,
+    demand: Demand,
+    /// How many records have rare stamps, and how many have a pixel hook.
+    overflow: [u64; 2],
+}
+
+/// A view's two batches.
+#[derive(Default)]
+pub struct Batches {
+    pub cutouts: Batch,
+    pub blended: Batch,
+    playing: SecondaryMap<EffectId, ()>,
+}
+
+/// The quads that each of an emitter's particles is drawn as, in a given mode.
+pub fn quads_each(emitter: &Emitter, mode: Billboard) -> u32 {
+    if mode == Billboard::Cross { 2 + u32::from(emitter.cap.is_some()) } else { 1 }
+}
+
+impl Batches {
+    fn of(&mut self, material: &Material) -> &mut Batch {
+        if material.look.contains(Look::CUTOUT) { &mut self.cutouts } else { &mut self.blended }
+    }
+
+    /// Lists what there is to draw, and chooses the mixes that will shade it.
+    pub fn gather(&mut self, scene: &Scene, setup: &Setup, optics: &Optics) {
+        self.cutouts.clear();
+        self.blended.clear();
+        self.playing.clear();
+        for instance in scene.simulation.schedule.instances.values().filter(|it| it.has_started) {
+            let effect = &scene.effects[instance.effect];
+            if !scene.textures.is_uploaded(effect.textures) {
+                continue;
+            }
+            self.playing.insert(instance.effect, ());
+            let materials = &effect.offer.compiled.materials;
+            for (index, material) in materials.iter().enumerate() {
+                self.of(material).expect(setup, effect, instance, index);
+            }
+            instance.windows(|window| {
+                let cell =
+                    scene.textures.first_cell(effect.textures, TextureUse::Emitter(window.emitter));
+                let material = &materials[window.emitter];
+                let job = ViewJob {
+                    first_cell: cell.unwrap_or_default(),
+                    texture_tint: effect.samplings[window.emitter].tint.xyz(),
+                    ..job(instance, &window, setup.mode_of(material), optics)
+                };
+                self.of(material).add(
+                    material,
+                    job,
+                    &instance.script.emitters()[window.emitter],
+                    optics,
+                );
+            });
+        }
+        for (batch, cutouts) in [(&mut self.cutouts, true), (&mut self.blended, false)] {
+            let offers =
+                self.playing.keys().flat_map(|id| scene.effects[id].offer.mixes(setup, cutouts));
+            batch.settle(setup, batch.demand.choose(offers));
+        }
+    }
+
+    /// Lets go of the materials that it has lists for, some of which may be gone.
+    pub fn forget_materials(&mut self) {
+        (self.cutouts.jobs, self.blended.jobs) = Default::default();
+    }
+}
+
+/// All but what depends on the texture, and on the rest of the batch.
+fn job(instance: &Instance, window: &Window, mode: Billboard, optics: &Optics) -> ViewJob {
+    let emitter = &instance.script.emitters()[window.emitter];
+    let transform = instance.placement.transform;
+    let (rotation, normal) = (transform.rotation, emitter.normal.normalize());
+    // A fixed quad is built upright in the world, so its instance's turn about it becomes roll.
+    let twist = if mode == Billboard::Fixed {
+        let (upright, turned) = (level_axis(rotation * normal), rotation * level_axis(normal));
+        upright.cross(turned).dot(rotation * normal).atan2(upright.dot(turned))
+            * optics.block.handedness
+    } else {
+        0.0
+    };
+    ViewJob {
+        span: window.span,
+        world_rotation: window.frame.world_rotation,
+        effect_rotation: rotation,
+        tint: instance.tint,
+        from_eye: (window.frame.origin - optics.eye).as_vec3(),
+        lag: instance.lag(),
+        effect_from_eye: (transform.position - optics.eye).as_vec3(),
+        to_extras: window.to_extras,
+        upright: rotation * emitter.axis.normalize(),
+        mode: mode as u32,
+        normal: rotation * normal,
+        twist,
+        parts: quads_each(emitter, mode),
+        fed: window.fed.into(),
+        coasts: window.coasts.into(),
+        stride: 1,
+        ..ViewJob::default()
     }
 }
 
@@ -204,4 +142,123 @@ impl Batch {
 fn level_axis(normal: Vec3) -> Vec3 {
     let level = Vec3::Y.cross(normal);
     if level.length_squared() > 7.6e-7 { level.normalize() } else { Vec3::X }
+}
+
+impl Batch {
+    fn clear(&mut self) {
+        self.jobs.clear();
+        self.demand.clear();
+        (self.records, self.entries_guessed) = (0, 0.0);
+        (self.texture_peak, self.additive, self.peak_light) = (0.0, 0, 0.0);
+    }
+
+    /// Allows for one emitter of an instance.
+    fn expect(&mut self, setup: &Setup, effect: &Staged, instance: &Instance, index: usize) {
+        let (compiled, sampling) = (&effect.offer.compiled, &effect.samplings[index]);
+        let material = &compiled.materials[index];
+        let fed = if index == 0 { instance.fed } else { 0 };
+        let room = instance.room_for(index) + u64::from(fed);
+        let area =
+            room as f64 * f64::from(instance.script.emitters()[index].size.max.element_product());
+        self.demand.add(setup, material, compiled.modules[index].as_deref(), area);
+        self.texture_peak = self.texture_peak.max(sampling.peak.max_element());
+        if material.is_additive() {
+            // A host's particles and an effect's own code bring colours of their own.
+            let is_unknown =
+                fed > 0 || material.look.intersects(Look::DRAW_HOOK | Look::SHADE_HOOK);
+            let tint = instance.tint.xyz().max_element() * instance.tint.w;
+            let own = instance.script.gains[index] * sampling.tint.xyz() * sampling.peak;
+            self.additive += room;
+            self.peak_light =
+                self.peak_light.max(if is_unknown { 1.0 } else { tint * own.max_element() });
+        }
+    }
+
+    fn add(&mut self, material: &Material, job: ViewJob, emitter: &Emitter, optics: &Optics) {
+        let (block, size) = (&optics.block, emitter.size.max.max_element());
+        let distance = if block.perspective > 0.0 { job.from_eye.length().max(size) } else { 1.0 };
+        let pixels = size * block.to_pixels.y_axis.y.abs() / distance;
+        let tiles = 1.0 + (pixels - 1.0).max(0.0) / (1 << FINEST_TILE) as f32;
+        let most = (optics.pixels() >> (2 * FINEST_TILE)).max(1) as f32;
+        self.entries_guessed += f64::from((tiles * tiles).min(most)) * records_of(&job) as f64;
+        self.jobs.of(material).push(ViewJob { first_record: self.records as u32, ..job });
+        self.records += records_of(&job);
+    }
+
+    fn settle(&mut self, setup: &Setup, chosen: Option<(Mix, &PixelHooks)>) {
+        if let Some((mix, hooks)) = chosen {
+            (self.mix, self.hooks) = (mix, hooks.clone());
+        }
+        self.is_sorted = self.demand.look().contains(Look::OCCLUDING);
+        self.overflow = [0; 2];
+        for (material, jobs) in self.jobs.iter() {
+            for (sum, has) in self.overflow.iter_mut().zip(overflows(self.mix, setup, material)) {
+                *sum += if has { jobs.iter().map(records_of).sum() } else { 0 };
+            }
+        }
+    }
+
+    /// Of each record in the batch's pool. On the quad path, a second links to what a hook is given.
+    fn elements(&self, raster: Raster) -> u32 {
+        match raster {
+            Raster::Compute => self.mix.stamp_elements(),
+            _ => 1 + u32::from(self.mix.all.contains(Look::SHADE_HOOK)),
+        }
+    }
+
+    /// In all: the records, then what pixel hooks are given, and then the rare stamps.
+    pub fn pool_elements(&self, raster: Raster) -> u64 {
+        let [rare, hooked] = self.overflow;
+        self.records * u64::from(self.elements(raster))
+            + hooked * u64::from(HOOKED_ELEMENTS)
+            + if raster == Raster::Compute { rare * u64::from(FULL_ELEMENTS) } else { 0 }
+    }
+
+    /// Tells each job where in the pool to write.
+    pub fn lay_out(&mut self, setup: &Setup, raster: Raster) {
+        let elements = self.elements(raster);
+        let mut next_hooked = self.records as u32 * elements;
+        let mut next_rare = next_hooked + self.overflow[1] as u32 * HOOKED_ELEMENTS;
+        for (material, jobs) in self.jobs.iter_mut() {
+            let [is_rare, is_hooked] = overflows(self.mix, setup, material);
+            for job in jobs.iter_mut() {
+                let records = records_of(job) as u32;
+                let claim = |has: bool, next: &mut u32, each: u32| {
+                    if has { std::mem::replace(next, *next + records * each) } else { 0 }
+                };
+                job.elements = elements;
+                job.first_hooked = claim(is_hooked, &mut next_hooked, HOOKED_ELEMENTS);
+                job.first_rare =
+                    claim(is_rare && raster == Raster::Compute, &mut next_rare, FULL_ELEMENTS);
+            }
+        }
+    }
+
+    /// Makes `into` the quad path's jobs for every `stride`th particle, and returns their records.
+    pub fn sample(&self, stride: u32, into: &mut ViewJobs) -> u32 {
+        into.clear();
+        let (mut records, mut skip, elements) = (0, 0, self.elements(Raster::Quads));
+        for (material, jobs) in self.jobs.iter() {
+            for job in jobs.iter() {
+                let count = job.span.count.saturating_sub(skip).div_ceil(stride);
+                let span = Span { slot: job.span.slot + skip, count, ..job.span };
+                let sample =
+                    ViewJob { span, stride, first_record: records, coasts: 0, elements, ..*job };
+                into.of(material).push(sample);
+                records += count * job.parts;
+                skip = skip + count * stride - job.span.count;
+            }
+        }
+        records
+    }
+}
+
+fn records_of(job: &ViewJob) -> u64 {
+    u64::from(job.span.count) * u64::from(job.parts)
+}
+
+/// Whether a material's stamps are rare in `mix`, and whether it has a pixel hook.
+fn overflows(mix: Mix, setup: &Setup, material: &Material) -> [bool; 2] {
+    let (look, _) = shading_of(setup, material);
+    [!mix.common.contains(look), look.contains(Look::SHADE_HOOK)]
 }

@@ -1,34 +1,47 @@
 //! Lays the compute rasteriser's pixels over the host's picture.
 
-use super::View;
+use super::{
+    route::{Route, Takes},
+    scratch::Canvas,
+};
 use crate::{
-    Result,
-    gpu::{Binding, Blending, DepthUse, DrawState, Recorder, Shader, Variant},
+    error::Result,
+    gpu::{Binding, Blending, Buffer, DepthUse, DrawState, Recipe, Recorder, shader},
     layout::{Control, glsl::*},
 };
 
-/// The light comes second: it lies in front of all that the layer holds. A draw is empty if nothing
-/// was drawn into its source.
-pub fn record(recorder: &mut Recorder, view: &View) -> Result<()> {
-    let (route, scratch) = (&view.route, &view.scratch);
-    let shaders = [Shader::CompositeVertex, Shader::CompositeFragment];
-    let state = DrawState { shaders, blending: Blending::Over, depth: DepthUse::Ignore };
-    let control = &scratch.blended.control;
+/// Each source of a route's pixels, and its pipeline. The light comes second: it lies in front of
+/// all that the accumulator holds.
+pub fn recipes<'a>(route: Route) -> impl Iterator<Item = (u32, Recipe<'a>)> {
+    let shaders = [shader!("composite.vert"), shader!("composite.frag")];
+    let target = route.setup.target;
+    let state = DrawState { shaders, blending: Blending::Over, depth: DepthUse::Ignore, target };
+    let upsampling =
+        (Takes::HALF_RESOLUTION | Takes::SCENE_DEPTH).when(route.takes(Takes::HALF_RESOLUTION));
+    let takes = route.takes & (upsampling | Takes::ENCODE_SRGB | Takes::WIDE_ACCUMULATOR);
+    let recipe = Recipe::graphics(state).with(ID_ROUTE, takes.bits());
+    [(Takes::SORTED, FROM_ACCUMULATOR), (Takes::SPLATTING, FROM_LIGHT)]
+        .into_iter()
+        .filter(move |&(flag, _)| route.takes(flag))
+        .map(move |(_, source)| (source, recipe.with(ID_SOURCE, source)))
+}
+
+/// A draw is empty if nothing was drawn into its source.
+pub fn draw(
+    recorder: &mut Recorder,
+    route: Route,
+    control: &Buffer,
+    canvas: &Canvas,
+) -> Result<()> {
     let bindings = [
         (BIND_CONTROL, Binding::Buffer(control)),
-        (BIND_LIGHT, Binding::Texels(&scratch.light)),
-        (BIND_CARRY, Binding::Texels(&scratch.carry)),
-        (BIND_LAYER, Binding::Texels(&scratch.layer)),
+        (BIND_LIGHT, Binding::Texels(&canvas.light)),
+        (BIND_CARRY, Binding::Texels(&canvas.carry)),
+        (BIND_ACCUMULATOR, Binding::Texels(&canvas.accumulator)),
     ];
-    let sources = [route.sorted.then_some(FROM_LAYER), route.splats.then_some(FROM_LIGHT)];
-    for source in sources.into_iter().flatten() {
-        let variant = Variant {
-            features: route.features,
-            route: route.flags & WIDE_LAYER,
-            ..Variant::stage(source)
-        };
-        let composite = view.bind(recorder, state, variant, &bindings)?;
-        composite.draw_indirect(control, Control::draw_offset(DRAW_COMPOSITE + source));
-    }
-    Ok(())
+    recipes(route).try_for_each(|(source, recipe)| {
+        let arguments = Control::draw_offset(DRAW_COMPOSITE + source);
+        recorder.bind(&recipe, &bindings)?.draw_indirect(control, arguments);
+        Ok(())
+    })
 }

@@ -7,10 +7,14 @@ mod batch;
 mod camera;
 pub mod composite;
 mod feedback;
-pub mod layers;
+mod layers;
+mod mix;
 mod options;
 pub mod quads;
+mod recipes;
+mod room;
 mod route;
+mod scene;
 mod scratch;
 pub mod textures;
 pub mod tiles;
@@ -18,8 +22,15 @@ mod view;
 
 pub(crate) use self::camera::Optics;
 pub use self::{
+    batch::quads_each,
     camera::Camera,
     feedback::Mark,
+    layers::{Layer, Layers},
+    mix::Offer,
     options::{Basis, Expansion, Raster, Shading, ViewOptions},
+    recipes::recipes,
+    room::most_particles,
+    route::{Setup, Takes},
+    scene::{Scene, Staged},
     view::{Progress, View},
 };

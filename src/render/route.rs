@@ -1,138 +1,142 @@
-//! The way by which a frame's blended particles reach the target, and the room that it takes.
+//! The way by which a batch reaches the target.
 
 use ash::vk::Format;
 
-use super::batch::Batch;
+use super::{Basis, Raster, Shading, ViewOptions};
 use crate::{
-    Raster, Target,
-    gpu::{Device, Pool, Variant},
-    kernels::sort::Sort,
-    layout::{self, glsl::*},
+    compile::{Look, Material},
+    effect::billboard::Billboard,
+    gpu::{Recipe, Target},
+    layout::glsl::{self, *},
 };
 
+bitflags::bitflags! {
+    /// `ROUTE` in the shaders.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    pub struct Takes: u32 {
+        /// The quads are sorted; in compute, the tiles' lists are, and go to the accumulator.
+        const SORTED = glsl::SORTED;
+        /// Small additive sprites go straight to the light buffer.
+        const SPLATTING = glsl::SPLATTING;
+        const WIDE_ACCUMULATOR = glsl::WIDE_ACCUMULATOR;
+        const SCENE_DEPTH = glsl::SCENE_DEPTH;
+        const HALF_RESOLUTION = glsl::HALF_RESOLUTION;
+        const ENCODE_SRGB = glsl::ENCODE_SRGB;
+        const VERTEX_BASIS = glsl::VERTEX_BASIS;
+        const EXACT_CORNERS = glsl::EXACT_CORNERS;
+        const POINTS_ONLY = glsl::POINTS_ONLY;
+        const OVERDRAW = glsl::OVERDRAW;
+        const OUTLINE = glsl::OUTLINE;
+    }
+}
+
+impl Takes {
+    pub fn when(self, holds: bool) -> Self {
+        if holds { self } else { Self::empty() }
+    }
+}
+
+/// All about a view that its pipelines depend on.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Setup {
+    pub target: Target,
+    pub options: ViewOptions,
+    /// Whether the view's axes run askew of the screen's.
+    pub slanted: bool,
+}
+
+impl Setup {
+    pub fn mode_of(&self, material: &Material) -> Billboard {
+        self.options.billboard.unwrap_or(material.mode)
+    }
+
+    /// What a material needs in this view.
+    pub fn look_of(&self, material: &Material) -> Look {
+        use Billboard::*;
+        material.look
+            | match self.mode_of(material) {
+                Spherical | Axial | Cross | Velocity => Look::SLANTED | Look::TILTED,
+                Fixed => Look::SLANTED | Look::TILTED | Look::ROLL,
+                mode if mode == WorldAligned || self.slanted => Look::SLANTED,
+                _ => Look::empty(),
+            }
+    }
+
+    /// `MODES` in the shaders.
+    pub fn modes_of(&self, material: &Material) -> u32 {
+        match self.mode_of(material) {
+            Billboard::Cross => 1 << CROSS | 1 << CROSS_SIDE | 1 << CROSS_CAP,
+            mode => 1 << mode as u32,
+        }
+    }
+
+    /// The options' rasteriser, unless only one can do what they ask.
+    pub fn raster(&self) -> Raster {
+        let options = &self.options;
+        match options.raster {
+            _ if options.exact_corners || options.shading != Shading::Normal => Raster::Quads,
+            Raster::Auto if options.basis == Basis::Vertex => Raster::Quads,
+            // Quads would blend with each other as encoded values, so that a switch would show.
+            Raster::Auto if options.half_resolution || self.target.encode_srgb => Raster::Compute,
+            raster => raster,
+        }
+    }
+}
+
 /// What the CPU settles for a frame. Only passes that can have work on it are recorded.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Route {
+    pub setup: Setup,
     /// `Quads` or `Compute`.
     pub raster: Raster,
-    /// Beside the compute rasteriser, every so manyth particle is drawn as a quad, unseen, for `auto`.
-    pub probe: Option<u32>,
-    /// Whether the quads are sorted; in compute, whether the tiles' lists are, and go to the layer.
-    pub sorted: bool,
-    /// Whether small additive sprites go straight to the light buffer.
-    pub splats: bool,
-    /// `SCENE_DEPTH` and `HALF_RESOLUTION`, where they apply.
-    pub features: u32,
-    /// `COASTING` and `WIDE_LAYER`, likewise.
-    pub flags: u32,
-    pub room: Room,
-}
-
-/// The elements that each of a view's buffers must hold.
-#[derive(Clone, Copy, Default)]
-pub struct Room {
-    pub records: u64,
-    pub pairs: u64,
-    pub sort_counts: u64,
-    pub footprints: u64,
-    pub entries: u64,
-    pub lists: u64,
-    pub occluders: u64,
-    pub light_pixels: u64,
-    pub layer_texels: u64,
-}
-
-impl Room {
-    fn bytes(&self) -> u64 {
-        let words =
-            self.sort_counts + 3 * self.footprints + self.entries + self.lists + self.occluders;
-        let long_words =
-            2 * self.pairs + u64::from(LIGHT_COPIES + 1) * self.light_pixels + self.layer_texels;
-        Pool::ELEMENT_BYTES * self.records + 8 * long_words + 4 * words
-    }
+    pub takes: Takes,
+    /// The most buffers in any pool that its shaders use.
+    pub chunks: u32,
 }
 
 impl Route {
-    pub fn quads(device: &Device, batch: &Batch) -> Self {
-        let sorted = batch.has(OCCLUDING) && batch.records > 0;
-        let mut room = Room { records: batch.records, ..Room::default() };
-        if sorted {
-            room.pairs = batch.records;
-            room.sort_counts = Sort::new(device, batch.records as u32).counts();
-        }
-        Self { raster: Raster::Quads, sorted, room, ..Self::default() }
+    pub fn quads(setup: Setup, takes: Takes) -> Self {
+        let Setup { target, options, .. } = setup;
+        let takes = takes
+            | Takes::ENCODE_SRGB.when(target.encode_srgb)
+            | Takes::VERTEX_BASIS.when(options.basis == Basis::Vertex)
+            | Takes::EXACT_CORNERS.when(options.exact_corners)
+            | Takes::OVERDRAW.when(options.shading == Shading::Overdraw)
+            | Takes::OUTLINE.when(options.shading == Shading::Outline);
+        Self { setup, raster: Raster::Quads, takes, chunks: 1 }
     }
 
-    /// The compute rasteriser, with room for about `entries`, unless that takes more than `spare_bytes`.
-    pub fn compute(
-        device: &Device,
-        batch: &Batch,
-        (target, camera): (&Target, &layout::View),
-        features: u32,
-        entries: u64,
-        spare_bytes: u64,
-    ) -> Option<Self> {
-        let light_pixels = u64::from(camera.light_pixels);
-        let pixels = light_pixels - 2 * u64::from(camera.stride);
-        let cells = (camera.bounds.z - camera.bounds.x, camera.bounds.w - camera.bounds.y);
-        let occluders = (cells.0 as u64).div_ceil(1 << OCCLUDER_CELL)
-            * (cells.1 as u64).div_ceil(1 << OCCLUDER_CELL);
-        // A few additive particles are not worth the light buffer: they are sorted like any others.
-        let each = u64::from(device.tuning.pixels_per_scattered_particle);
-        let splats = batch.additive.slots.saturating_mul(each) >= pixels
-            && features & HALF_RESOLUTION == 0
-            && u64::from(LIGHT_COPIES) * light_pixels
-                <= device.max_texels.min(device.binding_bytes / 8)
-            && occluders <= MAX_TILES.into();
-        let sorted = batch.has(OCCLUDING) || !splats;
-        let wide = target.color == Format::R32G32B32A32_SFLOAT;
-
-        let sprites = batch.records;
-        let room = |entries: u64| Room {
-            records: sprites * stamp_elements(batch.variant),
-            pairs: if sorted { entries } else { 0 },
-            sort_counts: 0,
-            footprints: sprites,
-            entries,
-            // Two rows for the finest tiles; and for slabs, enough that a list has an entry or two.
-            lists: (2 * (pixels >> (2 * FINEST_TILE)).min(MAX_TILES.into())).max(if sorted {
-                (entries / 2).min(1 << 22)
-            } else {
-                0
-            }),
-            occluders: if sorted && splats { occluders } else { 0 },
-            light_pixels: if splats { light_pixels } else { 0 },
-            layer_texels: if sorted { pixels << u32::from(wide) } else { 0 },
-        };
-        // Even a frame that outgrows its room by surprise should find tiles of a fair size.
-        let least = (sprites * 3 / 2).max((256 * sprites).min(200_000));
-        let most = device.max_texels.min(device.tuning.max_entries.into());
-        let room = [entries.max(least), least]
-            .map(|entries| room(entries.min(most).max(sprites)))
-            .into_iter()
-            .find(|room| room.bytes() <= spare_bytes)
-            .filter(|room| room.entries.max(room.layer_texels).max(room.lists) <= device.max_texels)
-            .filter(|room| room.records <= Pool::limit(device))?;
-        let flags = if wide { WIDE_LAYER } else { 0 };
-        Some(Self { raster: Raster::Compute, probe: None, sorted, splats, features, flags, room })
+    pub fn cutouts(setup: Setup) -> Self {
+        Self::quads(setup, Takes::EXACT_CORNERS)
     }
 
-    /// `ROUTE` in the shaders.
-    pub fn bits(&self) -> u32 {
-        self.flags | if self.sorted { SORTED } else { 0 }
+    pub fn compute(setup: Setup, takes: Takes) -> Self {
+        let takes = takes
+            | Takes::ENCODE_SRGB.when(setup.target.encode_srgb)
+            | Takes::HALF_RESOLUTION.when(setup.options.half_resolution)
+            | Takes::WIDE_ACCUMULATOR.when(setup.target.color == Format::R32G32B32A32_SFLOAT);
+        Self { setup, raster: Raster::Compute, takes, chunks: 1 }
     }
-}
 
-/// The features that decide how a batch's stamps are stored.
-pub fn stamp_features(variant: Variant) -> u32 {
-    variant.features & (TILTED | LONG_STAMPS)
-}
+    pub fn takes(&self, any: Takes) -> bool {
+        self.takes.intersects(any)
+    }
 
-/// See `stamp.glsl`.
-fn stamp_elements(variant: Variant) -> u64 {
-    match stamp_features(variant) {
-        0 => 1,
-        features if features & TILTED == 0 => 2,
-        _ => 3,
+    /// Specialises a shader to this route, of which only what `matters` to it makes a new pipeline.
+    pub fn specialise<'a>(&self, recipe: Recipe<'a>, matters: Takes) -> Recipe<'a> {
+        recipe.with(ID_ROUTE, (self.takes & matters).bits()).with(ID_CHUNKS, self.chunks)
+    }
+
+    /// The same for a shader that orients one material's particles.
+    pub fn orienting<'a>(
+        &self,
+        recipe: Recipe,
+        matters: Takes,
+        material: &'a Material,
+    ) -> Recipe<'a> {
+        self.specialise(recipe, matters)
+            .with(ID_FEATURES, self.setup.look_of(material).bits())
+            .with(ID_MODES, self.setup.modes_of(material))
+            .linking(material.code.as_slice())
     }
 }

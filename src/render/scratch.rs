@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use ash::vk::Format;
 
-use super::route::Room;
+use super::{quads::Records, room::Room};
 use crate::{
-    Result,
-    gpu::{Binding, Buffer, Device, Pool, Recorder, is_worth_shrinking},
+    error::Result,
+    gpu::{Binding, Buffer, Device, Pool, Recorder},
     kernels::{Pairs, bin::Lists},
-    layout::{self, Lit, glsl::*},
+    layout::{self, Lit, glsl::*, is_worth_shrinking},
 };
 
 /// What the GPU counts of a batch, and the [`Control`](layout::Control) that it makes of that.
 pub struct Tally {
     pub control: Buffer,
-    totals: Buffer,
+    pub totals: Buffer,
 }
 
 impl Tally {
@@ -40,6 +40,15 @@ impl Tally {
     }
 }
 
+/// The pixels that the compute rasteriser draws.
+pub struct Canvas {
+    /// Additive light in fixed point, and what overflows it.
+    pub light: Buffer,
+    pub carry: Buffer,
+    /// The light and the transmittance of what was sorted.
+    pub accumulator: Buffer,
+}
+
 pub struct Scratch {
     pub cutouts: Tally,
     pub cutout_records: Pool,
@@ -51,9 +60,7 @@ pub struct Scratch {
     pub sort_counts: Buffer,
     pub lists: Lists,
     pub occluders: Buffer,
-    pub light: Buffer,
-    pub carry: Buffer,
-    pub layer: Buffer,
+    pub canvas: Canvas,
     /// The layout of the light that the last frame left, which is to be wiped.
     pub lit: Option<Lit>,
     /// The compute rasteriser clears its footprints and its light as it goes. This says that it was
@@ -76,9 +83,11 @@ impl Scratch {
             sort_counts: empty("motes sort counts", Format::R32_UINT)?,
             lists: Lists::new(device)?,
             occluders: empty("motes occluders", Format::R32_UINT)?,
-            light: empty("motes light", Format::R32G32_UINT)?,
-            carry: empty("motes light carries", Format::R32G32_UINT)?,
-            layer: empty("motes layer", Format::R32G32_UINT)?,
+            canvas: Canvas {
+                light: empty("motes light", Format::R32G32_UINT)?,
+                carry: empty("motes light carries", Format::R32G32_UINT)?,
+                accumulator: empty("motes accumulator", Format::R32G32_UINT)?,
+            },
             lit: None,
             is_dirty: true,
         })
@@ -114,7 +123,7 @@ impl Scratch {
             (&mut lists.large, room.footprints, 4, trim),
             (&mut self.sort_counts, room.sort_counts, 4, trim),
             (&mut self.occluders, room.occluders, 4, trim),
-            (&mut self.layer, room.layer_texels, 8, trim),
+            (&mut self.canvas.accumulator, room.accumulator_texels, 8, trim),
         ] {
             fit(recorder, buffer, count, bytes, trim)?;
         }
@@ -122,14 +131,40 @@ impl Scratch {
         let was_dirty = std::mem::replace(&mut self.is_dirty, true);
         for (buffer, count) in [
             (&mut lists.footprints, room.footprints),
-            (&mut self.light, u64::from(LIGHT_COPIES) * room.light_pixels),
-            (&mut self.carry, room.light_pixels),
+            (&mut self.canvas.light, u64::from(LIGHT_COPIES) * room.light_pixels),
+            (&mut self.canvas.carry, room.light_pixels),
         ] {
             if fit(recorder, buffer, count, 8, trim)? || was_dirty {
                 recorder.zero(buffer);
             }
         }
         Ok(())
+    }
+
+    /// Clears all that the blended particles' passes count in.
+    pub fn clear_counts(&self, recorder: &Recorder, room: &Room) {
+        self.blended.clear(recorder);
+        if room.lists > 0 {
+            recorder.zero(&self.lists.bins);
+            recorder.zero(&self.lists.table);
+        }
+        if room.occluders > 0 {
+            recorder.zero(&self.occluders);
+        }
+    }
+
+    pub fn cutout_records(&self) -> Records<'_> {
+        Records { pool: &self.cutout_records, pairs: self.pairs.input(), tally: &self.cutouts }
+    }
+
+    /// Before any sort.
+    pub fn blended_records(&self) -> Records<'_> {
+        Records { pool: &self.records, pairs: self.pairs.input(), tally: &self.blended }
+    }
+
+    /// It takes over the buffers that the compute rasteriser has finished with.
+    pub fn probe_records(&self) -> Records<'_> {
+        Records { tally: &self.probe, ..self.blended_records() }
     }
 
     /// The entries that there is room for, which may be more than were asked for.

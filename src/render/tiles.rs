@@ -3,13 +3,19 @@
 
 use std::mem::offset_of;
 
-use super::{View, route::stamp_features};
+use super::{
+    batch::{Batch, ViewJobs},
+    mix::Mix,
+    quads::Records,
+    route::{Route, Takes},
+    scratch::{Canvas, Tally},
+};
 use crate::{
-    Result,
-    effect::Blend,
-    gpu::{Binding, Hazard, Recorder, Shader, Variant},
-    kernels::bin::Lists,
-    layout::{Bins, Control, Dispatch, Lit, Room, Walk, glsl::*},
+    compile::{Look, Material, PixelHooks},
+    error::Result,
+    gpu::{Binding, Buffer, Device, Hazard, Pool, Recipe, Recorder, shader},
+    kernels::{Pairs, bin::Lists},
+    layout::{self, Bins, Control, Dispatch, Lit, Walk, glsl::*},
 };
 
 /// The most additive entries that one thread draws. A longer list is shared among workgroups.
@@ -18,157 +24,187 @@ const GLOW_BATCH: u32 = 8192;
 /// The most dispatches among which the view's rows are shared.
 const MAX_PARTS: u64 = 256;
 
-/// Clears the light that the last frame left, while the control block still describes that frame.
-pub fn wipe(recorder: &mut Recorder, view: &View, lit: Lit) -> Result<()> {
-    let scratch = &view.scratch;
+pub fn wiping() -> Recipe<'static> {
+    Recipe::compute(shader!("wipe.comp"))
+}
+
+/// Whether a material's small sprites go straight to the light buffer.
+pub fn splats(route: &Route, material: &Material) -> bool {
+    route.takes(Takes::SPLATTING) && material.is_additive()
+}
+
+pub fn stamping<'a>(device: &Device, route: &Route, material: &'a Material) -> Recipe<'a> {
+    let shader = if device.features.int64_atomics {
+        shader!("sprites64.comp")
+    } else {
+        shader!("sprites.comp")
+    };
+    let matters =
+        Takes::SORTED | (Takes::SPLATTING | Takes::SCENE_DEPTH).when(splats(route, material));
+    route.orienting(Recipe::compute(shader), matters, material)
+}
+
+pub fn planning(route: &Route, phase: u32) -> Recipe<'static> {
+    let sorted = route.takes & Takes::SORTED;
+    Recipe::compute(shader!("plan_tiles.comp")).with(ID_ROUTE, sorted.bits()).with(ID_PHASE, phase)
+}
+
+pub fn walking<'a>(device: &Device, route: &Route, mix: Mix, hooks: &'a PixelHooks) -> Recipe<'a> {
+    let (shader, unused) = match (route.takes(Takes::SORTED), device.features.int64_atomics) {
+        (true, _) => (shader!("tiles.comp"), Look::ROLL),
+        (false, true) => (shader!("glow64.comp"), Look::ROLL | Look::OCCLUDING),
+        (false, false) => (shader!("glow.comp"), Look::ROLL | Look::OCCLUDING),
+    };
+    let matters =
+        Takes::SORTED | Takes::WIDE_ACCUMULATOR | Takes::SCENE_DEPTH | Takes::HALF_RESOLUTION;
+    route
+        .specialise(Recipe::compute(shader).linking(hooks), matters)
+        .with(ID_FEATURES, (mix.all - unused).bits())
+        .with(ID_COMMON_FEATURES, (mix.common - unused).bits())
+}
+
+/// Clears the light that the last frame left, while `control` still describes that frame.
+pub fn wipe(recorder: &mut Recorder, control: &Buffer, lit: Lit, canvas: &Canvas) -> Result<()> {
     let bindings = [
-        (BIND_CONTROL, Binding::Buffer(&scratch.blended.control)),
-        (BIND_LIGHT, Binding::Buffer(&scratch.light)),
-        (BIND_CARRY, Binding::Buffer(&scratch.carry)),
+        (BIND_CONTROL, Binding::Buffer(control)),
+        (BIND_LIGHT, Binding::Buffer(&canvas.light)),
+        (BIND_CARRY, Binding::Buffer(&canvas.carry)),
     ];
-    let wipe = recorder.compute(Shader::Wipe, Variant::default(), &bindings)?;
-    wipe.push(&lit).dispatch_indirect(&scratch.blended.control, offset_of!(Control, wipe));
+    recorder
+        .bind(&wiping(), &bindings)?
+        .push(&lit)
+        .dispatch_indirect(control, offset_of!(Control, wipe));
+    // The control block is about to be cleared, and the light added to.
     recorder.barrier(Hazard::BetweenPasses);
     Ok(())
 }
 
-/// `of` is the batch's variant, or that of its additive part.
-fn variant(view: &View, of: Variant, route: u32) -> Variant {
-    Variant {
-        features: of.features & !VERTEX_BASIS | view.route.features,
-        stamp_features: stamp_features(view.blended.variant),
-        route,
-        ..of
-    }
+/// Where oriented sprites go: to the lists as stamps, or, if no occluder is in front, to the canvas.
+#[derive(Clone, Copy)]
+pub struct Stamps<'a> {
+    pub records: Records<'a>,
+    pub lists: &'a Lists,
+    pub occluders: &'a Buffer,
+    pub canvas: &'a Canvas,
 }
 
-/// Orients and lists the particles that are not to be splatted: all, or those that blend by alpha.
-/// In the second case it notes where they are, for the splats to keep behind them.
-pub fn orient(recorder: &mut Recorder, view: &mut View) -> Result<()> {
-    let variant = variant(view, view.blended.variant, view.route.bits() & !WIDE_LAYER);
-    if !view.route.splats {
-        return sprites(recorder, view, None, variant);
-    }
-    sprites(recorder, view, Some(Blend::Alpha), variant)?;
-    plan(recorder, view, MARKING)?;
-    view.scratch.lists.mark(recorder, &view.scratch.pairs, &view.scratch.occluders)
-}
-
-/// Orients the additive particles, splats the small ones, and lists the rest.
-pub fn splat(recorder: &mut Recorder, view: &mut View) -> Result<()> {
-    let camera = view.raster_camera();
-    view.scratch.lit = Some(Lit { stride: camera.stride, light_pixels: camera.light_pixels });
-    let route = view.route.bits() & !WIDE_LAYER | SPLATTING;
-    let only = view.route.sorted.then_some(Blend::Add);
-    sprites(recorder, view, only, variant(view, view.blended.additive.variant, route))
-}
-
-fn sprites(
+/// Orients the materials that are `splatted`, or the others, with a dispatch for each.
+pub fn stamp(
     recorder: &mut Recorder,
-    view: &mut View,
-    only: Option<Blend>,
-    variant: Variant,
+    route: &Route,
+    jobs: &mut ViewJobs,
+    splatted: bool,
+    Stamps { records, lists, occluders, canvas }: Stamps,
 ) -> Result<()> {
-    let jobs = match only {
-        Some(blend) => {
-            view.blended.select(blend, &mut view.selection);
-            &mut view.selection
-        }
-        None => &mut view.blended.jobs,
-    };
-    if jobs.is_empty() {
-        return Ok(());
-    }
-    let (jobs, scratch) = (jobs.upload(recorder, 1)?, &view.scratch);
-    let [control, totals] = scratch.blended.bindings();
+    let [control, totals] = records.tally.bindings();
     let bindings = [
-        jobs.binding,
         control,
         totals,
-        (BIND_RECORDS, Binding::Pool(&scratch.records)),
-        (BIND_PAIRS_OUT, Binding::StorageTexels(scratch.pairs.input())),
-        (BIND_BINS, Binding::Buffer(&scratch.lists.bins)),
-        (BIND_FOOTPRINTS, Binding::StorageTexels(&scratch.lists.footprints)),
-        (BIND_LARGE, Binding::StorageTexels(&scratch.lists.large)),
-        (BIND_OCCLUDERS, Binding::Texels(&scratch.occluders)),
-        (BIND_LIGHT_TEXELS, Binding::Texels(&scratch.light)),
-        (BIND_LIGHT, Binding::Buffer(&scratch.light)),
-        (BIND_CARRY, Binding::Buffer(&scratch.carry)),
+        (BIND_RECORDS, Binding::Pool(records.pool)),
+        (BIND_PAIRS_OUT, Binding::StorageTexels(records.pairs)),
+        (BIND_BINS, Binding::Buffer(&lists.bins)),
+        (BIND_FOOTPRINTS, Binding::StorageTexels(&lists.footprints)),
+        (BIND_LARGE, Binding::StorageTexels(&lists.large)),
+        (BIND_OCCLUDERS, Binding::Texels(occluders)),
+        (BIND_LIGHT_TEXELS, Binding::Texels(&canvas.light)),
+        (BIND_LIGHT, Binding::Buffer(&canvas.light)),
+        (BIND_CARRY, Binding::Buffer(&canvas.carry)),
     ];
-    let shader =
-        if recorder.device.features.int64_atomics { Shader::Sprites64 } else { Shader::Sprites };
-    jobs.run(recorder.compute(shader, variant, &bindings)?);
-    recorder.barrier(Hazard::BetweenPasses);
+    for (material, jobs) in jobs.iter_mut().filter(|(it, _)| splats(route, it) == splatted) {
+        recorder.launch(&stamping(recorder.device, route, material), &bindings, jobs, 1)?;
+        // The next material adds to the totals, or a plan reads them.
+        recorder.barrier(Hazard::BetweenPasses);
+    }
     Ok(())
 }
 
-fn plan(recorder: &mut Recorder, view: &View, stage: u32) -> Result<()> {
-    let (scratch, route, tuning) = (&view.scratch, &view.route, &recorder.device.tuning);
-    let room = Room {
-        entries: scratch
-            .entries(route.sorted)
-            .min(tuning.max_entries.into())
-            .max(route.room.entries) as u32,
-        lists: (scratch.lists.table.size / 4) as u32,
-        sprites: view.blended.records as u32,
+/// What a plan must keep within, and go by. There is memory for `entries`.
+pub fn limits(
+    device: &Device,
+    route: &Route,
+    batch: &Batch,
+    entries: u64,
+    lists: &Lists,
+) -> layout::Room {
+    let tuning = &device.tuning;
+    let is_dear = batch
+        .mix
+        .common
+        .intersects(Look::TEXTURES | Look::FRAME_BLENDING | Look::TILTED | Look::SHADE_HOOK);
+    layout::Room {
+        entries: entries as u32,
+        lists: (lists.table.size / 4) as u32,
+        sprites: batch.records as u32,
         thread_items: tuning.bin_items,
-        batch: tuning.batch_entries.clamp(1, if route.sorted { u32::MAX } else { GLOW_BATCH }),
-        texture_peak: view.blended.texture_peak,
-    };
-    let shading = view.blended.variant.features
-        & (COLOR_TEXTURES | SAMPLED_TEXTURES | FRAME_BLENDING | TILTED);
-    let variant =
-        Variant { features: shading, route: route.bits() & SORTED, ..Variant::stage(stage) };
-    let [control, totals] = scratch.blended.bindings();
-    let bindings = [control, totals, (BIND_BINS, Binding::Buffer(&scratch.lists.bins))];
-    recorder.compute(Shader::PlanTiles, variant, &bindings)?.push(&room).dispatch([1, 1]);
+        batch: tuning
+            .batch_entries
+            .clamp(1, if route.takes(Takes::SORTED) { u32::MAX } else { GLOW_BATCH }),
+        texture_peak: batch.texture_peak,
+        pixel_cost: if is_dear { 2.0 } else { 1.0 },
+    }
+}
+
+/// Lays out the grid of occluders in the `MARKING` phase, and that of the tiles in the `COUNTING` one.
+pub fn plan(
+    recorder: &mut Recorder,
+    (route, phase): (&Route, u32),
+    limits: &layout::Room,
+    tally: &Tally,
+    lists: &Lists,
+) -> Result<()> {
+    let [control, totals] = tally.bindings();
+    let bindings = [control, totals, (BIND_BINS, Binding::Buffer(&lists.bins))];
+    recorder.bind(&planning(route, phase), &bindings)?.push(limits).dispatch([1, 1]);
+    // Binning takes its arguments from the plan.
     recorder.barrier(Hazard::BetweenPasses);
     Ok(())
 }
 
-/// Chooses the size of the tiles, and lists the sprites that touch each.
-pub fn bin(recorder: &mut Recorder, view: &View) -> Result<()> {
-    plan(recorder, view, COUNTING)?;
-    view.scratch.lists.bin(recorder, &view.scratch.pairs, view.route.sorted)
+/// The tiles' lists, and what their entries name.
+pub struct Listed<'a> {
+    pub lists: &'a Lists,
+    pub pairs: &'a Pairs,
+    pub stamps: &'a Pool,
+    pub control: &'a Buffer,
 }
 
-/// Puts each tile's list in order of depth.
-pub fn sort(recorder: &mut Recorder, view: &View) -> Result<()> {
-    view.scratch.lists.sort(recorder, &view.scratch.pairs, view.blended.records as u32)
-}
-
-/// Draws the lists: sorted ones into the layer, and any others into the light buffer.
-pub fn draw(recorder: &mut Recorder, view: &View) -> Result<()> {
-    let (scratch, device) = (&view.scratch, recorder.device);
-    let (shader, entries, batches) = if view.route.sorted {
-        let batches = (view.blended.records as u32).div_ceil(device.tuning.batch_entries.max(1));
-        (Shader::Tiles, Lists::sorted(&scratch.pairs), batches)
+/// Draws the lists, which are expected to shade so many `pixels`: sorted ones into the accumulator,
+/// and any others into the light buffer.
+pub fn draw(
+    recorder: &mut Recorder,
+    route: &Route,
+    (batch, pixels): (&Batch, u64),
+    from: Listed,
+    canvas: &Canvas,
+) -> Result<()> {
+    let device = recorder.device;
+    let (entries, batches) = if route.takes(Takes::SORTED) {
+        (
+            Lists::sorted(from.pairs),
+            (batch.records as u32).div_ceil(device.tuning.batch_entries.max(1)),
+        )
     } else {
-        let shader = if device.features.int64_atomics { Shader::Glow64 } else { Shader::Glow };
-        (shader, &scratch.lists.entries, 1)
+        (&from.lists.entries, 1)
     };
     let bindings = [
-        (BIND_CONTROL, Binding::Buffer(&scratch.blended.control)),
-        (BIND_BINS, Binding::Buffer(&scratch.lists.bins)),
-        (BIND_LISTS, Binding::Texels(&scratch.lists.table)),
+        (BIND_CONTROL, Binding::Buffer(from.control)),
+        (BIND_BINS, Binding::Buffer(&from.lists.bins)),
+        (BIND_LISTS, Binding::Texels(&from.lists.table)),
         (BIND_ENTRIES, Binding::Texels(entries)),
-        (BIND_RECORD_TEXELS, Binding::PoolTexels(&scratch.records)),
-        (BIND_LAYER, Binding::StorageTexels(&scratch.layer)),
-        (BIND_LIGHT, Binding::Buffer(&scratch.light)),
-        (BIND_CARRY, Binding::Buffer(&scratch.carry)),
+        (BIND_RECORD_TEXELS, Binding::PoolTexels(from.stamps)),
+        (BIND_ACCUMULATOR, Binding::StorageTexels(&canvas.accumulator)),
+        (BIND_LIGHT, Binding::Buffer(&canvas.light)),
+        (BIND_CARRY, Binding::Buffer(&canvas.carry)),
     ];
-    let variant = variant(view, view.blended.variant, view.route.bits() & !COASTING);
-    let parts =
-        view.pixels_expected().div_ceil(device.tuning.dispatch_pixels.max(1)).clamp(1, MAX_PARTS)
-            as u32;
+    let recipe = walking(device, route, batch.mix, &batch.hooks);
+    let parts = pixels.div_ceil(device.tuning.dispatch_pixels.max(1)).clamp(1, MAX_PARTS) as u32;
     for batch in 0..batches {
-        let stage = if batch == 0 { FIRST_PASS } else { LATER_PASS };
-        let arguments = offset_of!(Bins, walks) + stage as usize * size_of::<Dispatch>();
-        let walk = recorder.compute(shader, Variant { stage, ..variant }, &bindings)?;
+        let arguments = offset_of!(Bins, walks) + usize::from(batch > 0) * size_of::<Dispatch>();
+        let walk = recorder.bind(&recipe.with(ID_RESUMES, batch > 0), &bindings)?;
         for part in 0..parts {
-            walk.push(&Walk { batch, part, parts })
-                .dispatch_indirect(&scratch.lists.bins, arguments);
+            walk.push(&Walk { batch, part, parts }).dispatch_indirect(&from.lists.bins, arguments);
         }
+        // The next batch reads the accumulator.
         recorder.barrier(Hazard::BetweenPasses);
     }
     Ok(())

@@ -8,14 +8,21 @@ use std::{
 use ash::vk;
 use glam::Vec4Swizzles;
 
-use super::{auto::Calibration, batch::Batch, feedback::Feedback, route::Route, scratch::Scratch};
+use super::{
+    Camera, Expansion, Optics, Raster, Shading, ViewOptions,
+    auto::Calibration,
+    batch::{Batches, ViewJobs},
+    feedback::Feedback,
+    room::{Room, can_splat, most_records},
+    route::{Route, Setup, Takes},
+    scene::Scene,
+    scratch::Scratch,
+};
 use crate::{
-    Basis, Camera, Error, Expansion, Raster, Result, Shading, Target, ViewOptions,
-    catalog::Catalog,
-    gpu::{Bindings, Buffer, Device, DrawState, Jobs, Pool, Recorder, Variant, is_worth_shrinking},
-    layout::{self, ViewJob, glsl::*},
-    render::Optics,
-    schedule::Simulation,
+    error::{Error, Result},
+    gpu::{Buffer, Device, Pool, Recorder, Target},
+    layout::{self, glsl::*, is_worth_shrinking},
+    simulate::Simulation,
 };
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -26,7 +33,6 @@ pub enum Progress {
 }
 
 pub struct View {
-    pub target: Target,
     /// The options for the next frame.
     pub wanted: ViewOptions,
     pub scratch: Scratch,
@@ -38,13 +44,15 @@ pub struct View {
 
     // The rest describes the frame that is being recorded.
     pub progress: Progress,
-    pub options: ViewOptions,
+    pub setup: Setup,
     pub optics: Optics,
-    pub cutouts: Batch,
-    pub blended: Batch,
-    /// Some of the blended particles' jobs, for a pass that takes only those.
-    pub selection: Jobs<ViewJob>,
+    pub batches: Batches,
+    pub cutout_route: Route,
     pub route: Route,
+    pub room: Room,
+    /// Beside the compute rasteriser, every so manyth particle is drawn as a quad, unseen, for `auto`.
+    pub probe: Option<(u32, Route)>,
+    pub sample: ViewJobs,
     pub scene: vk::DescriptorSet,
 }
 
@@ -56,20 +64,22 @@ impl View {
         options: ViewOptions,
     ) -> Result<Self> {
         Self::check(device, &options)?;
+        let setup = Setup { target, options, slanted: false };
         Ok(Self {
-            target,
             wanted: options,
             scratch: Scratch::new(device)?,
             trims: false,
             peak_slots: 0,
             feedback: Feedback::new(device, frames)?,
             progress: Progress::NotBegun,
-            options,
+            setup,
             optics: Optics::default(),
-            cutouts: Batch::default(),
-            blended: Batch::default(),
-            selection: Jobs::default(),
-            route: Route::default(),
+            batches: Batches::default(),
+            cutout_route: Route::cutouts(setup),
+            route: Route::quads(setup, Takes::empty()),
+            room: Room::default(),
+            probe: None,
+            sample: ViewJobs::default(),
             scene: vk::DescriptorSet::null(),
         })
     }
@@ -82,32 +92,41 @@ impl View {
         Ok(())
     }
 
-    /// Takes this frame's camera, lists what there is to draw, and makes room for the cut-outs.
-    pub fn aim(
-        &mut self,
-        recorder: &mut Recorder,
-        catalog: &Catalog,
-        simulation: &Simulation,
-        camera: &Camera,
-    ) -> Result<()> {
-        (self.options, self.route) = (self.wanted, Route::default());
-        self.optics = Optics::new(camera, &self.target)?;
-        self.optics.block.spread = (self.options.shading != Shading::Collapsed).into();
-        let batches = [&mut self.cutouts, &mut self.blended];
-        Batch::gather(batches, catalog, simulation, &self.options, &self.optics);
+    /// That of the next frame, if its camera is like the last.
+    pub fn next_setup(&self) -> Setup {
+        Setup { options: self.wanted, ..self.setup }
+    }
 
-        let wanted = self.cutouts.records.max(self.blended.records);
-        let usable = recorder.device.max_records(self.blended.has(OCCLUDING));
-        if wanted > usable {
-            return Err(Error::TooManyParticles { wanted, usable });
-        }
-        let slots = simulation.claimed_slots();
+    /// Takes this frame's camera, lists what there is to draw, and makes room for the cut-outs.
+    pub fn aim(&mut self, recorder: &mut Recorder, scene: &Scene, camera: &Camera) -> Result<()> {
+        self.optics = Optics::new(camera, &self.setup.target)?;
+        self.setup = Setup { slanted: self.optics.slanted, ..self.next_setup() };
+        self.route = Route::quads(self.setup, Takes::empty());
+        self.optics.block.spread = (self.setup.options.shading != Shading::Collapsed).into();
+
+        let slots = scene.simulation.schedule.slots.arena.claimed();
         self.trims |=
             is_worth_shrinking(slots * Pool::ELEMENT_BYTES, self.peak_slots * Pool::ELEMENT_BYTES);
         self.peak_slots = if self.trims { slots } else { self.peak_slots.max(slots) };
-        let pool = &mut self.scratch.cutout_records;
-        Scratch::fit_pool(recorder, pool, self.cutouts.records, self.trims)?;
-        self.cutouts.variant.chunks = simulation.chunks().max(pool.chunks.len() as u32);
+        if self.trims {
+            self.batches.forget_materials();
+            self.sample = ViewJobs::default();
+        }
+        self.batches.gather(scene, &self.setup, &self.optics);
+
+        for batch in [&self.batches.cutouts, &self.batches.blended] {
+            let (wanted, elements) = (batch.records, batch.pool_elements(Raster::Quads));
+            let in_pool = Pool::limit(recorder.device) / elements.div_ceil(wanted.max(1)).max(1);
+            let usable = most_records(recorder.device, batch.is_sorted).min(in_pool);
+            if wanted > usable {
+                return Err(Error::TooManyParticles { wanted, usable });
+            }
+        }
+        let (cutouts, pool) = (&mut self.batches.cutouts, &mut self.scratch.cutout_records);
+        Scratch::fit_pool(recorder, pool, cutouts.pool_elements(Raster::Quads), self.trims)?;
+        cutouts.lay_out(&self.setup, Raster::Quads);
+        let chunks = scene.simulation.chunks().max(pool.chunks.len() as u32);
+        self.cutout_route = Route { chunks, ..Route::cutouts(self.setup) };
         Ok(())
     }
 
@@ -120,137 +139,135 @@ impl View {
         has_scene_depth: bool,
         calibration: Option<&mut Calibration>,
     ) {
-        let device = recorder.device;
-        let depth = if has_scene_depth { SCENE_DEPTH } else { 0 };
-        let halved = if self.options.half_resolution { HALF_RESOLUTION } else { 0 };
-        let quads = Route { features: depth, ..Route::quads(device, &self.blended) };
-        let raster = self.raster(has_scene_depth);
-        let compute = (raster != Raster::Quads).then(|| {
-            let states = simulation.claimed_slots() * Pool::ELEMENT_BYTES;
-            let spare = device.usable_bytes().saturating_sub(states);
-            let (features, entries) = (depth | halved, self.entries_wanted());
-            let camera = self.camera_for(features);
-            Route::compute(device, &self.blended, (&self.target, &camera), features, entries, spare)
-        });
+        let (device, batch) = (recorder.device, &self.batches.blended);
+        let depth = Takes::SCENE_DEPTH.when(has_scene_depth);
+        let route = Route::quads(
+            self.setup,
+            depth | Takes::SORTED.when(batch.is_sorted && batch.records > 0),
+        );
+        let quads = (route, Room::for_quads(device, batch, &route));
+
+        let needs_hardware =
+            (self.setup.target.has_depth() && !has_scene_depth) || self.optics.oblique;
+        let is_empty = batch.records == 0 || self.optics.pixels() == 0;
+        let raster = if needs_hardware || is_empty { Raster::Quads } else { self.setup.raster() };
+        let compute =
+            (raster != Raster::Quads).then(|| self.compute_route(device, simulation, depth));
 
         let frame = recorder.frame.index;
-        self.feedback.begin(frame, self.blended.records);
+        self.feedback.begin(frame, batch.records);
         // Quads round the target at every layer, and the compute rasteriser once. Under many, a switch would show.
         let may_choose = raster == Raster::Auto
             && device.timestamp_bits > 0
-            && self.feedback.layers() <= self.target.safe_layers();
-        self.route = match (compute.flatten(), calibration) {
+            && self.feedback.layers() <= self.setup.target.safe_layers();
+        self.probe = None;
+        (self.route, self.room) = match (compute.flatten(), calibration) {
             (Some(compute), Some(calibration)) if may_choose => {
                 let choice = self.feedback.choose(frame, calibration, self.context(depth));
-                if choice.raster == Raster::Quads {
-                    quads
-                } else {
-                    Route { probe: choice.probe, ..compute }
-                }
+                self.probe = choice.probe.map(|stride| (stride, route));
+                if choice.raster == Raster::Quads { quads } else { compute }
             }
             (compute, _) => compute.unwrap_or(quads),
         };
     }
 
+    /// `None` if the device has no room for it.
+    fn compute_route(
+        &self,
+        device: &Device,
+        simulation: &Simulation,
+        depth: Takes,
+    ) -> Option<(Route, Room)> {
+        let (batch, is_halved) = (&self.batches.blended, self.setup.options.half_resolution);
+        let camera = self.camera(is_halved);
+        let splats = !is_halved && can_splat(device, batch.additive, &camera);
+        let takes =
+            depth | Takes::SPLATTING.when(splats) | Takes::SORTED.when(batch.is_sorted || !splats);
+        let route = Route::compute(self.setup, takes);
+        let states = simulation.schedule.slots.arena.claimed() * Pool::ELEMENT_BYTES;
+        let spare = device.usable_bytes().saturating_sub(states);
+        Some((
+            route,
+            Room::for_compute(device, batch, (&route, &camera), self.entries_wanted(), spare)?,
+        ))
+    }
+
     /// Makes room for the route. If a step is still left to a view, this one takes it.
     pub fn make_room(&mut self, recorder: &mut Recorder, simulation: &Simulation) -> Result<()> {
-        self.scratch.fit(recorder, &self.route.room, std::mem::take(&mut self.trims))?;
-        let chunks = simulation.chunks().max(self.scratch.records.chunks.len() as u32);
-        (self.blended.variant.chunks, self.blended.additive.variant.chunks) = (chunks, chunks);
-        self.route.flags |= if simulation.round.can_coast { COASTING } else { 0 };
-        if simulation.round.coasting.is_empty() {
-            self.blended.jobs.iter_mut().for_each(|job| job.coasts = 0);
+        self.scratch.fit(recorder, &self.room, std::mem::take(&mut self.trims))?;
+        self.route.chunks = simulation.chunks().max(self.scratch.records.chunks.len() as u32);
+        self.probe.iter_mut().for_each(|(_, route)| route.chunks = self.route.chunks);
+        let batch = &mut self.batches.blended;
+        batch.lay_out(&self.setup, self.route.raster);
+        if simulation.schedule.round.coasting.is_empty() {
+            batch
+                .jobs
+                .iter_mut()
+                .flat_map(|(_, jobs)| jobs.iter_mut())
+                .for_each(|job| job.coasts = 0);
         }
         Ok(())
     }
 
-    /// Clears all that the route's passes count in.
-    pub fn clear_counts(&self, recorder: &Recorder) {
-        let (scratch, room) = (&self.scratch, &self.route.room);
-        scratch.blended.clear(recorder);
-        if room.lists > 0 {
-            recorder.zero(&scratch.lists.bins);
-            recorder.zero(&scratch.lists.table);
-        }
-        if room.occluders > 0 {
-            recorder.zero(&scratch.occluders);
-        }
-        if self.route.probe.is_some() {
-            scratch.probe.clear(recorder);
-        }
-    }
-
     /// The control blocks of the cut-outs and of the blended particles, where there are any.
     pub fn controls(&self) -> [Option<&Buffer>; 2] {
-        [(&self.cutouts, &self.scratch.cutouts), (&self.blended, &self.scratch.blended)]
-            .map(|(batch, tally)| (batch.records > 0).then_some(&tally.control))
-    }
-
-    /// The option's rasteriser, unless only one can do what is asked.
-    fn raster(&self, has_scene_depth: bool) -> Raster {
-        let options = &self.options;
-        let needs_hardware = (self.target.has_depth() && !has_scene_depth) || self.optics.oblique;
-        let is_empty = self.blended.records == 0 || self.optics.pixels() == 0;
-        match options.raster {
-            _ if needs_hardware || is_empty => Raster::Quads,
-            _ if options.exact_corners || options.shading != Shading::Normal => Raster::Quads,
-            Raster::Auto if options.basis == Basis::Vertex => Raster::Quads,
-            // Quads would blend with each other as encoded values, so that a switch would show.
-            Raster::Auto if options.half_resolution || self.target.encode_srgb => Raster::Compute,
-            raster => raster,
-        }
+        [
+            (&self.batches.cutouts, &self.scratch.cutouts),
+            (&self.batches.blended, &self.scratch.blended),
+        ]
+        .map(|(batch, tally)| (batch.records > 0).then_some(&tally.control))
     }
 
     /// Stands for all that a timing depends on, apart from its workload.
-    fn context(&self, depth: u32) -> u64 {
-        let Variant { features, modes, .. } = self.blended.variant;
-        let Target { color, samples, .. } = self.target;
-        let all = (
-            features | depth,
-            modes,
-            color.as_raw(),
-            samples.as_raw(),
-            self.options.expansion as u32,
-        );
+    fn context(&self, depth: Takes) -> u64 {
+        let (batch, Target { color, samples, .. }) = (&self.batches.blended, self.setup.target);
+        let expansion = self.setup.options.expansion as u32;
+        let all = (batch.mix, batch.is_sorted, depth, color.as_raw(), samples.as_raw(), expansion);
         BuildHasherDefault::<DefaultHasher>::default().hash_one(all)
     }
 
     /// What tiles of the best size needed lately, or else a guess. Each is capped where coarser tiles
     /// would cost little more.
     fn entries_wanted(&self) -> u64 {
-        let records = self.blended.records;
+        let records = self.batches.blended.records;
         let Some(needed) = self.feedback.entries(records) else {
             let most = (4 * records).max(1 << 21).min(256 * records);
-            return self.blended.guess_entries(&self.optics).min(most);
+            return (self.batches.blended.entries_guessed as u64).min(most);
         };
         let needed = needed.min((12 * records).max(1 << 23));
         if needed > self.scratch.entries(false) { needed + needed / 16 } else { needed }
     }
 
-    /// The pixels in all the blended quads' boxes, likewise.
+    /// The entries that there is memory for, which may be more than were asked for.
+    pub fn entries_held(&self, device: &Device) -> u64 {
+        let held = self.scratch.entries(self.route.takes(Takes::SORTED));
+        held.min(device.tuning.max_entries.into()).max(self.room.entries)
+    }
+
+    /// The pixels in all the blended quads' boxes lately, or else a guess.
     pub fn pixels_expected(&self) -> u64 {
-        let guess =
-            || self.blended.guess_entries(&self.optics).saturating_mul(1 << (2 * FINEST_TILE));
-        self.feedback.area(self.blended.records).unwrap_or_else(guess)
+        let batch = &self.batches.blended;
+        let guess = batch.entries_guessed * f64::from(1 << (2 * FINEST_TILE));
+        self.feedback.area(batch.records).unwrap_or(guess as u64)
     }
 
     /// The camera on the pixels that are rasterised.
     pub fn raster_camera(&self) -> layout::View {
-        self.camera_for(self.route.features)
+        self.camera(self.route.takes(Takes::HALF_RESOLUTION))
     }
 
-    fn camera_for(&self, features: u32) -> layout::View {
+    fn camera(&self, is_halved: bool) -> layout::View {
         /// Units in a light of 1, or in the brightest particle's if that is dimmer.
         const UNITS: f32 = 16384.0;
         let mut optics = self.optics;
-        if features & HALF_RESOLUTION != 0 {
+        if is_halved {
             optics.halve();
         }
         let bounds = optics.block.bounds;
         let size = (bounds.zw() - bounds.xy())
             .as_uvec2()
             .map(|edge| edge.next_multiple_of(1 << FINEST_TILE));
-        let brightest = self.blended.additive.peak_light.clamp(1e-9, 1.0);
+        let brightest = self.batches.blended.peak_light.clamp(1e-9, 1.0);
         layout::View {
             stride: size.x,
             // The staggered copy takes one more pair of rows.
@@ -267,19 +284,13 @@ impl View {
         Ok(std::mem::replace(&mut self.scratch, Scratch::new(device)?))
     }
 
-    /// Sets all the state for a draw into this view.
-    pub fn bind<'r, 'a>(
-        &self,
-        recorder: &'r mut Recorder<'a>,
-        state: DrawState,
-        variant: Variant,
-        bindings: &Bindings,
-    ) -> Result<&'r Recorder<'a>> {
-        let encoding = if self.target.encode_srgb { ENCODE_SRGB } else { 0 };
-        let variant = Variant { features: variant.features | encoding, ..variant };
-        recorder.scene = self.scene;
-        let recorder = recorder.graphics(state, self.target, variant, bindings)?;
-        recorder.set_viewport(self.optics.viewport, self.optics.scissor);
-        Ok(recorder)
+    /// Sets the state that all draws into this view share. Returns whether it has any pixels.
+    pub fn begin_draws(&self, recorder: &mut Recorder) -> bool {
+        let has_pixels = self.optics.pixels() > 0;
+        if has_pixels {
+            recorder.scene = self.scene;
+            recorder.set_viewport(self.optics.viewport, self.optics.scissor);
+        }
+        has_pixels
     }
 }

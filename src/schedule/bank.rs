@@ -3,18 +3,13 @@
 //! The CPU cannot know how many particles are alive under a stated capacity, nor how often a parent
 //! bounces. It only sizes their banks, and lists the jobs of `shaders/simulate/bank.glsl`.
 
-use std::sync::Arc;
-
-use ash::vk::Format;
-
 use super::{births::Births, lineage::Family};
 use crate::{
-    Result,
+    compile::Program,
     effect::limits::COLLISIONS_EACH,
-    gpu::{Buffer, Device, Hazard, Jobs, Recorder},
     layout::{
-        AdmitJob, BankedEmitJob, BankedSpawnJob, Bitmap, CensusJob, EmitJob, Gate, Span, SpawnJob,
-        glsl::SWEEPS,
+        AdmitJob, BankedEmitJob, BankedSpawnJob, Bitmap, CensusJob, EmitJob, Gate, Jobs, JobsBy,
+        Span, SpawnJob, glsl::SWEEPS,
     },
 };
 
@@ -81,7 +76,7 @@ pub struct BankJobs {
     pub census: Jobs<CensusJob>,
     pub admit: Jobs<AdmitJob>,
     pub emit: Jobs<BankedEmitJob>,
-    pub spawn: Jobs<BankedSpawnJob>,
+    pub spawn: JobsBy<Program, BankedSpawnJob>,
     pub gates: Vec<Gate>,
     /// The words of all bitmaps. Each starts a block, which has as many as a workgroup has threads.
     pub words: u32,
@@ -90,6 +85,7 @@ pub struct BankJobs {
 /// A bank's root, as a round finds it.
 pub struct Roll {
     pub span: Span,
+    pub to_extras: u32,
     /// Slots from here on are new, and hold nothing yet.
     pub first_fresh: u32,
     /// See [`Family::hold`].
@@ -137,13 +133,19 @@ impl BankJobs {
 
     /// Adds the jobs that give `births` at the hits of `count` parents. Those lie from `start` in
     /// a ring of `wrap` slots, which begins at the job's first parent.
-    pub fn spawn(&mut self, roll: &Roll, births: SpawnJob, [start, count, wrap]: [u32; 3]) {
+    pub fn spawn(
+        &mut self,
+        roll: &Roll,
+        program: &Program,
+        births: SpawnJob,
+        [start, count, wrap]: [u32; 3],
+    ) {
         let vacant = self.vacancies(roll, [0; 2]);
         let parents = Bitmap { slot: births.parent_slot, start, wrap, ..Bitmap::default() };
         let census =
             CensusJob { slots: count, to_departure: births.to_departure, ..CensusJob::default() };
         let hits = self.add_bitmap(roll, CensusJob { bitmap: parents, ..census }, SWEEPS);
-        self.spawn.push(BankedSpawnJob { births, vacant, hits, padding: [0; 2] });
+        self.spawn.of(program).push(BankedSpawnJob { births, vacant, hits, padding: [0; 2] });
     }
 
     fn vacancies(&mut self, roll: &Roll, gates: [u32; 2]) -> Bitmap {
@@ -152,6 +154,7 @@ impl BankJobs {
             gates,
             bitmap: Bitmap { slot, wrap: count, ..Bitmap::default() },
             slots: count,
+            to_extras: roll.to_extras,
             first_fresh: roll.first_fresh,
             hold: roll.hold as f32,
             ..CensusJob::default()
@@ -166,44 +169,5 @@ impl BankJobs {
         self.words += words.next_multiple_of(roll.block_words);
         self.census.push(CensusJob { span: Span { count: words, ..roll.span }, bitmap, ..job });
         bitmap
-    }
-}
-
-/// The buffers of those jobs, which each generation fills anew.
-pub struct BankScratch {
-    pub bitmaps: Buffer,
-    pub counts: Buffer,
-    pub gates: Buffer,
-}
-
-impl BankScratch {
-    pub fn new(device: &Arc<Device>) -> Result<Self> {
-        Ok(Self {
-            bitmaps: Buffer::on_device(device, "motes bank bitmaps", 0, Format::UNDEFINED)?,
-            counts: Buffer::on_device(device, "motes bank counts", 0, Format::R32_UINT)?,
-            gates: Buffer::on_device(device, "motes bank gates", 0, Format::UNDEFINED)?,
-        })
-    }
-
-    /// Makes room for `jobs`, copies in their gates, and returns how many blocks their bitmaps have.
-    pub fn prepare(&mut self, recorder: &mut Recorder, jobs: &BankJobs) -> Result<u32> {
-        let blocks = jobs.words / recorder.device.tuning.group_size;
-        let gates: &[u8] = bytemuck::cast_slice(&jobs.gates);
-        for (buffer, bytes) in [
-            (&mut self.bitmaps, 8 * u64::from(jobs.words)),
-            (&mut self.counts, 4 * u64::from(blocks + 1)),
-            (&mut self.gates, gates.len() as u64),
-        ] {
-            if buffer.size < bytes {
-                recorder.replace_if_smaller(buffer, bytes + bytes / 2)?;
-            }
-        }
-        if !gates.is_empty() {
-            // The last round's passes may still be using theirs.
-            recorder.barrier(Hazard::BetweenPasses);
-            let staged = recorder.frame.upload(gates)?;
-            recorder.copy((staged.buffer, staged.offset), (self.gates.raw, 0), staged.range);
-        }
-        Ok(blocks)
     }
 }

@@ -4,16 +4,15 @@ use glam::{DVec3, Quat};
 
 use super::{
     instance::Instance,
-    path::{Arc, Path},
+    path::{Path, Stretch},
     timetable::{Run, Timetable},
 };
 use crate::{
-    Emitter,
-    effect::Space,
+    effect::{Emitter, Space},
     layout::{EmitJob, Span, glsl::TICKS_PER_STEP},
 };
 
-/// A run of births along one arc.
+/// A run of births along one stretch.
 pub struct Births {
     pub run: Run,
     /// The number of the first.
@@ -21,7 +20,7 @@ pub struct Births {
     /// The steps of the round that come before theirs.
     pub wait: i64,
     /// In the world, or about the emitter if its space is local.
-    arc: Arc,
+    stretch: Stretch,
 }
 
 impl Births {
@@ -36,31 +35,37 @@ impl Births {
     ) {
         list.clear();
         let mut first = instance.sources[family].ring.head;
-        let mut push = |mut run: Run, wait, arc| {
+        let mut push = |mut run: Run, wait, stretch| {
             if root.capacity.is_some() {
                 run = Run { first_time: end_of_tick(run.first_time), interval: 0.0, ..run };
             }
-            list.push(Self { run, first, wait, arc });
+            list.push(Self { run, first, wait, stretch });
             first += run.count;
         };
 
         let fired = if steps == 0 { instance.bursts_due() } else { &[] };
         for burst in fired.iter().filter(|burst| burst.family == family && burst.count > 0) {
             let first_time = burst.moment - (instance.step - 1) as f64;
-            push(Run { count: burst.count.into(), first_time, interval: 0.0 }, 0, burst.arc);
+            push(Run { count: burst.count.into(), first_time, interval: 0.0 }, 0, burst.stretch);
         }
-        for wait in (0..steps).filter(|_| !instance.stopped && instance.feed.is_none()) {
+        for wait in (0..steps).filter(|_| !instance.is_stopped && instance.feed.is_none()) {
             let step = instance.step - steps + wait + 1;
             let before = (step - 1) as f64;
             Timetable(root).births(step, instance.sources[family].throttle, |mut run| {
                 while run.count > 0 {
                     let start = before + run.first_time;
-                    let (arc, end) = match root.space {
-                        Space::World => Arc::of(Path::at(root, start), instance.travel(), start),
-                        Space::Local => (Arc::still(DVec3::ZERO, Quat::IDENTITY), f64::INFINITY),
+                    let (stretch, end) = match root.space {
+                        Space::World => Stretch::of(
+                            Path::at(root, start),
+                            instance.placement.travel(instance.now),
+                            start,
+                        ),
+                        Space::Local => {
+                            (Stretch::still(DVec3::ZERO, Quat::IDENTITY), f64::INFINITY)
+                        }
                     };
                     let tick = root.capacity.map(|_| end_of_tick(run.first_time) + TICK_SLACK);
-                    push(run.take_before((end - before).min(tick.unwrap_or(2.0))), wait, arc);
+                    push(run.take_before((end - before).min(tick.unwrap_or(2.0))), wait, stretch);
                 }
             });
         }
@@ -71,13 +76,14 @@ impl Births {
         }
     }
 
-    /// The job for those from number `from`. `origin` is that of the slots, in the arc's space.
+    /// The job for those from number `from`. `origin` is that of the slots, in the stretch's space.
     pub fn job(&self, span: Span, from: u64, origin: DVec3, seed: u32) -> EmitJob {
-        let Arc { place, powers: [linear, quadratic, cubic], turn, turning } = self.arc;
+        let Stretch { place, powers: [linear, quadratic, cubic], rotation, rotation_change } =
+            self.stretch;
         EmitJob {
             span,
-            turn,
-            turning,
+            rotation,
+            rotation_change,
             place: (place - origin).as_vec3(),
             seed,
             linear,

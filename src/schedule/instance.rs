@@ -1,90 +1,80 @@
-//! One playing effect: its clock, its place, and its families' rings.
+//! One playing effect: its script, its clock, its place, and its families' rings.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
-use glam::{DVec3, Quat, Vec3, Vec4};
+use glam::{DVec3, Quat, Vec4};
 
 use super::{
-    STEPS_PER_SECOND,
-    bank::Bank,
-    lifetime_in_steps,
+    EffectId, Spawn, Transform,
     lineage::Family,
-    path::{Arc, Path, Travel},
+    path::Stretch,
+    placement::{Frame, Placement},
     ring::Ring,
+    script::Script,
     slots::Slots,
+    source::Source,
+    tables::Place,
     timetable::{Throttle, Timetable},
 };
 use crate::{
-    EffectId, Emitter, Feed, Result, Spawn, Transform,
-    catalog::Loaded,
-    effect::Space,
-    layout::{Displacement, Setting, glsl::TICKS_PER_STEP},
+    effect::{Emitter, Space},
+    error::Result,
+    layout::{STEPS_PER_SECOND, glsl::TICKS_PER_STEP, lifetime_in_steps},
 };
 
 pub struct Instance {
     pub effect: EffectId,
-    pub transform: Transform,
+    pub script: Arc<Script>,
+    /// Takes over at the next update.
+    pub next_script: Option<Arc<Script>>,
+    /// Of the script's tables, if they are its own; and where its emitters are, whosever they are.
+    pub place: Option<Place>,
+    pub first_emitter: u32,
+
+    pub placement: Placement,
     pub tint: Vec4,
-    pub stopped: bool,
-    /// The first step that the host may show.
-    pub first_seen: i64,
+    /// Multiplies the time that each update adds.
+    pub speed: f64,
+    pub is_paused: bool,
+    pub is_stopped: bool,
+    pub removes_itself: bool,
+    /// Multiplies each ordinary emitter's rate.
+    rate_scale: f64,
+
     pub sources: Vec<Source>,
     /// The bursts that the host has fired since the last update, in order.
     pub bursts: Vec<Fired>,
-    pub feed: Option<Feed>,
+    /// How many of its own particles the host gives it, if it does.
+    pub feed: Option<u32>,
     pub feed_slots: Range<u64>,
     /// How many of those the last update filled.
     pub fed: u32,
+
     /// The last step simulated. It is at or just after `now`.
     pub step: i64,
     /// The moment that frames show, in steps.
     pub now: f64,
     /// Whether the host has asked for an exact moment since the last update.
     pub is_seeking: bool,
-    /// Whether it has yet to have its first update, from time 0 and in view.
-    is_new: bool,
+    /// Whether it has had an update.
+    pub has_started: bool,
     /// The steps by which its first frame was held back, which the next update makes up.
     held_back: f64,
-    /// An earlier transform and its moment, from which the host's motion is inferred.
-    earlier: (Transform, f64),
-    /// The transform at the start and the end of the last step.
-    stepped: [Transform; 2],
-    /// `now`, `step` and `transform` at the end of the last update.
+    /// `now`, `step` and the transform at the end of the last update.
     updated: (f64, i64, Transform),
-    seed: u64,
+    spawn: Spawn,
 }
 
 /// A burst of the host's.
 pub struct Fired {
     pub family: usize,
     /// In the world, or about the emitter if its space is local.
-    pub arc: Arc,
+    pub stretch: Stretch,
     pub count: u32,
     /// In steps.
     pub moment: f64,
     /// How many were fired before it since the last update.
-    turn: usize,
-}
-
-/// A family's state in one instance.
-pub struct Source {
-    pub ring: Ring,
-    pub throttle: Throttle,
-    /// The births that the round being planned asks for, and where the ring ended before them.
-    pub asked: u64,
-    pub fresh: u64,
-    /// Whether its particles have yet to take the last step. See [`Round::coasting`](super::Round).
-    pub coasts: bool,
-    /// The point of the world from which its particles' positions are measured.
-    anchor: DVec3,
-    /// Where its emitter began.
-    home: DVec3,
-}
-
-/// How a family's slots lie in the world.
-pub struct Frame {
-    pub origin: DVec3,
-    pub world_turn: Quat,
+    order: usize,
 }
 
 fn to_nearest_tick(steps: f64) -> f64 {
@@ -97,114 +87,122 @@ fn glimpse(emitter: &Emitter, birth: f64, now: f64) -> Option<f64> {
     (birth + life <= to_nearest_tick(now)).then_some(birth + 0.5 * life)
 }
 
-/// That of a body that goes from one transform to another, in a space whose origin is `origin`.
-fn displacement([from, to]: [Transform; 2], origin: DVec3) -> Displacement {
-    if from == to {
-        return Displacement::default();
-    }
-    let turn = (to.rotation.as_dquat() * from.rotation.as_dquat().conjugate()).normalize();
-    let shift = (to.position - origin) - turn * (from.position - origin);
-    Displacement { turn: turn.as_quat(), shift: shift.as_vec3(), padding: [0] }
-}
-
-impl Source {
-    /// Anchors lie on a grid this many metres apart, so that single precision is good to 0.03 mm.
-    const ANCHOR_SPACING: f64 = 512.0;
-
-    fn new(effect: &Loaded, family: &Family, spawn: &Spawn, slots: &mut Slots) -> Result<Self> {
-        let ancestor = &effect.emitters[family.ancestor];
-        let gain = if let Some(Bank::Hits(hits)) = family.bank { hits.gain } else { 1 };
-        let asked_within = |steps| {
-            Timetable(ancestor).most_within(Ring::steps_held(family, steps)).saturating_mul(gain)
-        };
-        let room = family
-            .bank
-            .map_or(asked_within(family.horizon), |bank| bank.room(family, asked_within));
-        let home = spawn.transform.apply(ancestor.position);
-        Ok(Self {
-            ring: Ring::new(slots, family, room)?,
-            throttle: Throttle::OPEN,
-            asked: 0,
-            fresh: 0,
-            coasts: false,
-            anchor: home,
-            home,
-        })
-    }
-
-    /// Starts to count the births of a round that ends with `step`.
-    pub fn begin_round(&mut self, family: &Family, step: i64) {
-        self.ring.expire(family, step);
-        (self.asked, self.fresh) = (0, self.ring.end());
-    }
-
-    pub fn add(&mut self, family: &Family, step: i64, births: u64) {
-        if births > 0 {
-            self.ring.expire(family, step);
-            self.ring.add(family, step, births);
-            self.asked = self.asked.saturating_add(births);
-        }
-    }
-
-    /// The slots' origin, in the space of the arcs along which `ancestor` gives birth.
-    pub fn origin_of_births(&self, ancestor: &Emitter) -> DVec3 {
-        if ancestor.space == Space::World { self.anchor } else { DVec3::ZERO }
-    }
-}
-
 impl Instance {
-    pub fn new(id: EffectId, effect: &Loaded, spawn: &Spawn, slots: &mut Slots) -> Result<Self> {
+    pub fn new(
+        effect: EffectId,
+        script: Arc<Script>,
+        spawn: Spawn,
+        slots: &mut Slots,
+    ) -> Result<Self> {
+        let now = spawn.time * STEPS_PER_SECOND;
         let mut instance = Self {
-            effect: id,
-            transform: spawn.transform,
+            effect,
+            script,
+            next_script: None,
+            place: None,
+            first_emitter: 0,
+            placement: Placement::at_rest(spawn.transform, now),
             tint: Vec4::ONE,
-            stopped: false,
-            first_seen: if spawn.unseen_until > 0.0 && effect.lineage.history.is_some() {
-                (spawn.unseen_until * STEPS_PER_SECOND) as i64
-            } else {
-                i64::MIN
-            },
-            sources: Vec::with_capacity(effect.lineage.families.len()),
+            speed: 1.0,
+            is_paused: false,
+            is_stopped: false,
+            removes_itself: false,
+            rate_scale: 1.0,
+            sources: Vec::new(),
             bursts: Vec::new(),
             feed: None,
             feed_slots: 0..0,
             fed: 0,
             step: 0,
-            now: 0.0,
+            now,
             is_seeking: false,
-            is_new: spawn.time == 0.0 && spawn.unseen_until <= 0.0,
+            has_started: false,
             held_back: 0.0,
-            earlier: (spawn.transform, 0.0),
-            stepped: [spawn.transform; 2],
-            updated: (0.0, 0, spawn.transform),
-            seed: spawn.seed,
+            updated: (now, 0, spawn.transform),
+            spawn,
         };
-        for family in &effect.lineage.families {
-            match Source::new(effect, family, spawn, slots) {
-                Ok(source) => instance.sources.push(source),
-                Err(error) => {
-                    instance.release(slots);
-                    return Err(error);
-                }
-            }
-        }
-        instance.restart(effect, spawn.time);
-        Ok(instance)
+        let claimed = instance.claim_rings(slots);
+        instance.empty_rings();
+        claimed.inspect_err(|_| instance.release(slots)).map(|()| instance)
     }
 
-    /// Sets the clock to `seconds`, with no particles.
-    pub fn restart(&mut self, effect: &Loaded, seconds: f64) {
-        self.now = seconds * STEPS_PER_SECOND;
-        self.step = if seconds > 0.0 { self.now as i64 } else { effect.lineage.start };
-        self.updated = (self.now, self.step, self.transform);
-        self.held_back = 0.0;
-        self.jump();
-        self.bursts.clear();
-        for (source, family) in self.sources.iter_mut().zip(&effect.lineage.families) {
-            // A sub-emitter has no schedule, whatever its `burst`.
-            let root = &effect.emitters[family.root().emitter];
+    /// Gives each family a ring in place of any that it had. One that does not fit gets no room.
+    fn claim_rings(&mut self, slots: &mut Slots) -> Result<()> {
+        self.sources.drain(..).for_each(|source| slots.release(source.ring.slots));
+        let mut outcome = Ok(());
+        for family in &self.script.lineage.families {
+            let ancestor = &self.script.emitters()[family.ancestor];
+            let ring =
+                Ring::new(slots, family, Source::room(family, ancestor)).or_else(|error| {
+                    outcome = std::mem::replace(&mut outcome, Ok(())).and(Err(error));
+                    Ring::new(slots, family, 0)
+                })?;
+            self.sources.push(Source::new(ring, self.spawn.transform.apply(ancestor.position)));
+        }
+        outcome
+    }
+
+    /// Puts the simulation at the instance's start, with no particles.
+    fn empty_rings(&mut self) {
+        let (lineage, start) = (&self.script.lineage, self.spawn.time * STEPS_PER_SECOND);
+        self.step = if start > 0.0 { start as i64 } else { lineage.start };
+        self.updated.1 = self.step;
+        for (source, family) in self.sources.iter_mut().zip(&lineage.families) {
+            // A sub-emitter has no timetable, whatever its `burst`.
+            let root = &self.script.emitters()[family.root().emitter];
             let is_scheduled = root.spawn_on.is_none();
             source.ring.restart(if is_scheduled { Timetable(root).born_by(self.step) } else { 0 });
+            source.throttle = Throttle::OPEN;
+        }
+        self.set_rate(self.rate_scale);
+    }
+
+    /// Starts again from time 0, where it is.
+    pub fn restart(&mut self) {
+        let transform = self.placement.transform;
+        self.spawn = Spawn { transform, seed: self.spawn.seed, ..Spawn::default() };
+        (self.now, self.held_back, self.updated) = (0.0, 0.0, (0.0, 0, transform));
+        self.jump();
+        self.bursts.clear();
+        self.empty_rings();
+    }
+
+    /// The script that it is to play from the next update.
+    pub fn latest_script(&self) -> &Arc<Script> {
+        self.next_script.as_ref().unwrap_or(&self.script)
+    }
+
+    /// Goes over to `script`. Its particles live on if they can, and otherwise it starts again.
+    pub fn take_up(&mut self, script: Arc<Script>, slots: &mut Slots) -> Result<()> {
+        let earlier = std::mem::replace(&mut self.script, script);
+        if self.has_started && self.script.continues(&earlier) {
+            self.retime(&earlier);
+            return Ok(());
+        }
+        // Those that were fired at another effect may name families that this one lacks.
+        let families = &self.script.lineage.families;
+        self.bursts.retain(|it| families.get(it.family).is_some_and(Family::is_ordinary));
+        self.spawn.transform = self.placement.transform;
+        let claimed = self.claim_rings(slots);
+        if self.has_started {
+            self.restart();
+        } else {
+            self.empty_rings();
+        }
+        claimed
+    }
+
+    pub fn set_rate(&mut self, scale: f64) {
+        self.rate_scale = scale;
+        self.retime(&self.script.clone());
+    }
+
+    /// Has births go on from the count that they reached under `earlier`, at the present rates.
+    fn retime(&mut self, earlier: &Script) {
+        for (source, family) in self.sources.iter_mut().zip(&self.script.lineage.families) {
+            let [old, new] =
+                [earlier, &self.script].map(|it| Timetable(&it.emitters()[family.ancestor]));
+            source.throttle = new.carry_on(old, source.throttle, self.step, self.rate_scale);
         }
     }
 
@@ -213,16 +211,22 @@ impl Instance {
         self.sources.iter_mut().map(|source| &mut source.ring.slots).chain([&mut self.feed_slots])
     }
 
-    pub fn release(self, slots: &mut Slots) {
-        self.sources.into_iter().for_each(|source| slots.release(source.ring.slots));
-        slots.release(self.feed_slots);
+    pub fn release(&mut self, slots: &mut Slots) {
+        self.slots_mut().for_each(|range| slots.release(std::mem::take(range)));
     }
 
-    /// The slots that it holds for one of its emitters.
-    pub fn slots_of(&self, effect: &Loaded, emitter: usize) -> u64 {
-        let (family, member) = effect.lineage.places[emitter];
+    /// The particles of one of its emitters that it has room for.
+    pub fn room_for(&self, emitter: usize) -> u64 {
+        let lineage = &self.script.lineage;
+        let (family, member) = lineage.places[emitter];
         self.sources[family].ring.capacity()
-            * effect.lineage.families[family].members[member].slots_per_root
+            * lineage.families[family].members[member].slots_per_root
+    }
+
+    /// The first step that the host may show.
+    pub fn first_seen(&self) -> i64 {
+        let skips = self.spawn.unseen_until > 0.0 && self.script.lineage.history.is_some();
+        if skips { (self.spawn.unseen_until * STEPS_PER_SECOND) as i64 } else { i64::MIN }
     }
 
     /// `now` to the nearest tick, so that the rate at which time is fed in cannot show.
@@ -242,67 +246,65 @@ impl Instance {
 
     /// Has the root of a family give birth about `place`, as the instance lies now.
     pub fn fire(&mut self, family: usize, root: &Emitter, place: DVec3, count: u32) {
-        let arc = match root.space {
-            Space::World => Arc::still(place, self.transform.rotation),
+        let moment = self.moment();
+        let stretch = match root.space {
+            Space::World => Stretch::still(place, self.placement.transform.rotation),
             Space::Local => {
-                let frame = self.shown_frame(root, &self.sources[family]);
-                Arc::still(
-                    frame.world_turn.as_dquat().conjugate() * (place - frame.origin),
+                let Frame { origin, world_rotation } =
+                    self.placement.shown_frame(root, DVec3::ZERO, moment);
+                Stretch::still(
+                    world_rotation.as_dquat().conjugate() * (place - origin),
                     Quat::IDENTITY,
                 )
             }
         };
-        self.bursts.push(Fired {
-            family,
-            arc,
-            count,
-            moment: self.moment(),
-            turn: self.bursts.len(),
-        });
+        self.bursts.push(Fired { family, stretch, count, moment, order: self.bursts.len() });
     }
 
     /// Takes the instance to have been at rest where it is.
     pub fn jump(&mut self) {
-        self.earlier = (self.transform, self.now);
-        self.stepped = [self.transform; 2];
+        self.placement = Placement::at_rest(self.placement.transform, self.now);
     }
 
-    /// Moves the clock on by `steps`. What the host has just spawned or fired is alive in the frame,
-    /// however short its life: a new instance is held back for this frame, and a burst is put off.
-    pub fn begin_update(&mut self, effect: &Loaded, steps: f64) {
-        self.now += std::mem::take(&mut self.held_back) + steps;
-        if self.now == self.updated.0 && self.transform != self.updated.2 {
+    /// Moves the clock on by `steps` of the host's. What it has just spawned or fired is alive in the
+    /// frame, however short its life: a new instance is held back for this frame, and a burst is put off.
+    pub fn begin_update(&mut self, steps: f64) {
+        if !self.is_paused {
+            self.now += std::mem::take(&mut self.held_back) + steps * self.speed;
+        }
+        if self.now == self.updated.0 && self.placement.transform != self.updated.2 {
             self.jump();
         }
-        let is_new = std::mem::take(&mut self.is_new);
+        self.fed = self.feed.unwrap_or(0);
+        let is_new = !std::mem::replace(&mut self.has_started, true);
         if std::mem::take(&mut self.is_seeking) {
             return;
         }
-        let now = self.now;
-        if is_new {
-            let ordinary = effect.emitters.iter().filter(|emitter| emitter.spawn_on.is_none());
+        let (now, script) = (self.now, &self.script);
+        if is_new && self.spawn.time == 0.0 && self.spawn.unseen_until <= 0.0 {
+            let ordinary = script.emitters().iter().filter(|emitter| emitter.spawn_on.is_none());
             let glimpses =
                 ordinary.filter_map(|it| glimpse(it, Timetable(it).first_flash(now)?, now));
             self.now = glimpses.fold(now, f64::min);
             self.held_back = now - self.now;
         }
         for burst in &mut self.bursts {
-            let root = &effect.emitters[effect.lineage.families[burst.family].ancestor];
+            let root = &script.emitters()[script.lineage.families[burst.family].ancestor];
             if let Some(glimpse) = glimpse(root, burst.moment, self.now) {
                 burst.moment = to_nearest_tick(burst.moment + self.now - glimpse);
             }
         }
         self.bursts
-            .sort_unstable_by(|a, b| a.moment.total_cmp(&b.moment).then(a.turn.cmp(&b.turn)));
+            .sort_unstable_by(|a, b| a.moment.total_cmp(&b.moment).then(a.order.cmp(&b.order)));
     }
 
     /// Ends an update. Between steps the host's motion builds up, so that at any frame rate it is
     /// measured over about a step.
     pub fn end_update(&mut self) {
-        let (now, step, _) =
-            std::mem::replace(&mut self.updated, (self.now, self.step, self.transform));
+        let updated = (self.now, self.step, self.placement.transform);
+        let (now, step, _) = std::mem::replace(&mut self.updated, updated);
         if step != self.step || now == self.now {
-            self.earlier = (self.transform, self.now);
+            self.placement.mark(self.now);
         }
     }
 
@@ -311,81 +313,10 @@ impl Instance {
         (self.step as f64 - self.moment()).max(0.0) as f32
     }
 
-    /// The host's motion in this update.
-    pub fn travel(&self) -> Travel {
-        Travel::between(self.earlier, (self.transform, self.now))
-    }
-
-    /// Whether any step to come in this update may move it.
-    pub fn is_moving(&self) -> bool {
-        [self.earlier.0, self.stepped[1]] != [self.transform; 2]
-    }
-
     pub fn take_steps(&mut self, steps: i64) {
         if steps > 0 {
             self.step += steps;
-            self.stepped = [self.stepped[1], self.travel().at(self.step as f64)];
-        }
-    }
-
-    /// Moves a family's anchor to the grid point nearest its ancestor, and returns by how much.
-    pub fn follow(&mut self, family: usize, ancestor: &Emitter) -> Vec3 {
-        let step = self.step as f64;
-        let emitter = self.stepped[1].apply(Path::at(ancestor, step).position(step));
-        let Source { anchor, home, .. } = &mut self.sources[family];
-        let cells = ((emitter - *home) / Source::ANCHOR_SPACING).round();
-        let nearest = *home + cells * Source::ANCHOR_SPACING;
-        (nearest - std::mem::replace(anchor, nearest)).as_vec3()
-    }
-
-    /// A family's setting in the last `steps` steps. `eye` is that of the lent depth.
-    pub fn setting(&self, ancestor: &Emitter, source: &Source, steps: i64, eye: DVec3) -> Setting {
-        let (step, transform) = (self.step as f64, self.stepped[1]);
-        let frame = Self::frame(transform, ancestor, source, step);
-        let setting = Setting {
-            world_turn: frame.world_turn,
-            steps: steps as u32,
-            from_eye: (frame.origin - eye).as_vec3(),
-            clock: (self.step - steps) as u32,
-            ..Setting::default()
-        };
-        if ancestor.space == Space::World {
-            return Setting {
-                effect_turn: transform.rotation,
-                solids: displacement(self.stepped, source.anchor),
-                effect_origin: (transform.position - source.anchor).as_vec3(),
-                ..setting
-            };
-        }
-        // A cycle's restart is a jump, which takes the particles along and sweeps nothing.
-        let path = Path::at(ancestor, step);
-        let places = [step - 1.0, step].map(|moment| path.position(moment));
-        // Where the slots see a point of the world, which is near so that little is rounded.
-        let scene = [0, 1].map(|end| {
-            let rotation = self.stepped[end].rotation.conjugate();
-            let offset = frame.origin - self.stepped[end].position;
-            Transform { position: rotation.as_dquat() * offset - places[end], rotation }
-        });
-        Setting {
-            solids: displacement(places.map(|place| (-place).into()), DVec3::ZERO),
-            scene: displacement(scene, DVec3::ZERO),
-            effect_origin: -places[1].as_vec3(),
-            ..setting
-        }
-    }
-
-    /// A family's frame at the moment that is shown.
-    pub fn shown_frame(&self, ancestor: &Emitter, source: &Source) -> Frame {
-        Self::frame(self.transform, ancestor, source, self.moment())
-    }
-
-    fn frame(transform: Transform, ancestor: &Emitter, source: &Source, moment: f64) -> Frame {
-        match ancestor.space {
-            Space::World => Frame { origin: source.anchor, world_turn: Quat::IDENTITY },
-            Space::Local => Frame {
-                origin: transform.apply(Path::at(ancestor, moment).position(moment)),
-                world_turn: transform.rotation,
-            },
+            self.placement.step_to(self.step, self.now);
         }
     }
 
@@ -397,22 +328,16 @@ impl Instance {
             let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
             x ^ x >> 31
         };
-        mix(mix(self.seed) ^ (era << 32 | emitter as u64)) as u32
+        mix(mix(self.spawn.seed) ^ (era << 32 | emitter as u64)) as u32
     }
 
-    pub fn is_finished(&self, effect: &Loaded) -> bool {
+    pub fn is_finished(&self) -> bool {
+        let script = self.latest_script();
         let over =
-            |family: &Family| Timetable(&effect.emitters[family.ancestor]).is_over(self.step);
+            |family: &Family| Timetable(&script.emitters()[family.ancestor]).is_over(self.step);
         self.bursts.is_empty()
             && self.feed.is_none()
             && self.sources.iter().all(|source| source.ring.is_empty())
-            && (self.stopped || effect.lineage.families.iter().all(over))
-    }
-
-    pub fn set_rate(&mut self, effect: &Loaded, scale: f64) {
-        for (source, family) in self.sources.iter_mut().zip(&effect.lineage.families) {
-            let timetable = Timetable(&effect.emitters[family.ancestor]);
-            source.throttle = timetable.rescale(source.throttle, self.step, scale);
-        }
+            && (self.is_stopped || script.lineage.families.iter().all(over))
     }
 }

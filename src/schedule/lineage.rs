@@ -1,14 +1,10 @@
 //! How an effect's emitters descend from each other, and the slots that this calls for.
 
-use super::{
-    STEPS_PER_SECOND,
-    bank::{Bank, Capacity, Hits},
-    lifetime_in_steps,
-};
+use super::bank::{Bank, Capacity, Hits};
 use crate::{
-    Effect, Emitter,
-    effect::{Blend, Collider, Trigger, limits::COLLISIONS_EACH},
-    layout::glsl::{BANKED, DEPARTING, REBOUNDING},
+    compile::{Physics, Programs, is_at_hits},
+    effect::{Blend, Collider, Effect, Emitter, Trigger, limits::COLLISIONS_EACH},
+    layout::{STEPS_PER_SECOND, lifetime_in_steps},
 };
 
 /// An emitter, and those of its descendants whose births to each parent are bounded. Each birth at
@@ -42,9 +38,9 @@ pub struct Member {
     pub slots_before: u64,
     /// This many steps after a birth at the ancestor, this member's part in it is over.
     pub horizon: i64,
-    /// Whether it replays its parent's step to find where it is born.
-    pub replays: bool,
-    /// Whether a child replays its own. Its slots are then followed by as many for its departures.
+    /// Whether its slots are followed by as many for its particles' extras.
+    pub keeps_extras: bool,
+    /// Whether a child replays its step. All those slots are then followed by as many for departures.
     pub departs: bool,
 }
 
@@ -55,8 +51,6 @@ pub struct Lineage {
     pub places: Vec<(usize, usize)>,
     /// Whether its emitters must all finish one step before any takes the next.
     pub lockstep: bool,
-    /// The bits of `STAGE` that its steps need.
-    pub stage: u32,
     /// The step before the first. It leaves out any pre-warming that could not be seen.
     pub start: i64,
     /// The seconds of the past on which a frame depends, where those are bounded.
@@ -69,14 +63,14 @@ fn steps_in_use(emitter: &Emitter) -> i64 {
 }
 
 impl Lineage {
-    pub fn of(effect: &Effect) -> Self {
+    pub fn of(effect: &Effect, programs: &[Programs]) -> Self {
         let emitters = &effect.emitters;
         let mut children = vec![Vec::new(); emitters.len()];
         let mut roots = Vec::new();
         for index in 0..emitters.len() {
             effect.parent_of(index).map_or(&mut roots, |parent| &mut children[parent]).push(index);
         }
-        let mut tree = Tree { effect, children, families: Vec::new() };
+        let mut tree = Tree { effect, programs, children, families: Vec::new() };
         for &root in &roots {
             let bank = capacity(&emitters[root]).map(Bank::Capacity);
             tree.add_family(root, None, root, bank);
@@ -91,9 +85,6 @@ impl Lineage {
 
         let has_children = roots.len() < emitters.len();
         let has_banks = families.iter().any(|family| family.bank.is_some());
-        let departs = families.iter().flat_map(|family| &family.members).any(|it| it.departs);
-        let needs =
-            [(emitters.iter().any(bounces), REBOUNDING), (departs, DEPARTING), (has_banks, BANKED)];
         let feels_depth =
             emitters.iter().flat_map(|e| &e.colliders).any(|c| matches!(c, Collider::Depth { .. }));
         let prewarm = emitters.iter().map(|e| e.prewarm - e.delay).fold(0.0, f64::max);
@@ -109,15 +100,32 @@ impl Lineage {
                 || has_banks
                 || feels_depth
                 || emitters.iter().any(|e| e.motion.is_some()),
-            stage: needs.iter().filter(|(needed, _)| *needed).map(|(_, bit)| bit).sum(),
             // Only the GPU can count a sub-emitter's births, so none of those is left out.
             start: -1 - if forgets && !has_children { prewarm.min(horizon) } else { prewarm },
             history: forgets.then_some((horizon + 1) as f64 / STEPS_PER_SECOND),
         }
     }
+
+    /// Whether it lays out an instance's slots as `other` does.
+    pub fn has_slots_of(&self, other: &Self) -> bool {
+        let layout =
+            |it: &Member| (it.emitter, it.parent, it.children_each, it.keeps_extras, it.departs);
+        let bank = |family: &Family| family.bank.as_ref().map(std::mem::discriminant);
+        self.places == other.places
+            && self.families.iter().zip(&other.families).all(|(own, other)| {
+                bank(own) == bank(other)
+                    && own.ancestor == other.ancestor
+                    && own.members.iter().map(layout).eq(other.members.iter().map(layout))
+            })
+    }
 }
 
 impl Family {
+    /// Whether its root has births of its own, and not at a parent's hits.
+    pub fn is_ordinary(&self) -> bool {
+        self.root().emitter == self.ancestor
+    }
+
     pub fn root(&self) -> &Member {
         &self.members[0]
     }
@@ -131,6 +139,7 @@ impl Family {
 /// An effect's emitters, as they are sorted into families.
 struct Tree<'a> {
     effect: &'a Effect,
+    programs: &'a [Programs],
     children: Vec<Vec<usize>>,
     families: Vec<Family>,
 }
@@ -153,8 +162,7 @@ impl Tree<'_> {
         let mut next = 0;
         while let Some(&parent) = members.get(next) {
             for &child in &self.children[parent.emitter] {
-                let is_at_hits = matches!(emitters[child].spawn_on, Some(Trigger::Collision(_)));
-                if is_at_hits && bounces(&emitters[parent.emitter]) {
+                if is_at_hits(&emitters[child]) && self.programs[parent.emitter].step.rebounds() {
                     at_hits.push((child, next, parent));
                 } else {
                     let children_each = self.children_each(parent.emitter, child);
@@ -172,9 +180,10 @@ impl Tree<'_> {
         let mut slots_per_root: u64 = 0;
         for member in &mut members {
             member.slots_before = slots_per_root;
-            slots_per_root = slots_per_root.saturating_add(
-                member.slots_per_root.saturating_mul(1 + u64::from(member.departs)),
-            );
+            slots_per_root =
+                slots_per_root.saturating_add(member.slots_per_root.saturating_mul(
+                    1 << (u8::from(member.keeps_extras) + u8::from(member.departs)),
+                ));
         }
         let horizon = members.iter().map(|member| member.horizon).max().unwrap_or(0);
         let family = self.families.len();
@@ -199,6 +208,7 @@ impl Tree<'_> {
 
     /// An emitter as the root of a family.
     fn member(&self, emitter: usize, parent: Option<&Member>) -> Member {
+        let physics = self.programs[emitter].step.physics;
         Member {
             emitter,
             parent: None,
@@ -208,16 +218,9 @@ impl Tree<'_> {
             slots_before: 0,
             horizon: parent.map_or(0, |it| it.horizon)
                 + steps_in_use(&self.effect.emitters[emitter]),
-            replays: parent.is_some_and(|parent| self.replays(parent.emitter, emitter)),
-            departs: self.children[emitter].iter().any(|&child| self.replays(emitter, child)),
+            keeps_extras: physics.contains(Physics::KEEPS_EXTRAS),
+            departs: physics.contains(Physics::DEPARTING),
         }
-    }
-
-    /// Free flight can be run backwards, and so can that of a particle that a hit has killed.
-    fn replays(&self, parent: usize, child: usize) -> bool {
-        let [parent, child] = [parent, child].map(|index| &self.effect.emitters[index]);
-        let is_at_hits = matches!(child.spawn_on, Some(Trigger::Collision(_)));
-        bounces(parent) || !(parent.forces.is_empty() || is_at_hits)
     }
 
     /// The steps for which a particle of `emitter` and all that descends from it need their slots.
@@ -238,14 +241,10 @@ impl Tree<'_> {
     }
 }
 
-fn bounces(emitter: &Emitter) -> bool {
-    !emitter.colliders.is_empty() && !emitter.die_on_collision
-}
-
 fn capacity(emitter: &Emitter) -> Option<Capacity> {
     let [shortest, longest] = [emitter.lifetime.min, emitter.lifetime.max].map(lifetime_in_steps);
     // Within the step of its birth, only the longest lifetime is known to end a particle.
-    let least = if emitter.die_on_collision { 0.0 } else { shortest };
+    let least = if emitter.die_on_collision || emitter.code.is_some() { 0.0 } else { shortest };
     let shortest_life = least.max(longest.min(1.0)).into();
     emitter.capacity.map(|most| Capacity { most_alive: most.into(), shortest_life })
 }

@@ -1,200 +1,249 @@
-//! The CPU's side of the simulation: clocks, birth schedules and slots. It never sees a particle.
+//! Clocks, births and slots: a plan for each step. It never sees a particle. No Vulkan here.
 
 mod bank;
 mod births;
 mod instance;
 mod lineage;
 mod path;
+mod placement;
 mod ring;
 mod round;
+mod script;
 mod slots;
+mod source;
 mod spawn;
+mod tables;
 mod timetable;
+mod window;
 
 use std::sync::Arc;
 
-use glam::{DVec3, Quat};
+use glam::DVec3;
 use slotmap::SlotMap;
 
 pub use self::{
-    bank::{BankJobs, BankScratch},
+    bank::BankJobs,
     instance::Instance,
-    lineage::Lineage,
-    round::Steps,
-    spawn::{FedParticle, Feed, Spawn, Transform},
+    round::Round,
+    script::{Choices, Script},
+    slots::States,
+    spawn::{Spawn, Transform},
+    tables::Mirror,
+    window::Window,
 };
-use self::{round::Round, slots::Slots};
+use self::{
+    slots::Slots,
+    source::Source,
+    tables::{Place, TableStore},
+};
 use crate::{
-    Billboard, EffectId, Emitter, Error, InstanceId, Result,
-    catalog::{Catalog, Loaded},
-    gpu::{Binding, Device, Recorder},
-    layout::{Span, glsl},
+    error::{Error, Result},
+    layout::{Arena, STEPS_PER_SECOND},
 };
 
-/// Fixed steps in each second.
-pub const STEPS_PER_SECOND: f64 = glsl::STEPS_PER_SECOND as f64;
-
-/// A lifetime in steps, to the nearest tick: 0.1 s is then 6 steps, and not a hair more.
-pub fn lifetime_in_steps(seconds: f32) -> f32 {
-    let ticks = f64::from(glsl::TICKS_PER_STEP);
-    ((f64::from(seconds) * STEPS_PER_SECOND * ticks).round() / ticks) as f32
+slotmap::new_key_type! {
+    /// An effect that a [`Motes`](crate::Motes) has loaded.
+    pub struct EffectId;
+    /// One playing of an effect.
+    pub struct InstanceId;
 }
 
-/// The quads that each of an emitter's particles is drawn as, in a given mode.
-pub fn quads_each(emitter: &Emitter, mode: Billboard) -> u32 {
-    if mode == Billboard::Cross { 2 + u32::from(emitter.cap.is_some()) } else { 1 }
+struct Loaded {
+    script: Arc<Script>,
+    /// Of its tables, from the next update on.
+    place: Option<Place>,
 }
 
-/// Slots of one emitter that may hold live particles.
-pub struct Window<'a> {
-    pub instance: &'a Instance,
-    pub emitter: &'a Emitter,
-    pub span: Span,
-    /// The slots' origin in the world.
-    pub origin: DVec3,
-    pub world_turn: Quat,
-    pub fed: bool,
-    /// Whether they have yet to take the last step.
-    pub coasts: bool,
-}
-
-pub struct Simulation {
+/// The host's calls change what the next update finds, and never what this frame's views draw.
+pub struct Schedule {
+    effects: SlotMap<EffectId, Loaded>,
     pub instances: SlotMap<InstanceId, Instance>,
+    pub slots: Slots,
+    pub tables: TableStore,
     pub round: Round,
-    pub bank_scratch: BankScratch,
-    slots: Slots,
-    device: Arc<Device>,
+    /// Why an instance lost its particles in this update. The rest go on.
+    pub failure: Option<Error>,
 }
 
-impl Simulation {
-    pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let slots = Slots::new(device)?;
-        Ok(Self {
+impl Schedule {
+    /// A block of a bank's bitmaps has `block_words`.
+    pub fn new(most_slots: u64, block_words: u32) -> Self {
+        Self {
+            effects: SlotMap::default(),
             instances: SlotMap::default(),
-            round: Round::default(),
-            bank_scratch: BankScratch::new(device)?,
-            slots,
-            device: device.clone(),
-        })
+            slots: Slots { arena: Arena::new(most_slots.min(u32::MAX.into())), usable: 0 },
+            tables: TableStore::default(),
+            round: Round::new(block_words),
+            failure: None,
+        }
     }
 
-    pub fn get(&mut self, id: InstanceId) -> Result<&mut Instance> {
+    pub fn script(&self, id: EffectId) -> Result<&Arc<Script>> {
+        Ok(&self.effects.get(id).ok_or(Error::Stale("effect"))?.script)
+    }
+
+    pub fn instance(&self, id: InstanceId) -> Result<&Instance> {
+        self.instances.get(id).ok_or(Error::Stale("instance"))
+    }
+
+    pub fn instance_mut(&mut self, id: InstanceId) -> Result<&mut Instance> {
         self.instances.get_mut(id).ok_or(Error::Stale("instance"))
     }
 
-    /// Reckons the device's room as if all particles were like the cheapest in `effect`.
-    fn budget_for(&mut self, effect: &Loaded) {
-        let quads =
-            effect.emitters.iter().map(|emitter| quads_each(emitter, emitter.billboard)).min();
-        self.slots.budget(&self.device, quads.unwrap_or(1).into(), effect.occludes);
+    pub fn add_effect(&mut self, script: Arc<Script>) -> EffectId {
+        self.effects.insert(Loaded { script, place: None })
     }
 
-    pub fn spawn(&mut self, id: EffectId, effect: &Loaded, spawn: &Spawn) -> Result<InstanceId> {
-        self.budget_for(effect);
-        let instance = Instance::new(id, effect, spawn, &mut self.slots)?;
-        let skipped = instance.sources.iter().map(|source| source.ring.head);
-        self.round.born = skipped.fold(self.round.born, u64::saturating_add);
+    pub fn replace_effect(&mut self, id: EffectId, script: Arc<Script>) -> Result<()> {
+        self.check_room(&script)?;
+        let effect = self.effects.get_mut(id).ok_or(Error::Stale("effect"))?;
+        self.tables.remove(effect.place.take());
+        for instance in self.instances.values_mut().filter(|instance| instance.effect == id) {
+            instance.next_script =
+                Some(instance.latest_script().recast(&script, instance.has_started));
+        }
+        effect.script = script;
+        Ok(())
+    }
+
+    pub fn remove_effect(&mut self, id: EffectId) -> Result<()> {
+        self.tables.remove(self.effects.remove(id).ok_or(Error::Stale("effect"))?.place);
+        self.remove_where(|instance| instance.effect == id);
+        Ok(())
+    }
+
+    pub fn spawn(&mut self, effect: EffectId, spawn: Spawn) -> Result<InstanceId> {
+        let instance = Instance::new(effect, self.script(effect)?.clone(), spawn, &mut self.slots)?;
         Ok(self.instances.insert(instance))
     }
 
     pub fn remove(&mut self, id: InstanceId) -> Result<()> {
-        self.instances.remove(id).ok_or(Error::Stale("instance"))?.release(&mut self.slots);
+        let mut instance = self.instances.remove(id).ok_or(Error::Stale("instance"))?;
+        instance.release(&mut self.slots);
+        self.tables.remove(instance.place);
         Ok(())
+    }
+
+    fn remove_where(&mut self, goes: impl Fn(&Instance) -> bool) {
+        self.instances.retain(|_, instance| {
+            let goes = goes(instance);
+            if goes {
+                instance.release(&mut self.slots);
+                self.tables.remove(instance.place.take());
+            }
+            !goes
+        });
+    }
+
+    /// Changes what has been chosen for an instance. After an error, nothing has changed.
+    pub fn choose(
+        &mut self,
+        id: InstanceId,
+        change: impl FnOnce(&Script, &mut Choices) -> Result<()>,
+    ) -> Result<()> {
+        let instance = self.instance(id)?;
+        let latest = instance.latest_script();
+        let mut choices = latest.choices.clone();
+        change(latest, &mut choices)?;
+        if choices != latest.choices {
+            let is_same_effect = Arc::ptr_eq(&latest.compiled, &instance.script.compiled);
+            let earlier = if is_same_effect { &instance.script } else { latest };
+            let earlier = instance.has_started.then_some(&**earlier);
+            let script = Script::new(latest.compiled.clone(), choices, earlier)?;
+            self.check_room(&script)?;
+            self.instances[id].next_script = Some(Arc::new(script));
+        }
+        Ok(())
+    }
+
+    fn check_room(&self, script: &Script) -> Result<()> {
+        let rooms = script.lineage.families.iter().map(|family| {
+            Source::room(family, &script.emitters()[family.ancestor])
+                .saturating_mul(family.slots_per_root)
+        });
+        self.slots.could_hold(rooms.fold(0, u64::saturating_add))
     }
 
     /// Has an emitter give birth to `count` particles about `place`, at the moment last shown.
     pub fn burst(
         &mut self,
-        catalog: &Catalog,
         id: InstanceId,
         emitter: usize,
         place: DVec3,
         count: u32,
     ) -> Result<()> {
         let instance = self.instances.get_mut(id).ok_or(Error::Stale("instance"))?;
-        let effect = &catalog.effects[instance.effect];
-        let Some(root) = effect.emitters.get(emitter).filter(|it| it.spawn_on.is_none()) else {
+        let script = instance.latest_script().clone();
+        let Some(root) = script.emitters().get(emitter).filter(|it| it.spawn_on.is_none()) else {
             return Err(Error::Invalid(format!(
                 "the effect has no emitter {emitter}, or it is a sub-emitter"
             )));
         };
-        let (family, _) = effect.lineage.places[emitter];
+        let (family, _) = script.lineage.places[emitter];
         let admitted = root.capacity.map_or(count, |most| most.min(count));
-        self.slots.could_hold(
-            effect.lineage.families[family].slots_per_root.saturating_mul(admitted.into()),
-        )?;
+        let each = script.lineage.families[family].slots_per_root;
+        self.slots.could_hold(each.saturating_mul(admitted.into()))?;
         instance.fire(family, root, place, count);
         Ok(())
     }
 
-    pub fn set_feed(&mut self, id: InstanceId, feed: Option<Feed>) -> Result<()> {
+    /// Makes room for `count` of the host's own particles, or ends that.
+    pub fn set_feed(&mut self, id: InstanceId, count: Option<u32>) -> Result<()> {
         let instance = self.instances.get_mut(id).ok_or(Error::Stale("instance"))?;
-        let count = feed.map_or(0, |feed| feed.count.into());
-        if count > instance.feed_slots.end - instance.feed_slots.start {
+        let needed = count.unwrap_or(0).into();
+        if needed > instance.feed_slots.end - instance.feed_slots.start {
             self.slots.release(std::mem::take(&mut instance.feed_slots));
             (instance.feed, instance.fed) = (None, 0);
             instance.feed_slots =
-                self.slots.claim(count + count / 4).or_else(|_| self.slots.claim(count))?;
+                self.slots.claim(needed + needed / 4).or_else(|_| self.slots.claim(needed))?;
         }
-        instance.feed = feed;
+        instance.feed = count;
         Ok(())
     }
 
-    /// Moves every clock on, gives new instances their memory, and copies in the hosts' particles.
-    pub fn begin_update(
-        &mut self,
-        recorder: &mut Recorder,
-        catalog: &Catalog,
-        seconds: f64,
-    ) -> Result<()> {
-        self.slots.shrink(recorder, self.instances.values_mut().flat_map(Instance::slots_mut));
-        self.slots.commit(recorder)?;
-        for instance in self.instances.values_mut() {
-            instance.begin_update(&catalog.effects[instance.effect], seconds * STEPS_PER_SECOND);
-            instance.fed = instance.feed.map_or(0, |feed| feed.count);
-            if let Some(Feed { buffer, offset, count }) = instance.feed {
-                self.slots.pool.copy_in(
-                    recorder,
-                    buffer,
-                    offset,
-                    instance.feed_slots.start,
-                    count.into(),
-                );
-            }
+    /// Takes up the host's changes, and moves every clock on.
+    pub fn begin_update(&mut self, seconds: f64) {
+        self.remove_where(|it| it.removes_itself && it.has_started && it.is_finished());
+        if self.tables.is_sparse() {
+            self.tables = TableStore::default();
+            self.effects.values_mut().for_each(|effect| effect.place = None);
+            self.instances.values_mut().for_each(|instance| instance.place = None);
         }
-        Ok(())
+        for Loaded { script, place } in self.effects.values_mut() {
+            place.get_or_insert_with(|| self.tables.add(&script.tables, None));
+        }
+        for instance in self.instances.values_mut() {
+            if let Some(script) = instance.next_script.take() {
+                self.tables.remove(instance.place.take());
+                self.failure =
+                    instance.take_up(script, &mut self.slots).err().or(self.failure.take());
+            }
+            let shared = self.effects[instance.effect].place.as_ref();
+            if instance.place.is_none() && !instance.script.is_plain() {
+                instance.place = Some(self.tables.add(&instance.script.tables, shared));
+            }
+            instance.first_emitter =
+                instance.place.as_ref().or(shared).map_or(0, Place::first_emitter);
+            if !instance.has_started {
+                let skipped = instance.sources.iter().map(|source| source.ring.head);
+                self.round.born = skipped.fold(self.round.born, u64::saturating_add);
+            }
+            instance.begin_update(seconds * STEPS_PER_SECOND);
+        }
     }
 
     /// Plans the next round into `self.round`, and returns whether there is one.
-    ///
-    /// An instance that outgrows the device loses its particles and sets `failure`. The rest go on.
-    pub fn next_round(
-        &mut self,
-        recorder: &mut Recorder,
-        catalog: &Catalog,
-        eye: DVec3,
-        failure: &mut Result<()>,
-    ) -> bool {
+    /// `eye` is that of the lent depth.
+    pub fn next_round(&mut self, states: &mut impl States, eye: DVec3) -> bool {
         self.round.clear();
         let mut busy = false;
         for instance in self.instances.values_mut() {
-            match self.round.plan(
-                recorder,
-                &mut self.slots,
-                instance,
-                &catalog.effects[instance.effect],
-                eye,
-            ) {
-                Ok(true) => busy = true,
-                Ok(false) => {}
-                Err(error) => {
-                    (busy, *failure) = (true, Err(error));
-                    instance
-                        .sources
-                        .iter_mut()
-                        .for_each(|source| source.ring.restart(source.ring.head));
-                }
-            }
+            busy |=
+                self.round.plan(&mut self.slots, states, instance, eye).unwrap_or_else(|error| {
+                    self.failure = Some(error);
+                    instance.sources.iter_mut().for_each(|it| it.ring.restart(it.ring.head));
+                    true
+                });
         }
         if !busy {
             self.instances.values_mut().for_each(Instance::end_update);
@@ -202,80 +251,12 @@ impl Simulation {
         busy
     }
 
-    /// Calls `each` with every window, in the order in which particles at equal depth are drawn.
-    pub fn windows(&self, catalog: &Catalog, mut each: impl FnMut(Window)) {
-        for instance in self.instances.values() {
-            let effect = &catalog.effects[instance.effect];
-            for (emitter, &(index, member)) in effect.emitters.iter().zip(&effect.lineage.places) {
-                let (family, source) = (&effect.lineage.families[index], &instance.sources[index]);
-                let member = &family.members[member];
-                let frame = instance.shown_frame(&effect.emitters[family.ancestor], source);
-                for piece in source.ring.pieces(source.ring.held(instance.step, member.horizon)) {
-                    let span = round::span(effect, &source.ring, member, piece);
-                    each(Window {
-                        instance,
-                        emitter,
-                        span,
-                        origin: frame.origin,
-                        world_turn: frame.world_turn,
-                        fed: false,
-                        coasts: source.coasts,
-                    });
-                }
-            }
-            if let Some(emitter) = effect.emitters.first().filter(|_| instance.fed > 0) {
-                let slot = instance.feed_slots.start as u32;
-                let span = Span {
-                    first_group: 0,
-                    slot,
-                    count: instance.fed,
-                    emitter: effect.first_emitter,
-                };
-                let crate::Transform { position: origin, rotation: world_turn } =
-                    instance.transform;
-                each(Window {
-                    instance,
-                    emitter,
-                    span,
-                    origin,
-                    world_turn,
-                    fed: true,
-                    coasts: false,
-                });
-            }
-        }
-    }
-
-    /// Whether any loaded effect has particles whose step can be left to a view.
-    pub fn can_coast(catalog: &Catalog) -> bool {
-        let mut effects = catalog.effects.values();
-        effects.any(|effect| {
-            effect.lineage.families.iter().any(|family| round::coasts(effect, family))
-        })
-    }
-
-    /// Says that the step which was left has been taken, or never will be.
+    /// Says that the step which was left to a view has been taken, or never will be.
     pub fn end_coasting(&mut self) {
         if !self.round.coasting.is_empty() {
             self.round.coasting.clear();
             let sources = self.instances.values_mut().flat_map(|instance| &mut instance.sources);
             sources.for_each(|source| source.coasts = false);
         }
-    }
-
-    pub fn claimed_slots(&self) -> u64 {
-        self.slots.claimed()
-    }
-
-    pub fn chunks(&self) -> u32 {
-        self.slots.pool.chunks.len() as u32
-    }
-
-    pub fn bindings(&self) -> [(u32, Binding<'_>); 2] {
-        let pool = &self.slots.pool;
-        [
-            (glsl::BIND_STATES, Binding::Pool(pool)),
-            (glsl::BIND_STATE_TEXELS, Binding::PoolTexels(pool)),
-        ]
     }
 }

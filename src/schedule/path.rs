@@ -6,11 +6,10 @@ use std::f64::consts::TAU;
 
 use glam::{DQuat, DVec3, Quat, Vec3, Vec4};
 
-use super::STEPS_PER_SECOND;
+use super::Transform;
 use crate::{
-    Emitter, Transform,
-    effect::{Motion, timing::NUDGE},
-    layout::glsl::TICKS_PER_STEP,
+    effect::{Emitter, Motion, timing::NUDGE},
+    layout::{STEPS_PER_SECOND, glsl::TICKS_PER_STEP},
 };
 
 /// An ordinary emitter's path within its effect, in one cycle. It runs on smoothly past either end.
@@ -87,8 +86,8 @@ impl Travel {
         if steps < f64::from(TICKS_PER_STEP).recip() || start == end {
             return Self { start: end, since, velocity: DVec3::ZERO, spin: DVec3::ZERO };
         }
-        let turn = end.rotation.as_dquat() * start.rotation.as_dquat().conjugate();
-        let shortest = turn.normalize() * 1_f64.copysign(turn.w);
+        let rotation = end.rotation.as_dquat() * start.rotation.as_dquat().conjugate();
+        let shortest = rotation.normalize() * 1_f64.copysign(rotation.w);
         let turned = end.rotation != start.rotation;
         let spin = if turned { shortest.to_scaled_axis() / steps } else { DVec3::ZERO };
         Self { start, since, velocity: (end.position - start.position) / steps, spin }
@@ -97,59 +96,59 @@ impl Travel {
     /// A step ends after its frame, so this runs on past the second transform.
     pub fn at(self, moment: f64) -> Transform {
         let steps = (moment - self.since).max(0.0);
-        let turn = DQuat::from_scaled_axis(self.spin * steps);
+        let rotation = DQuat::from_scaled_axis(self.spin * steps);
         Transform {
             position: self.start.position + self.velocity * steps,
-            rotation: (turn * self.start.rotation.as_dquat()).as_quat(),
+            rotation: (rotation * self.start.rotation.as_dquat()).as_quat(),
         }
     }
 }
 
 /// A short stretch of an emitter's way, as polynomials in the steps since its start.
 #[derive(Clone, Copy, Default)]
-pub struct Arc {
+pub struct Stretch {
     pub place: DVec3,
     /// The coefficients of the first three powers.
     pub powers: [Vec3; 3],
     /// From the effect's axes, and the change of that in a step.
-    pub turn: Quat,
-    pub turning: Vec4,
+    pub rotation: Quat,
+    pub rotation_change: Vec4,
 }
 
-impl Arc {
-    /// The most radians by which an arc turns. A cubic then keeps to a circle within 10⁻⁶ of its
+impl Stretch {
+    /// The most radians by which a stretch turns. A cubic then keeps to a circle within 10⁻⁶ of its
     /// radius, and to its velocity within 10⁻⁴.
     const ANGLE: f64 = 0.125;
 
-    pub fn still(place: DVec3, turn: Quat) -> Self {
-        Self { place, turn, ..Self::default() }
+    pub fn still(place: DVec3, rotation: Quat) -> Self {
+        Self { place, rotation, ..Self::default() }
     }
 
-    /// The arc through the world from `start`, by Hermite's cubic, and the moment to which it holds.
+    /// The stretch through the world from `start`, by Hermite's cubic, and the moment to which it holds.
     pub fn of(path: Path, travel: Travel, start: f64) -> (Self, f64) {
         let (velocity, spin) =
             if start > travel.since { (travel.velocity, travel.spin) } else { Default::default() };
         let transform = travel.at(start);
         // The emitter's offset from the instance and its velocity, and the instance's rotation.
         let after = |steps: f64| {
-            let turn = DQuat::from_scaled_axis(spin * steps) * transform.rotation.as_dquat();
+            let rotation = DQuat::from_scaled_axis(spin * steps) * transform.rotation.as_dquat();
             let (position, own) = path.state(start + steps);
-            (turn * position, turn * own + spin.cross(turn * position), turn)
+            (rotation * position, rotation * own + spin.cross(rotation * position), rotation)
         };
-        let (from, first, turn) = after(0.0);
-        let mut arc = Self::still(transform.position + from, transform.rotation);
-        arc.powers[0] = (velocity + first).as_vec3();
+        let (from, first, rotation) = after(0.0);
+        let mut stretch = Self::still(transform.position + from, transform.rotation);
+        stretch.powers[0] = (velocity + first).as_vec3();
 
         let turn_rate = path.turn_rate() + spin.length();
         if turn_rate == 0.0 {
-            return (arc, path.end);
+            return (stretch, path.end);
         }
         let steps = (Self::ANGLE / turn_rate).min(1.0);
         let (to, last, turned) = after(steps);
         let mean = (to - from) / steps;
-        arc.powers[1] = ((3.0 * mean - 2.0 * first - last) / steps).as_vec3();
-        arc.powers[2] = ((first + last - 2.0 * mean) / (steps * steps)).as_vec3();
-        arc.turning = ((turned - turn) / steps).as_quat().into();
-        (arc, path.end.min(start + steps))
+        stretch.powers[1] = ((3.0 * mean - 2.0 * first - last) / steps).as_vec3();
+        stretch.powers[2] = ((first + last - 2.0 * mean) / (steps * steps)).as_vec3();
+        stretch.rotation_change = ((turned - rotation) / steps).as_quat().into();
+        (stretch, path.end.min(start + steps))
     }
 }

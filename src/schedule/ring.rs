@@ -9,11 +9,11 @@ use std::{collections::VecDeque, ops::Range};
 
 use super::{
     lineage::{Family, Member},
-    slots::Slots,
+    slots::{Slots, States},
 };
 use crate::{
-    Result,
-    gpu::{Move, Recorder},
+    error::Result,
+    layout::{Move, Span},
 };
 
 pub struct Ring {
@@ -146,16 +146,32 @@ impl Ring {
         )
     }
 
-    /// The slots from each of a member's particles to its departure; 0 if it keeps none.
-    pub fn to_departure(&self, member: &Member) -> u64 {
-        if member.departs { self.capacity * member.slots_per_root } else { 0 }
+    /// A piece's particles, of an effect whose emitters start at `first_emitter`.
+    pub fn span(&self, member: &Member, piece: Piece, first_emitter: u32) -> Span {
+        Span {
+            first_group: 0,
+            slot: self.slot(member, piece) as u32,
+            count: (piece.births * member.slots_per_root) as u32,
+            emitter: first_emitter + member.emitter as u32,
+        }
+    }
+
+    /// The slots from each of a member's particles to its extras; 0 if it keeps none.
+    pub fn to_extras(&self, member: &Member) -> u32 {
+        (self.capacity * member.slots_per_root) as u32 * u32::from(member.keeps_extras)
+    }
+
+    /// The same to its departure.
+    pub fn to_departure(&self, member: &Member) -> u32 {
+        let own = (self.capacity * member.slots_per_root) as u32 + self.to_extras(member);
+        own * u32::from(member.departs)
     }
 
     /// Moves to a larger ring if `window` has outgrown this one, with the births before `fresh`.
     pub fn fit(
         &mut self,
-        recorder: &mut Recorder,
         slots: &mut Slots,
+        states: &mut impl States,
         family: &Family,
         window: Range<u64>,
         fresh: u64,
@@ -167,7 +183,7 @@ impl Ring {
         let generous = Self::new(slots, family, needed + needed / 2);
         let larger = generous.or_else(|_| Self::new(slots, family, needed))?;
         let copies = self.moves(&larger, family, window.start..fresh);
-        if let Err(error) = slots.copy(recorder, copies) {
+        if let Err(error) = states.rearrange(slots.arena.end(), copies) {
             slots.release(larger.slots);
             return Err(error);
         }
@@ -193,10 +209,12 @@ impl Ring {
                 .map(move |new| (rest(new), new))
         });
         pairs.flat_map(move |(old, new)| {
-            family.members.iter().map(move |member| Move {
-                from: self.slot(member, old),
-                to: other.slot(member, new),
-                count: new.births * member.slots_per_root,
+            family.members.iter().flat_map(move |member| {
+                (0..=u32::from(member.keeps_extras)).map(move |extras| Move {
+                    from: self.slot(member, old) + u64::from(extras * self.to_extras(member)),
+                    to: other.slot(member, new) + u64::from(extras * other.to_extras(member)),
+                    count: new.births * member.slots_per_root,
+                })
             })
         })
     }
@@ -207,14 +225,19 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::{Effect, effect::seeded, schedule::Lineage};
+    use crate::{
+        compile::Programs,
+        effect::{Effect, seeded},
+        schedule::lineage::Lineage,
+    };
 
     fn family(lifetime: f32) -> Family {
         let toml = format!(
             "[[emitter]]\nname = 'a'\nlifetime = {lifetime}
              [[emitter]]\nspawn_on = {{ death = 'a' }}\nburst = 3\nlifetime = 0.05"
         );
-        Lineage::of(&Effect::from_toml(&toml, ".").unwrap()).families.remove(0)
+        let effect = Effect::from_toml(&toml, ".").unwrap();
+        Lineage::of(&effect, &Programs::of(&effect, &[None, None])).families.remove(0)
     }
 
     fn ring(family: &Family, start: u64, capacity: u64) -> Ring {

@@ -7,18 +7,19 @@ use glam::{DVec3, Vec3};
 use super::{
     bank::{Bank, BankJobs, Roll},
     births::Births,
-    instance::{Instance, Source},
+    instance::Instance,
     lineage::{Family, Member},
     ring::{Piece, Ring},
-    slots::Slots,
+    script::Script,
+    slots::{Slots, States},
+    source::Source,
 };
 use crate::{
-    Result,
-    catalog::Loaded,
-    effect::{Blend, Space, limits::SUB_EMITTER_DEPTH},
-    gpu::{Jobs, Recorder},
+    compile::{Look, Physics, Program},
+    effect::{Space, limits::SUB_EMITTER_DEPTH},
+    error::Result,
     layout::{
-        EmitJob, Setting, Span, SpawnJob, StepJob,
+        EmitJob, Jobs, JobsBy, Setting, Span, SpawnJob, StepJob,
         glsl::{EVERYONE, LATECOMERS, NEWBORN},
     },
 };
@@ -28,11 +29,10 @@ use crate::{
 pub struct Round {
     pub emit: Jobs<EmitJob>,
     /// Particles under a stated capacity move before its births, since their deaths make room.
-    pub elders: Steps,
+    pub elders: JobsBy<Program, StepJob>,
     /// The ordinary emitters, and then each generation of sub-emitters.
     pub generations: [Generation; SUB_EMITTER_DEPTH + 1],
-    /// Whether any loaded particles could leave their step to a view, and whether this update does.
-    pub can_coast: bool,
+    /// Whether this update leaves to a view the steps that it can.
     pub leaves_coasting: bool,
     /// The update's last step of particles that only coast. It is left to the first view that is
     /// prepared, or else to the next update.
@@ -43,39 +43,20 @@ pub struct Round {
     pub born: u64,
     pub dropped: u64,
     births: Vec<Births>,
+    block_words: u32,
 }
 
 #[derive(Default)]
 pub struct Generation {
-    /// Sub-emitters that only look at their parents, and those that replay their parents' step.
-    pub spawn: Jobs<SpawnJob>,
-    pub replay: Jobs<SpawnJob>,
+    pub spawn: JobsBy<Program, SpawnJob>,
     pub banks: BankJobs,
-    pub steps: Steps,
+    pub steps: JobsBy<Program, StepJob>,
 }
 
-/// Emitters with no forces or colliders are kept apart, so that they never pay for any.
-#[derive(Default)]
-pub struct Steps {
-    pub fly: Jobs<StepJob>,
-    pub simulate: Jobs<StepJob>,
-}
-
-impl Steps {
-    fn clear(&mut self) {
-        self.fly.clear();
-        self.simulate.clear();
-    }
-
-    fn of(&mut self, effect: &Loaded, member: &Member) -> &mut Jobs<StepJob> {
-        if effect.motion_features[member.emitter] == 0 { &mut self.fly } else { &mut self.simulate }
-    }
-}
-
-/// One family of one instance, once its births have their room.
-struct Turn<'a> {
+/// One family of one instance in a round, once its births have their room.
+struct Part<'a> {
     instance: &'a Instance,
-    effect: &'a Loaded,
+    script: &'a Script,
     family: &'a Family,
     source: &'a Source,
     /// 0 where the host's bursts catch up.
@@ -83,39 +64,26 @@ struct Turn<'a> {
     setting: Setting,
     /// How far the slots' origin has just moved.
     shift: Vec3,
-    block_words: u32,
-}
-
-pub fn span(effect: &Loaded, ring: &Ring, member: &Member, piece: Piece) -> Span {
-    Span {
-        first_group: 0,
-        slot: ring.slot(member, piece) as u32,
-        count: (piece.births * member.slots_per_root) as u32,
-        emitter: effect.first_emitter + member.emitter as u32,
-    }
-}
-
-/// Whether a family's step is so simple that the pass which orients it can take it on the way.
-pub fn coasts(effect: &Loaded, family: &Family) -> bool {
-    let index = family.root().emitter;
-    let emitter = &effect.emitters[index];
-    family.members.len() == 1
-        && family.bank.is_none()
-        && effect.motion_features[index] == 0
-        && emitter.space == Space::World
-        && emitter.blend != Blend::Cutout
 }
 
 impl Round {
     /// An instance whose emitters do not affect each other takes up to this many steps at once.
     const MAX_STEPS: i64 = 64;
 
+    pub fn new(block_words: u32) -> Self {
+        Self { block_words, ..Self::default() }
+    }
+
+    /// Lets go of the programs that it has lists for, some of which may be gone.
+    pub fn forget_programs(&mut self) {
+        (self.elders, self.generations) = Default::default();
+    }
+
     pub fn clear(&mut self) {
         self.emit.clear();
         self.elders.clear();
         for generation in &mut self.generations {
             generation.spawn.clear();
-            generation.replay.clear();
             generation.banks.clear();
             generation.steps.clear();
         }
@@ -129,41 +97,55 @@ impl Round {
     /// the frame. It gets a round of no steps, in which its particles alone catch up.
     pub fn plan(
         &mut self,
-        recorder: &mut Recorder,
         slots: &mut Slots,
+        states: &mut impl States,
         instance: &mut Instance,
-        effect: &Loaded,
         eye: DVec3,
     ) -> Result<bool> {
-        // A job has one place for the forces and colliders, whatever its steps.
-        let drags_them = instance.is_moving() && effect.motion_features.iter().any(|&it| it != 0);
-        let most = if effect.lineage.lockstep || drags_them { 1 } else { Self::MAX_STEPS };
-        let steps = instance.steps_owed().clamp(0, most);
-        if steps == 0 && instance.bursts.is_empty() {
+        if instance.steps_owed() <= 0 && instance.bursts.is_empty() {
             return Ok(false);
         }
+        let script = &*instance.script.clone();
+        // A job has one place for the forces and colliders, whatever its steps.
+        let drags_them = instance.placement.is_moving()
+            && script
+                .compiled
+                .programs
+                .iter()
+                .any(|it| it.step.physics.intersects(Physics::PLACED));
+        let most = if script.lineage.lockstep || drags_them { 1 } else { Self::MAX_STEPS };
+        let steps = instance.steps_owed().clamp(0, most);
         instance.take_steps(steps);
         self.steps = self.steps.max(steps.max(1) as u32);
-        let planned = effect.lineage.families.iter().enumerate().try_for_each(|(index, family)| {
-            self.count_births(instance, effect, index, steps);
-            self.make_room(recorder, slots, &mut instance.sources[index], family, instance.step)?;
+        let planned = script.lineage.families.iter().enumerate().try_for_each(|(index, family)| {
+            self.count_births(instance, script, index, steps);
+            self.make_room(slots, states, &mut instance.sources[index], family, instance.step)?;
 
-            let ancestor = &effect.emitters[family.ancestor];
+            let ancestor = &script.emitters()[family.ancestor];
             let follows = ancestor.space == Space::World && steps > 0;
-            let shift = if follows { instance.follow(index, ancestor) } else { Vec3::ZERO };
+            let shift = if follows {
+                instance.sources[index].follow(instance.placement.place_of(ancestor, instance.step))
+            } else {
+                Vec3::ZERO
+            };
             let is_last = steps == 1 && instance.steps_owed() == 0 && instance.bursts.is_empty();
             let may_coast = self.leaves_coasting && is_last && shift == Vec3::ZERO;
             // With no particles there is no job, and so nothing to say later that the step was taken.
             let source = &mut instance.sources[index];
-            source.coasts = may_coast && coasts(effect, family) && !source.ring.is_empty();
+            let look = script.compiled.materials[family.root().emitter].look;
+            source.coasts = may_coast && look.contains(Look::COASTING) && !source.ring.is_empty();
 
             let source = &instance.sources[index];
-            let setting = instance.setting(ancestor, source, steps.max(1), eye);
-            let block_words = recorder.device.tuning.group_size;
-            let turn =
-                Turn { instance, effect, family, source, steps, setting, shift, block_words };
-            self.plan_root(&turn);
-            family.members.iter().for_each(|member| self.plan_member(&turn, member));
+            let setting = instance.placement.setting(
+                ancestor,
+                source.anchor,
+                instance.step,
+                steps.max(1),
+                eye,
+            );
+            let part = Part { instance, script, family, source, steps, setting, shift };
+            self.plan_root(&part);
+            family.members.iter().for_each(|member| self.plan_member(&part, member));
             Ok(())
         });
         if steps == 0 {
@@ -173,17 +155,17 @@ impl Round {
     }
 
     /// Lists the births of a family's last `steps` steps, and counts them into its ring.
-    fn count_births(&mut self, instance: &mut Instance, effect: &Loaded, index: usize, steps: i64) {
-        let family = &effect.lineage.families[index];
-        let (step, first_seen) = (instance.step, instance.first_seen);
+    fn count_births(&mut self, instance: &mut Instance, script: &Script, index: usize, steps: i64) {
+        let family = &script.lineage.families[index];
+        let (step, first_seen) = (instance.step, instance.first_seen());
         if let Some(Bank::Hits(hits)) = family.bank {
-            let asked = instance.sources[effect.lineage.places[family.ancestor].0].asked;
+            let asked = instance.sources[script.lineage.places[family.ancestor].0].asked;
             let admitted = hits.capacity.map_or(asked, |it| asked.min(it.most_within(1)));
             let source = &mut instance.sources[index];
             source.begin_round(family, step);
             return source.add(family, step, admitted.saturating_mul(hits.gain));
         }
-        Births::list(&mut self.births, instance, index, &effect.emitters[family.ancestor], steps);
+        Births::list(&mut self.births, instance, index, &script.emitters()[family.ancestor], steps);
         let source = &mut instance.sources[index];
         source.begin_round(family, step);
         for births in &self.births {
@@ -198,8 +180,8 @@ impl Round {
 
     fn make_room(
         &mut self,
-        recorder: &mut Recorder,
         slots: &mut Slots,
+        states: &mut impl States,
         source: &mut Source,
         family: &Family,
         step: i64,
@@ -207,7 +189,7 @@ impl Round {
         let Source { ring, fresh, .. } = source;
         ring.expire(family, step);
         let held = ring.held(step, family.horizon);
-        if let Err(error) = ring.fit(recorder, slots, family, held, *fresh) {
+        if let Err(error) = ring.fit(slots, states, family, held, *fresh) {
             ring.restart(if family.bank.is_some() { ring.head } else { *fresh });
             return Err(error);
         }
@@ -218,11 +200,11 @@ impl Round {
     }
 
     /// Adds the jobs of the births at a family's root.
-    fn plan_root(&mut self, turn: &Turn) {
-        let &Turn { instance, effect, family, source, .. } = turn;
+    fn plan_root(&mut self, part: &Part) {
+        let &Part { instance, script, family, source, .. } = part;
         let (ring, root) = (&source.ring, family.root());
         let held = ring.held(instance.step, family.horizon);
-        let origin = source.origin_of_births(&effect.emitters[family.ancestor]);
+        let origin = source.origin_of_births(&script.emitters()[family.ancestor]);
         let job = |births: &Births, span, from| {
             births.job(span, from, origin, instance.seed_of(root.emitter, births.first >> 32))
         };
@@ -231,7 +213,7 @@ impl Round {
                 // Births that did not outlast the round need no slot.
                 let lasting = births.first.max(held.start)..births.first + births.run.count;
                 for piece in ring.pieces(lasting) {
-                    self.emit.push(job(births, span(effect, ring, root, piece), piece.first_birth));
+                    self.emit.push(job(births, part.span(root, piece), piece.first_birth));
                 }
             }
             return;
@@ -239,10 +221,11 @@ impl Round {
 
         let Some(whole) = ring.pieces(held).next() else { return };
         let roll = Roll {
-            span: span(effect, ring, root, whole),
+            span: part.span(root, whole),
+            to_extras: ring.to_extras(root),
             first_fresh: source.fresh as u32,
             hold: family.hold(),
-            block_words: turn.block_words,
+            block_words: self.block_words,
         };
         let banks = &mut self.generations[root.generation].banks;
         match bank {
@@ -253,34 +236,37 @@ impl Round {
             }
             Bank::Capacity(_) => {}
             Bank::Hits(hits) => {
-                let parent = &effect.lineage.families[hits.parent.0].members[hits.parent.1];
+                let parent = &script.lineage.families[hits.parent.0].members[hits.parent.1];
                 let parents = &instance.sources[hits.parent.0];
-                let moving = turn.moving(parents, parent);
+                let moving = part.moving(parents, parent);
                 if !moving.is_empty() {
                     let (first, stretch) = parents.ring.stretch(parent, moving);
                     let births = SpawnJob {
                         parent_slot: first as u32,
-                        children_each: effect.emitters[root.emitter].burst,
-                        ..turn.spawn_job(roll.span, root, &parents.ring, parent)
+                        children_each: script.emitters()[root.emitter].burst,
+                        ..part.spawn_job(roll.span, root, &parents.ring, parent)
                     };
-                    banks.spawn(&roll, births, stretch.map(|slots| slots as u32));
+                    let program = &script.compiled.programs[root.emitter].spawn;
+                    banks.spawn(&roll, program, births, stretch.map(|slots| slots as u32));
                 }
             }
         }
     }
 
     /// Adds the jobs of a member's steps, and of its births to a parent in the same family.
-    fn plan_member(&mut self, turn: &Turn, member: &Member) {
-        let &Turn { effect, family, source, steps, .. } = turn;
+    fn plan_member(&mut self, part: &Part, member: &Member) {
+        let &Part { script, family, source, steps, .. } = part;
         let ring = &source.ring;
         let generation = &mut self.generations[member.generation];
+        let programs = &script.compiled.programs[member.emitter];
         let step_job = |piece, who| StepJob {
-            span: span(effect, ring, member, piece),
-            setting: turn.setting,
-            shift: turn.shift,
+            span: part.span(member, piece),
+            setting: part.setting,
+            shift: part.shift,
             who,
-            to_departure: ring.to_departure(member) as u32,
-            padding: [0; 3],
+            to_departure: ring.to_departure(member),
+            to_extras: ring.to_extras(member),
+            padding: [0; 2],
         };
 
         let is_gated = member.generation == 0 && family.bank.is_some() && source.asked > 0;
@@ -290,26 +276,30 @@ impl Round {
             _ => EVERYONE,
         };
         for piece in ring.pieces(0..source.fresh).filter(|_| who == NEWBORN) {
-            self.elders.of(effect, member).push(step_job(piece, EVERYONE));
+            self.elders.of(&programs.step).push(step_job(piece, EVERYONE));
         }
         let jobs =
-            if source.coasts { &mut self.coasting } else { generation.steps.of(effect, member) };
-        ring.pieces(turn.moving(source, member)).for_each(|piece| jobs.push(step_job(piece, who)));
+            if source.coasts { &mut self.coasting } else { generation.steps.of(&programs.step) };
+        ring.pieces(part.moving(source, member)).for_each(|piece| jobs.push(step_job(piece, who)));
 
         let Some(parent) = member.parent.map(|parent| &family.members[parent]) else { return };
-        let jobs = if member.replays { &mut generation.replay } else { &mut generation.spawn };
-        for piece in ring.pieces(turn.moving(source, parent)) {
+        let jobs = generation.spawn.of(&programs.spawn);
+        for piece in ring.pieces(part.moving(source, parent)) {
             jobs.push(SpawnJob {
                 parent_slot: ring.slot(parent, piece) as u32,
                 first_fresh: (source.fresh.saturating_sub(piece.first_birth)
                     * member.slots_per_root) as u32,
-                ..turn.spawn_job(span(effect, ring, member, piece), member, ring, parent)
+                ..part.spawn_job(part.span(member, piece), member, ring, parent)
             });
         }
     }
 }
 
-impl Turn<'_> {
+impl Part<'_> {
+    fn span(&self, member: &Member, piece: Piece) -> Span {
+        self.source.ring.span(member, piece, self.instance.first_emitter)
+    }
+
     /// The births at a source's root whose descendants in `member` may move in this round.
     fn moving(&self, source: &Source, member: &Member) -> Range<u64> {
         let held = source.ring.held(self.instance.step, member.horizon);
@@ -325,8 +315,9 @@ impl Turn<'_> {
         SpawnJob {
             span,
             setting: self.setting,
-            parent_emitter: self.effect.first_emitter + parent.emitter as u32,
-            to_departure: ring.to_departure(parent) as u32,
+            parent_emitter: self.instance.first_emitter + parent.emitter as u32,
+            to_departure: ring.to_departure(parent),
+            to_extras: ring.to_extras(parent),
             children_each: member.children_each as u32,
             seed: self.instance.seed_of(member.emitter, 0),
             ..SpawnJob::default()

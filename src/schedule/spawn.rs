@@ -1,10 +1,8 @@
 //! What a host says about an instance of an effect.
 
-use ash::vk;
-use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, Quat};
 
-use crate::{Result, error::require};
+use crate::error::{Result, require};
 
 /// Where an instance is in the world, and which way it faces.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,27 +50,4 @@ pub struct Spawn {
     /// The host will not show it before its clock reads this, so particles that would be gone by
     /// then are never born. It makes a long seek cheap.
     pub unseen_until: f64,
-}
-
-/// A particle of the host's own simulation, as it lies in the buffer of a [`Feed`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub struct FedParticle {
-    /// In the instance's space.
-    pub position: [f32; 3],
-    /// Multiplies the emitter's size.
-    pub size: f32,
-    /// Multiplies the emitter's colour. Linear, with straight alpha.
-    pub color: [f32; 4],
-}
-
-/// An array of [`FedParticle`] on the GPU.
-#[derive(Clone, Copy, Debug)]
-pub struct Feed {
-    /// Made with `TRANSFER_SRC` usage.
-    pub buffer: vk::Buffer,
-    /// The bytes before the first particle.
-    pub offset: u64,
-    /// How many particles there are.
-    pub count: u32,
 }

@@ -1,7 +1,9 @@
 //! When an emitter gives birth. Counts are closed forms of its clock, so they never drift.
 
-use super::STEPS_PER_SECOND;
-use crate::effect::{Burst, Emitter, timing::NUDGE};
+use crate::{
+    effect::{Burst, Emitter, timing::NUDGE},
+    layout::STEPS_PER_SECOND,
+};
 
 /// Births at equal intervals within one step. Times are shares of the step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +25,7 @@ impl Run {
     }
 }
 
-/// The host's say in an emitter's rate. Births so far are `rate · (scale · t + bias)`.
+/// The host's say in an emitter's rate. Births so far are `rate · scale · t + bias`.
 #[derive(Clone, Copy)]
 pub struct Throttle {
     scale: f64,
@@ -43,10 +45,13 @@ impl Timetable<'_> {
         step as f64 / STEPS_PER_SECOND + self.0.prewarm - self.0.delay
     }
 
+    /// The births at its rate up to the end of `step`, with the fraction of the next.
+    fn accrued(self, step: i64, throttle: Throttle) -> f64 {
+        self.0.rate * throttle.scale * self.0.active_by(self.clock(step)) + throttle.bias
+    }
+
     fn rate_births(self, step: i64, throttle: Throttle) -> f64 {
-        let exact =
-            self.0.rate * (throttle.scale * self.0.active_by(self.clock(step)) + throttle.bias);
-        (exact * (1.0 + 1e-14) + NUDGE).floor()
+        (self.accrued(step, throttle) * (1.0 + 1e-14) + NUDGE).floor()
     }
 
     /// All births up to the end of `step`, with the throttle open.
@@ -65,7 +70,7 @@ impl Timetable<'_> {
             let count = (self.rate_births(step, throttle) - before) as u64;
             if count > 0 {
                 let first_time =
-                    share(((before + 1.0) / self.0.rate - throttle.bias) / throttle.scale);
+                    share((before + 1.0 - throttle.bias) / (self.0.rate * throttle.scale));
                 each(Run {
                     count,
                     first_time,
@@ -83,12 +88,11 @@ impl Timetable<'_> {
         }
     }
 
-    /// The throttle that, from the end of `step` on, multiplies the rate by `scale`.
-    pub fn rescale(self, throttle: Throttle, step: i64, scale: f64) -> Throttle {
-        Throttle {
-            scale,
-            bias: throttle.bias + (throttle.scale - scale) * self.0.active_by(self.clock(step)),
-        }
+    /// The throttle that goes on from where `earlier` is at the end of `step`, at `scale` times
+    /// this one's rate.
+    pub fn carry_on(self, earlier: Self, throttle: Throttle, step: i64, scale: f64) -> Throttle {
+        let unbiased = Throttle { scale, bias: 0.0 };
+        Throttle { scale, bias: earlier.accrued(step, throttle) - self.accrued(step, unbiased) }
     }
 
     /// A bound on the births in any `steps` steps: the room that a new instance is given.

@@ -1,140 +1,120 @@
-//! One round of the simulation: births and then motion, for each generation in turn.
+//! The particles on the GPU, and the passes that run their programs.
 
-use bytemuck::Pod;
+mod banks;
+mod feed;
+pub mod passes;
+mod states;
+mod tables;
 
+use std::sync::Arc;
+
+use ash::vk::{DescriptorType as Type, Format};
+use glam::DVec3;
+use slotmap::SecondaryMap;
+
+pub use self::feed::{FedParticle, Feed};
+use self::{banks::BankScratch, passes::Passes, states::StatePool, tables::TableBuffer};
 use crate::{
-    Result,
-    catalog::Catalog,
-    gpu::{Binding, Buffer, Hazard, Jobs, Recorder, Shader, Variant},
-    kernels::sort::scan,
+    error::Result,
+    gpu::{Binding, Buffer, Device, Hazard, Pool, Recorder, Slot},
     layout::glsl::*,
-    schedule::{BankJobs, BankScratch, Simulation, Steps},
+    schedule::{InstanceId, Schedule},
 };
 
-/// The most that a step among colliders loops, in steps without them.
-const COLLIDING_STEP: u32 = 8;
-
-/// Runs the round that the simulation has just planned. The GPU counts its own births in `ledger`.
-pub fn round(
-    recorder: &mut Recorder,
-    catalog: &Catalog,
-    simulation: &mut Simulation,
-    ledger: &Buffer,
-    has_scene: bool,
-) -> Result<()> {
-    let needs = catalog.effects.values().flat_map(|effect| &effect.motion_features);
-    let features = needs.fold(0, |all, one| all | one) & if has_scene { !0 } else { !SCENE_DEPTH };
-    let stage = catalog.effects.values().fold(0, |all, effect| all | effect.lineage.stage);
-    let chunks = simulation.chunks();
-    let Simulation { round, bank_scratch, .. } = simulation;
-
-    let own = [(BIND_BIRTHS, Binding::Buffer(ledger))];
-    let plain = Pass { variant: Variant { chunks, ..Variant::default() }, steps: 1, own: &own };
-    let full = Pass {
-        variant: Variant { features, stage, ..plain.variant },
-        steps: if stage & REBOUNDING != 0 { COLLIDING_STEP } else { 1 },
-        ..plain
-    };
-    let replay = full.in_stage(stage & REBOUNDING | REPLAYING);
-    let steps = round.steps;
-    let step = |recorder: &mut Recorder, jobs: &mut Steps| {
-        let fly = Pass { steps, ..plain.in_stage(stage & BANKED) };
-        fly.run(recorder, "simulate", Shader::Simulate, &mut jobs.fly)?;
-        let simulate = Pass { steps: steps * full.steps, ..full };
-        simulate.run(recorder, "simulate", Shader::Simulate, &mut jobs.simulate)
-    };
-
-    plain.run(recorder, "emit", Shader::Emit, &mut round.emit)?;
-    step(recorder, &mut round.elders)?;
-    round.generations.iter_mut().try_for_each(|jobs| {
-        plain.run(recorder, "spawn", Shader::Spawn, &mut jobs.spawn)?;
-        replay.run(recorder, "spawn", Shader::Spawn, &mut jobs.replay)?;
-        place_births(bank_scratch, recorder, &mut jobs.banks, plain, replay)?;
-        step(recorder, &mut jobs.steps)
-    })
+pub struct Simulation {
+    pub schedule: Schedule,
+    /// The GPU's count of the births that only it knows of, in this update.
+    pub ledger: Buffer,
+    feeds: SecondaryMap<InstanceId, Feed>,
+    states: Pool,
+    emitters: TableBuffer,
+    rows: TableBuffer,
+    banks: BankScratch,
 }
 
-/// Takes the step that the last update left to a view, if no view took it.
-pub fn catch_up(
-    recorder: &mut Recorder,
-    simulation: &mut Simulation,
-    ledger: &Buffer,
-) -> Result<()> {
-    let variant = Variant { chunks: simulation.chunks(), ..Variant::default() };
-    let pass = Pass { variant, steps: 1, own: &[(BIND_BIRTHS, Binding::Buffer(ledger))] };
-    pass.run(recorder, "simulate", Shader::Simulate, &mut simulation.round.coasting)?;
-    simulation.end_coasting();
-    // The update is about to move these states, or to replace the tables that the step read.
-    recorder.barrier(Hazard::BetweenPasses);
-    Ok(())
-}
-
-/// Places one generation's births in their banks.
-fn place_births(
-    scratch: &mut BankScratch,
-    recorder: &mut Recorder,
-    jobs: &mut BankJobs,
-    plain: Pass,
-    replay: Pass,
-) -> Result<()> {
-    if jobs.census.is_empty() {
-        return Ok(());
-    }
-    let blocks = scratch.prepare(recorder, jobs)?;
-    let own = &[
-        plain.own[0],
-        (BIND_COUNTS, Binding::StorageTexels(&scratch.counts)),
-        (BIND_BITMAPS, Binding::Buffer(&scratch.bitmaps)),
-        (BIND_GATES, Binding::Buffer(&scratch.gates)),
+impl Simulation {
+    /// Its bindings of descriptor set 0.
+    pub const SLOTS: [Slot; 4] = [
+        (BIND_EMITTERS, Type::STORAGE_BUFFER, 1),
+        (BIND_TABLES, Type::UNIFORM_TEXEL_BUFFER, 1),
+        (BIND_STATES, Type::STORAGE_BUFFER, MAX_CHUNKS),
+        (BIND_STATE_TEXELS, Type::UNIFORM_TEXEL_BUFFER, MAX_CHUNKS),
     ];
-    let (plain, replay) = (Pass { own, ..plain }, Pass { own, ..replay });
-    // A word holds 32 slots.
-    Pass { steps: 32, ..plain }.run(recorder, "spawn", Shader::Census, &mut jobs.census)?;
-    recorder.pass("spawn", None, |recorder| {
-        // It sums the counts that the census wrote.
-        recorder.barrier(Hazard::BetweenPasses);
-        scan(recorder, &scratch.counts, 1, blocks)
-    })?;
-    plain.run(recorder, "spawn", Shader::Admit, &mut jobs.admit)?;
-    plain.run(recorder, "emit", Shader::EmitBanked, &mut jobs.emit)?;
-    replay.run(recorder, "spawn", Shader::SpawnBanked, &mut jobs.spawn)
-}
 
-#[derive(Clone, Copy)]
-struct Pass<'a> {
-    variant: Variant,
-    /// The most that any of its items takes.
-    steps: u32,
-    /// Its bindings, besides the jobs.
-    own: &'a [(u32, Binding<'a>)],
-}
-
-impl Pass<'_> {
-    const MOST_BINDINGS: usize = 5;
-
-    fn in_stage(self, stage: u32) -> Self {
-        Self { variant: Variant { stage, ..self.variant }, ..self }
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        Ok(Self {
+            schedule: Schedule::new(Pool::limit(device), device.tuning.group_size),
+            ledger: Buffer::on_device(device, "motes births", 0, Format::UNDEFINED)?,
+            feeds: SecondaryMap::new(),
+            states: Pool::new(device, StatePool::NAME)?,
+            emitters: TableBuffer::new(device, "motes emitters", Format::UNDEFINED)?,
+            rows: TableBuffer::new(device, "motes tables", Format::R32G32B32A32_UINT)?,
+            banks: BankScratch::new(device)?,
+        })
     }
 
-    fn run(
-        self,
-        recorder: &mut Recorder,
-        name: &'static str,
-        shader: Shader,
-        jobs: &mut Jobs<impl Pod>,
-    ) -> Result<()> {
-        if jobs.is_empty() {
-            return Ok(());
+    pub fn bindings(&self) -> [(u32, Binding<'_>); Self::SLOTS.len()] {
+        [
+            (BIND_EMITTERS, Binding::Buffer(&self.emitters.buffer)),
+            (BIND_TABLES, Binding::Texels(&self.rows.buffer)),
+            (BIND_STATES, Binding::Pool(&self.states)),
+            (BIND_STATE_TEXELS, Binding::PoolTexels(&self.states)),
+        ]
+    }
+
+    pub fn chunks(&self) -> u32 {
+        self.states.chunks.len() as u32
+    }
+
+    pub fn set_feed(&mut self, id: InstanceId, feed: Option<Feed>) -> Result<()> {
+        self.feeds.remove(id);
+        self.schedule.set_feed(id, feed.map(|feed| feed.count))?;
+        self.feeds.extend(feed.map(|feed| (id, feed)));
+        Ok(())
+    }
+
+    /// Moves every clock on, and brings the GPU's tables, slots and fed particles up to date.
+    pub fn upload(&mut self, recorder: &mut Recorder, seconds: f64) -> Result<()> {
+        let schedule = &mut self.schedule;
+        schedule.begin_update(seconds);
+        recorder.zero(&self.ledger);
+        self.emitters.upload(recorder, &mut schedule.tables.emitters)?;
+        self.rows.upload(recorder, &mut schedule.tables.rows)?;
+        StatePool { pool: &mut self.states, recorder }.fit(schedule)?;
+
+        self.feeds.retain(|id, _| schedule.instances.contains_key(id));
+        for (id, &Feed { buffer, offset, count }) in &self.feeds {
+            let first = schedule.instances[id].feed_slots.start;
+            self.states.copy_in(recorder, buffer, offset, first, count.into());
         }
-        recorder.pass(name, None, |recorder| {
-            // Each of these reads or replaces what the one before it wrote.
-            recorder.barrier(Hazard::BetweenPasses);
-            let jobs = jobs.upload(recorder, self.steps)?;
-            let mut bindings = [jobs.binding; Self::MOST_BINDINGS];
-            let bindings = &mut bindings[..=self.own.len()];
-            bindings[1..].copy_from_slice(self.own);
-            jobs.run(recorder.compute(shader, self.variant, bindings)?);
-            Ok(())
-        })
+        Ok(())
+    }
+
+    /// Plans the next round, and returns whether there is one. `eye` is that of the lent depth.
+    pub fn plan_round(&mut self, recorder: &mut Recorder, eye: DVec3) -> bool {
+        self.schedule.next_round(&mut StatePool { pool: &mut self.states, recorder }, eye)
+    }
+
+    /// Runs the round that has just been planned.
+    pub fn run_round(&mut self, recorder: &mut Recorder, has_scene: bool) -> Result<()> {
+        let passes = Passes { chunks: self.chunks(), has_scene };
+        passes.round(recorder, &mut self.schedule.round, &self.ledger, &mut self.banks)
+    }
+
+    /// Takes the step that the last update left to a view, which no view took.
+    pub fn catch_up(&mut self, recorder: &mut Recorder) -> Result<()> {
+        let passes = Passes { chunks: self.chunks(), has_scene: false };
+        passes.coast(recorder, &mut self.schedule.round.coasting)?;
+        self.schedule.end_coasting();
+        // The update is about to move these states, or to replace the tables that the step read.
+        recorder.barrier(Hazard::BetweenPasses);
+        Ok(())
+    }
+
+    /// Starts every instance again, after a frame that will never run.
+    pub fn forget_frame(&mut self) {
+        self.schedule.end_coasting();
+        self.schedule.instances.values_mut().for_each(|instance| instance.restart());
+        (self.emitters.is_current, self.rows.is_current) = (false, false);
     }
 }

@@ -42,6 +42,12 @@ pub struct Module {
     compiled: Arc<Compiled>,
 }
 
+impl PartialEq for Module {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
 impl Module {
     fn new(compiled: Arc<Compiled>) -> Self {
         let bit = |hook: &Hook| match hook {

@@ -4,10 +4,10 @@ mod frame;
 
 pub use self::frame::{DepthBuffer, Drawing, Frame};
 use crate::{
-    api::{EffectId, InstanceId, Motes},
+    api::Motes,
     effect::Effect,
     error::{Error, Result},
-    schedule::Spawn,
+    schedule::{EffectId, InstanceId, Spawn},
 };
 
 /// An effect's instances, their seeds and their clock, and the frame that draws them.

@@ -16,6 +16,7 @@ use crate::{
     Result, Tuning,
     gpu::{Buffer, Device, Frame, Hazard, Pipelines, Recorder},
     headless::{Gpu, GpuOptions, Submitter},
+    render::Scene,
 };
 
 /// Runs kernels on a validated device, and waits for them.
@@ -37,7 +38,8 @@ impl Bench {
             let device = unsafe { Device::new(&gpu.host(1), Some(tuning)) }.unwrap();
             Self {
                 frame: Frame::new(&device, 0).unwrap(),
-                pipelines: Pipelines::new(&device, vk::PipelineCache::null()).unwrap(),
+                pipelines: Pipelines::new(&device, vk::PipelineCache::null(), &Scene::slots())
+                    .unwrap(),
                 submitter: Submitter::new(&gpu, &device).unwrap(),
                 device,
             }

@@ -3,12 +3,9 @@ use glam::{IVec2, Vec4, ivec2};
 
 use super::{Bench, Dice};
 use crate::{
-    Calibration,
-    catalog::Catalog,
-    gpu::{Binding, Hazard, Shader, Variant},
+    gpu::{Binding, Hazard, Recipe, shader},
     layout::{self, Control, glsl::*},
-    schedule::Simulation,
-    world::World,
+    render::Scene,
 };
 
 const CORNER: IVec2 = ivec2(5, 3);
@@ -49,13 +46,7 @@ fn points_share_their_light_among_four_pixels_and_none_is_lost_to_overflow() {
         let [light, carry] =
             [2, 1].map(|copies| bench.buffer(Format::R32G32_UINT, &vec![0_u64; copies * COPY]));
         let control = bench.buffer(Format::UNDEFINED, &[Control::default()]);
-        let mut world = World {
-            catalog: Catalog::new(&bench.device).unwrap(),
-            simulation: Simulation::new(&bench.device).unwrap(),
-            calibration: Calibration::default(),
-            learns: false,
-            fixtures: None,
-        };
+        let mut scene = Scene::new(&bench.device).unwrap();
         let view = layout::View {
             bounds: Vec4::from((CORNER.as_vec2(), (CORNER + SIZE).as_vec2())),
             stride: SIZE.x as u32,
@@ -64,8 +55,8 @@ fn points_share_their_light_among_four_pixels_and_none_is_lost_to_overflow() {
         };
         let groups = 3001_u32.div_ceil(bench.device.tuning.group_size);
         bench.run(|recorder| {
-            world.upload(recorder, 0.0)?;
-            world.set_scene(recorder, &view, None)?;
+            scene.upload(recorder, 0.0)?;
+            scene.bind(recorder, &view, None)?;
             recorder.barrier(Hazard::BetweenPasses);
             let bindings = [
                 pairs.bindings(0)[0],
@@ -75,7 +66,7 @@ fn points_share_their_light_among_four_pixels_and_none_is_lost_to_overflow() {
                 (BIND_CARRY, Binding::Buffer(&carry)),
             ];
             recorder
-                .compute(Shader::TestSplat, Variant::default(), &bindings)?
+                .bind(&Recipe::compute(shader!("test_splat.comp")), &bindings)?
                 .push(&3001)
                 .dispatch([groups, 1]);
             Ok(())

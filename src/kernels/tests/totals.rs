@@ -2,7 +2,7 @@ use ash::vk::Format;
 
 use super::{Bench, Dice};
 use crate::{
-    gpu::{Binding, Hazard, Shader, Variant},
+    gpu::{Binding, Hazard, Recipe, shader},
     layout::glsl::*,
 };
 
@@ -21,9 +21,11 @@ fn totals_are_exact_counts_large_sums_and_maxima() {
             bench.run(|recorder| {
                 let [from, to] = pairs.bindings(0);
                 let bindings = [from, to, (BIND_TOTALS, Binding::Buffer(&totals))];
-                for (stage, groups) in [(COUNTING, groups), (WRITING, 1)] {
-                    let kernel =
-                        recorder.compute(Shader::TestTotals, Variant::stage(stage), &bindings)?;
+                for (phase, groups) in [(COUNTING, groups), (WRITING, 1)] {
+                    let kernel = recorder.bind(
+                        &Recipe::compute(shader!("test_totals.comp")).with(ID_PHASE, phase),
+                        &bindings,
+                    )?;
                     kernel.push(&count).dispatch([groups, 1]);
                     recorder.barrier(Hazard::BetweenPasses);
                 }

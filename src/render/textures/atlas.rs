@@ -14,8 +14,8 @@ use crate::{
         packing::{Limit, Packer, Placement, area},
         sheet::{Sheet, Stored, TEXEL_BYTES, Texel, atlas_address},
     },
-    gpu::{Binding, Device, Hazard, Image, Recorder, Sampler, is_worth_shrinking},
-    layout::glsl::ATLAS_ROW_BITS,
+    gpu::{Binding, Device, Hazard, Image, Recorder, Sampler},
+    layout::{glsl::ATLAS_ROW_BITS, is_worth_shrinking},
 };
 
 struct Place {

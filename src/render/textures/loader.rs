@@ -58,7 +58,6 @@ pub struct TextureLoader {
 
 impl TextureLoader {
     /// Every bit of `FEATURES` that a texture can need on this device.
-    #[allow(dead_code, reason = "for a pipeline that serves every effect")]
     pub fn all_features(&self) -> u32 {
         COLOR_TEXTURES | if self.device.tuning.samples_textures { SAMPLED_TEXTURES } else { 0 }
     }

@@ -10,7 +10,7 @@ use ash::vk::{self, DescriptorType as Type};
 use glam::UVec4;
 use slotmap::SlotMap;
 
-pub use self::loader::{EffectTextures, TextureLoader};
+pub use self::loader::{EffectTextures, Sampling, TextureLoader};
 use self::{atlas::Atlas, texel_buffer::TexelBuffer};
 use crate::{
     Error, Result,
@@ -19,8 +19,8 @@ use crate::{
         sheet::{Sheet, Storage, Texel},
     },
     effect::{TextureUse, limits},
-    gpu::{Binding, Buffer, Device, Recorder, is_worth_shrinking},
-    layout::glsl::*,
+    gpu::{Binding, Buffer, Device, Recorder},
+    layout::{glsl::*, is_worth_shrinking},
 };
 
 const _: () = assert!(limits::FRAMES == 1 << CELL_BITS);
@@ -35,6 +35,8 @@ slotmap::new_key_type! {
 pub enum Pace {
     /// In the next upload, whatever their size.
     AtOnce,
+    /// Over as many uploads as they need.
+    Spread,
 }
 
 struct Added {

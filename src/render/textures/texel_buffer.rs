@@ -7,7 +7,8 @@ use ash::vk;
 use crate::{
     Error, Result,
     compile::texture::sheet::{Sheet, Stored, TEXEL_BYTES, Texel},
-    gpu::{Arena, Buffer, Device, Hazard, Move, Recorder},
+    gpu::{Buffer, Device, Hazard, Recorder},
+    layout::{Arena, Move},
 };
 
 pub struct TexelBuffer {

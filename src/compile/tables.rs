@@ -1,18 +1,25 @@
 //! Encodes effects as the shaders read them: a struct for each emitter, and rows for all else.
 
+use std::sync::Arc;
+
 use glam::{Quat, UVec4, Vec2, Vec3, Vec4};
 
+use super::{code::Module, curve::Course};
 use crate::{
-    compile::curve::Course,
-    effect::{Blend, Collider, Emitter, Force, Range, Shape, Trigger},
-    layout::{self, glsl::*},
-    schedule::STEPS_PER_SECOND,
+    effect::{Collider, Effect, Emitter, Force, Range, Shape, Trigger, billboard::shortest_arc},
+    layout::{self, STEPS_PER_SECOND, glsl::*, lifetime_in_steps},
 };
 
+/// They count rows from their own first, which holds the first parameter.
 pub struct Tables {
     pub emitters: Vec<layout::Emitter>,
     pub rows: Vec<UVec4>,
+    /// Whether they leave out the curves and points that no parameter changes.
+    is_instances: bool,
 }
+
+/// In place of the row of a list that was left out.
+const SHARED: u32 = u32::MAX;
 
 fn bits(row: Vec4) -> UVec4 {
     bytemuck::cast(row)
@@ -27,8 +34,56 @@ fn flag(is_set: bool, bit: u32) -> u32 {
 }
 
 impl Tables {
-    pub fn new() -> Self {
-        Self { emitters: Vec::new(), rows: Vec::new() }
+    pub fn of_effect(effect: &Effect, modules: &[Option<Arc<Module>>]) -> Self {
+        Self::encode(effect, modules, 1.0, false)
+    }
+
+    /// `effect` has the instance's values, and its emitters have been scaled.
+    pub fn of_instance(effect: &Effect, modules: &[Option<Arc<Module>>], scale: f32) -> Self {
+        Self::encode(effect, modules, scale, true)
+    }
+
+    fn encode(
+        effect: &Effect,
+        modules: &[Option<Arc<Module>>],
+        scale: f32,
+        is_instances: bool,
+    ) -> Self {
+        let row = |numbers: &[f32]| {
+            UVec4::from_array([0, 1, 2, 3].map(|i| numbers.get(i).map_or(0, |it| it.to_bits())))
+        };
+        let rows = effect.parameters.values().map(|value| row(value.numbers())).collect();
+        let mut tables = Self { emitters: Vec::new(), rows, is_instances };
+        for (emitter, module) in effect.emitters.iter().zip(modules) {
+            let code = module.as_ref().map_or(0, |module| module.id);
+            let encoded = layout::Emitter { code, scale, ..tables.add_emitter(emitter) };
+            tables.emitters.push(encoded);
+        }
+        tables
+    }
+
+    /// An emitter, once the rows start at `first_row`. Lists that were left out are those of `shared`.
+    pub fn placed(
+        &self,
+        index: usize,
+        first_row: u32,
+        shared: &layout::Emitter,
+    ) -> layout::Emitter {
+        let own = self.emitters[index];
+        let list = |[first, count]: [u32; 2]| [first + first_row, count];
+        let curve = |own, shared| match own {
+            SHARED => shared,
+            _ => own + ((first_row / CURVE_ALIGNMENT) << CURVE_GRID_BITS),
+        };
+        layout::Emitter {
+            points: if own.points[0] == SHARED { shared.points } else { list(own.points) },
+            forces: list(own.forces),
+            colliders: list(own.colliders),
+            parameters: first_row,
+            color_curve: curve(own.color_curve, shared.color_curve),
+            size_curve: curve(own.size_curve, shared.size_curve),
+            ..own
+        }
     }
 
     /// Adds rows, and returns the first one's index and how many items of `each` rows they make.
@@ -38,15 +93,19 @@ impl Tables {
         [first, (self.rows.len() as u32 - first) / each]
     }
 
-    /// Adds a curve, and returns the word by which shaders find it.
-    fn curve(&mut self, course: &Course) -> u32 {
-        let (intervals, rows) = course.encode();
+    /// Adds the curve that follows from `keys`, and returns the word by which shaders find it.
+    fn curve(&mut self, emitter: &Emitter, keys: &[&str], course: fn(&Emitter) -> Course) -> u32 {
+        if self.is_instances && !keys.iter().any(|key| emitter.is_bound(key)) {
+            return SHARED;
+        }
+        let (intervals, rows) = course(emitter).encode();
         self.rows.resize(self.rows.len().next_multiple_of(CURVE_ALIGNMENT as usize), UVec4::ZERO);
         let [first, _] = self.list(rows.into_iter().map(bits), 1);
         (first / CURVE_ALIGNMENT) << CURVE_GRID_BITS | intervals
     }
 
-    pub fn add_emitter(&mut self, emitter: &Emitter, tint: Vec4, first_cell: u32) {
+    /// Adds its lists.
+    fn add_emitter(&mut self, emitter: &Emitter) -> layout::Emitter {
         let (shape, shape_size, points): (_, _, &[Vec3]) = match &emitter.shape {
             Shape::Point => (SHAPE_POINT, Vec3::ZERO, &[]),
             &Shape::Ball { radius } => (SHAPE_BALL, Vec3::splat(radius), &[]),
@@ -68,13 +127,10 @@ impl Tables {
         let flipbook = &emitter.flipbook;
         let steps = STEPS_PER_SECOND as f32;
 
-        let encoded = layout::Emitter {
-            color_min: emitter.color.min * tint,
-            color_max: emitter.color.max * tint,
-            shape_turn: Quat::from_mat3(&crate::shortest_arc(
-                Vec3::Y,
-                emitter.direction.normalize(),
-            )),
+        layout::Emitter {
+            color_min: emitter.color.min,
+            color_max: emitter.color.max,
+            shape_rotation: Quat::from_mat3(&shortest_arc(Vec3::Y, emitter.direction.normalize())),
             shape_size,
             shape,
             // Jobs place an ordinary emitter, in double precision.
@@ -83,11 +139,8 @@ impl Tables {
             } else {
                 Vec3::ZERO
             },
-            flags: flag(emitter.blend == Blend::Add, ADDITIVE)
-                | flag(emitter.die_on_collision, FRAGILE)
-                | flag(flipbook.random_start, RANDOM_START)
-                | flag(flipbook.blend, BLEND_FRAMES)
-                | flag(flipbook.impostor, IMPOSTOR),
+            flags: flag(emitter.die_on_collision, FRAGILE)
+                | flag(flipbook.random_start, RANDOM_START),
             velocity_min: emitter.velocity.min,
             stretch: emitter.stretch,
             velocity_max: emitter.velocity.max,
@@ -96,7 +149,7 @@ impl Tables {
             cap: emitter.cap.unwrap_or(0.0),
             wind: emitter.wind,
             frame_rate: flipbook.fps.unwrap_or(-1.0),
-            lifetime: ends(emitter.lifetime).map(crate::schedule::lifetime_in_steps),
+            lifetime: ends(emitter.lifetime).map(lifetime_in_steps),
             speed: ends(emitter.speed),
             outward_speed: ends(emitter.outward_speed),
             inherit_velocity: ends(emitter.inherit_velocity),
@@ -109,26 +162,33 @@ impl Tables {
             size_min: emitter.size.min,
             size_max: emitter.size.max,
             pivot: emitter.pivot,
-            points: self.list(points.iter().map(|point| bits(point.extend(0.0))), 1),
+            points: if self.is_instances && shape == SHAPE_POINTS {
+                [SHARED, 0]
+            } else {
+                self.list(points.iter().map(|point| bits(point.extend(0.0))), 1)
+            },
             forces: self.list(emitter.forces.iter().flat_map(force_rows), 3),
             colliders: self.list(emitter.colliders.iter().flat_map(collider_rows), 2),
-            cells: [first_cell, emitter.frame_count()],
+            frames: emitter.frame_count(),
             columns: emitter.grid().x,
-            color_curve: self.curve(&Course::of_color(emitter)),
-            size_curve: self.curve(&Course::of_size(emitter)),
+            color_curve: self.curve(
+                emitter,
+                &["color_over_life", "alpha_over_life"],
+                Course::of_color,
+            ),
+            size_curve: self.curve(emitter, &["size_over_life"], Course::of_size),
             trigger: match emitter.spawn_on {
                 Some(Trigger::Collision(_)) => ON_COLLISION,
                 Some(Trigger::Path(_)) => ON_PATH,
                 Some(Trigger::Death(_)) | None => ON_DEATH,
             },
-            births_per_event: emitter.burst.max(1),
             births_per_step: emitter.rate as f32 / steps,
-        };
-        self.emitters.push(encoded);
+            ..layout::Emitter::default()
+        }
     }
 }
 
-/// See `shaders/include/forces.glsl`. The first word is the feature that the force needs.
+/// See `shaders/simulate/forces.glsl`. The first word is the bit of `PHYSICS` that the force needs.
 pub fn force_rows(force: &Force) -> [UVec4; 3] {
     match *force {
         Force::CurlNoise { strength, scale, frequency } => {
@@ -152,33 +212,13 @@ pub fn force_rows(force: &Force) -> [UVec4; 3] {
     }
 }
 
-/// See `shaders/include/colliders.glsl`. The fourth word is the feature that the collider needs.
+/// See `shaders/simulate/colliders.glsl`. The fourth word is the bit of `PHYSICS` that the collider needs.
 pub fn collider_rows(collider: &Collider) -> [UVec4; 2] {
     let (kind, position, own) = match *collider {
         Collider::Plane { position, normal } => (PLANES, position, normal.normalize()),
         Collider::Sphere { position, radius } => (SPHERES, position, Vec3::splat(radius)),
         Collider::Box { position, size } => (BOXES, position, 0.5 * size),
-        Collider::Depth { thickness } => (SCENE_DEPTH, Vec3::ZERO, Vec3::splat(thickness)),
+        Collider::Depth { thickness } => (DEPTH_COLLIDERS, Vec3::ZERO, Vec3::splat(thickness)),
     };
     [bits(position.extend(0.0)).with_w(kind), bits(own.extend(0.0))]
-}
-
-/// The features that simulating `emitter` needs.
-pub fn motion_features(emitter: &Emitter) -> u32 {
-    let forces = emitter.forces.iter().map(|force| force_rows(force)[0].x);
-    let colliders = emitter.colliders.iter().map(|collider| collider_rows(collider)[0].w);
-    forces.chain(colliders).fold(0, |all, one| all | one)
-}
-
-/// The features that drawing `emitter` needs, whatever its billboard mode and texture.
-pub fn look_features(emitter: &Emitter) -> u32 {
-    let level = Range::from(0.0);
-    let courses = [Course::of_color(emitter), Course::of_size(emitter)];
-    let flipbook = &emitter.flipbook;
-    flag(emitter.roll != level || emitter.spin != level, ROLL | SLANTED)
-        | flag(!emitter.size_over_life.keys.is_empty(), SIZE_CURVES)
-        | flag(courses.iter().any(|course| course.grid().is_none()), SEARCHED_CURVES)
-        | flag(emitter.frame_count() > 1, if flipbook.impostor { IMPOSTORS } else { FLIPBOOKS })
-        | flag(flipbook.blend, FRAME_BLENDING)
-        | flag(emitter.soft > 0.0, SOFT)
 }

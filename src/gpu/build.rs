@@ -1,11 +1,9 @@
-//! From SPIR-V to pipelines. The caller destroys what it is given.
-
-use std::io::Cursor;
+//! From SPIR-V to pipelines, which the caller destroys.
 
 use ash::vk;
 
-use super::Device;
-use crate::{Result, Target};
+use super::{Device, Shader, Target};
+use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Blending {
@@ -47,12 +45,37 @@ impl<'a> Specialisation<'a> {
     }
 }
 
+/// A pipeline does not need it once it has been built.
+pub struct ShaderModule<'a> {
+    raw: vk::ShaderModule,
+    stage: vk::ShaderStageFlags,
+    device: &'a Device,
+}
+
+impl ShaderModule<'_> {
+    pub fn stage(&self) -> vk::PipelineShaderStageCreateInfo<'_> {
+        vk::PipelineShaderStageCreateInfo::default()
+            .stage(self.stage)
+            .module(self.raw)
+            .name(c"main")
+    }
+}
+
+impl Drop for ShaderModule<'_> {
+    fn drop(&mut self) {
+        // SAFETY: no pipeline is being built from it.
+        unsafe { self.device.raw.destroy_shader_module(self.raw, None) };
+    }
+}
+
 impl Device {
-    pub fn shader_module(&self, spirv: &[u8]) -> Result<vk::ShaderModule> {
-        let code = ash::util::read_spv(&mut Cursor::new(spirv)).expect("build.rs wrote SPIR-V");
-        let info = vk::ShaderModuleCreateInfo::default().code(&code);
+    /// `words` are the shader's own, perhaps with other code linked to them.
+    pub fn shader_module(&self, shader: Shader, words: &[u32]) -> Result<ShaderModule<'_>> {
+        let info = vk::ShaderModuleCreateInfo::default().code(words);
         // SAFETY: the code is shaderc's, and only modules whose capabilities are enabled are asked for.
-        Ok(unsafe { self.raw.create_shader_module(&info, None)? })
+        let raw = unsafe { self.raw.create_shader_module(&info, None)? };
+        self.name(raw, shader.file);
+        Ok(ShaderModule { raw, stage: shader.stage(), device: self })
     }
 
     pub fn compute_pipeline(

@@ -1,0 +1,138 @@
+//! Makes effects ready on any thread, so that adding one costs a frame next to nothing.
+
+use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
+
+use crate::{
+    compile::{Compiled, Look, code::Module, pixel_hooks},
+    effect::{Effect, TextureUse},
+    error::Result,
+    gpu::{Device, Pipelines, Target, lock},
+    render::{
+        self, Layers, Offer, Setup,
+        textures::{EffectTextures, Sampling, TextureLoader},
+    },
+    schedule::Script,
+    simulate,
+};
+
+/// Makes effects ready for the [`Motes`](super::Motes) that it came from, on any thread.
+#[derive(Clone)]
+pub struct Loader(pub(super) Arc<Shared>);
+
+pub(super) struct Shared {
+    pub device: Arc<Device>,
+    pub pipelines: Pipelines,
+    textures: TextureLoader,
+    /// Of each view.
+    pub setups: Mutex<Vec<Setup>>,
+    /// Every effect that has been loaded and is still held somewhere, oldest first.
+    effects: Mutex<Vec<(Weak<Offer>, Layers)>>,
+    /// Held for reading while a pipeline is built, so that its render pass stays meanwhile.
+    pub building: RwLock<()>,
+}
+
+/// An effect that a [`Loader`] has made ready, with its textures and its pipelines.
+pub struct ReadyEffect {
+    pub(super) script: Arc<Script>,
+    pub(super) offer: Arc<Offer>,
+    pub(super) textures: EffectTextures,
+    pub(super) samplings: Vec<Sampling>,
+    pub(super) layers: Layers,
+    pub(super) loader: Loader,
+}
+
+impl Loader {
+    pub(super) fn new(device: &Arc<Device>, pipelines: Pipelines, textures: TextureLoader) -> Self {
+        let (setups, effects, building) = Default::default();
+        Self(Arc::new(Shared {
+            device: device.clone(),
+            pipelines,
+            textures,
+            setups,
+            effects,
+            building,
+        }))
+    }
+
+    /// Validates an effect, prepares its textures, and builds every pipeline that it can need in the
+    /// views that there are now. Its [scenery](crate::Emitter::scenery) is left out.
+    pub fn load(&self, effect: &Effect) -> Result<ReadyEffect> {
+        self.load_with_scenery(&effect.without_scenery())
+    }
+
+    /// The same with its scenery, as the tools show it.
+    pub fn load_with_scenery(&self, effect: &Effect) -> Result<ReadyEffect> {
+        let ready = self.load_without_pipelines(effect)?;
+        self.build(&ready.offer, ready.layers)?;
+        Ok(ready)
+    }
+
+    /// Builds the pipelines that any effect lacks: after a view has been added, its options have
+    /// changed, or an effect has come by [`Motes::add_effect`](super::Motes::add_effect).
+    pub fn warm_up(&self) -> Result<()> {
+        self.effects().iter().try_for_each(|(offer, layers)| self.build(offer, *layers))
+    }
+
+    pub(super) fn load_without_pipelines(&self, effect: &Effect) -> Result<ReadyEffect> {
+        effect.validate()?;
+        let textures = self.0.textures.load(effect)?;
+        let samplings =
+            (0..effect.emitters.len()).map(|i| textures.sampling(TextureUse::Emitter(i)));
+        let samplings = Vec::from_iter(samplings.flatten());
+        let compiled = Compiled::new(effect, |i| Look::from_bits_retain(samplings[i].features))?;
+        let (compiled, layers) = (Arc::new(compiled), Layers::of(effect, &textures));
+        let script = Arc::new(Script::plain(compiled.clone()));
+
+        // Under one lock, so that of any two effects the later knows the earlier's hooks.
+        let mut effects = lock(&self.0.effects);
+        effects.retain(|(offer, _)| offer.strong_count() > 0);
+        let others = Vec::from_iter(effects.iter().filter_map(|(offer, _)| offer.upgrade()));
+        let hooks = others.iter().flat_map(|it| &*it.compiled.pixel_hooks);
+        let known_hooks = pixel_hooks(hooks.chain(&*compiled.pixel_hooks));
+        let storage = Look::from_bits_retain(self.0.textures.all_features());
+        let offer = Arc::new(Offer { compiled, known_hooks, textures: storage });
+        effects.push((Arc::downgrade(&offer), layers));
+        Ok(ReadyEffect { script, offer, textures, samplings, layers, loader: self.clone() })
+    }
+
+    fn effects(&self) -> Vec<(Arc<Offer>, Layers)> {
+        let effects = lock(&self.0.effects);
+        effects.iter().filter_map(|(offer, layers)| Some((offer.upgrade()?, *layers))).collect()
+    }
+
+    fn build(&self, offer: &Offer, layers: Layers) -> Result<()> {
+        let Shared { device, pipelines, setups, building, .. } = &*self.0;
+        for recipe in simulate::passes::recipes(device, &offer.compiled, 1) {
+            pipelines.find_or_build(&recipe)?;
+        }
+        let wanted = lock(setups).clone();
+        for setup in wanted {
+            let layers = [layers.background, layers.foreground].into_iter().flatten();
+            let layers = layers.map(|layer| layer.recipe(setup.target));
+            for recipe in render::recipes(device, setup, offer).into_iter().chain(layers) {
+                let _building = building.read().unwrap_or_else(PoisonError::into_inner);
+                if lock(setups).contains(&setup) {
+                    pipelines.find_or_build(&recipe)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives up the pipelines of a target that no view has any more. It waits for any that is being built.
+    pub(super) fn retire_target(&self, target: &Target) -> impl Send + use<> {
+        let _none_building = self.0.building.write().unwrap_or_else(PoisonError::into_inner);
+        self.0.pipelines.retire_target(target)
+    }
+
+    /// Gives up the pipelines with code that no effect has any more.
+    pub(super) fn retire_code(&self) -> impl Send + use<> {
+        let effects = lock(&self.0.effects);
+        let offers = Vec::from_iter(effects.iter().filter_map(|(offer, _)| offer.upgrade()));
+        let modules = offers
+            .iter()
+            .flat_map(|it| it.compiled.modules.iter().flatten().chain(&*it.known_hooks));
+        let held = Vec::from_iter(modules.map(|module: &Arc<Module>| module.id));
+        self.0.pipelines.retire_code(|id| !held.contains(&id))
+    }
+}

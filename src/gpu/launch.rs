@@ -1,0 +1,33 @@
+//! One dispatch over a list of jobs.
+
+use bytemuck::Pod;
+
+use super::{Binding, Bindings, Recipe, Recorder};
+use crate::{
+    error::Result,
+    layout::{JobList, Jobs, glsl::BIND_JOBS},
+};
+
+impl Recorder<'_> {
+    /// Runs a pipeline over every item of `jobs`, which are not none. Each takes up to `steps` steps.
+    pub fn launch(
+        &mut self,
+        recipe: &Recipe,
+        bindings: &Bindings,
+        jobs: &mut Jobs<impl Pod>,
+        steps: u32,
+    ) -> Result<()> {
+        /// With all its forces and colliders, a thread then stays within lavapipe's limit on loops.
+        const MAX_THREAD_STEPS: u32 = 512;
+        let tuning = &self.device.tuning;
+        let most = tuning.max_thread_items.min(MAX_THREAD_STEPS / steps.max(1));
+        let thread_items = (jobs.items() / u64::from(tuning.threads)).clamp(1, most.into()) as u32;
+        let group_items = thread_items * tuning.group_size;
+        // Workgroups past the last find no items.
+        let groups = self.device.rows_of(jobs.share_out(group_items));
+        let list = JobList { job_count: jobs.len() as u32, group_items };
+        let jobs = (BIND_JOBS, Binding::Range(self.frame.upload(bytemuck::cast_slice(jobs))?));
+        self.bind_all(recipe, &[&[jobs], bindings])?.push(&list).dispatch(groups);
+        Ok(())
+    }
+}

@@ -1,0 +1,139 @@
+//! The pipelines that shade several materials at once, as one depth order demands.
+//!
+//! Each effect offers a few mixes, whose pipelines can be built when it is loaded: some that serve
+//! only its own materials, and some that serve any. A frame takes the cheapest offer that serves all
+//! that is playing. So no combination of effects needs a pipeline that none of them brought.
+
+use std::sync::Arc;
+
+use super::{Basis, route::Setup};
+use crate::{
+    compile::{Compiled, Look, Material, PixelHooks, code::Module},
+    layout::glsl::{CROSS_CAP, FULL_ELEMENTS, FULL_STAMPS, LONG_STAMPS},
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
+pub struct Mix {
+    /// All that its shaders can do.
+    pub all: Look,
+    /// What the tiles do at full speed. A stamp that needs more is rare. See `patch.glsl`.
+    pub common: Look,
+    /// Those in which the vertex shader may have to orient a quad.
+    pub modes: u32,
+}
+
+/// An effect, with what lets its pipelines serve others too.
+pub struct Offer {
+    pub compiled: Arc<Compiled>,
+    /// Its own, and those of every effect that was loaded before it and was still there.
+    pub known_hooks: PixelHooks,
+    /// All the ways in which a texture can be stored on the device.
+    pub textures: Look,
+}
+
+/// What is playing in a batch, and roughly how many pixels each look covers.
+#[derive(Default)]
+pub struct Demand {
+    looks: Vec<(Look, f64)>,
+    modes: u32,
+    hooks: Vec<u32>,
+}
+
+/// What a material asks of a mix.
+pub fn shading_of(setup: &Setup, material: &Material) -> (Look, u32) {
+    let look = setup.look_of(material);
+    match setup.options.basis {
+        Basis::Compute => (look & Look::SHADING, 0),
+        Basis::Vertex => (look & (Look::SHADING | Look::ROLL), setup.modes_of(material)),
+    }
+}
+
+impl Mix {
+    /// The elements in which a common stamp is stored. See `stamp.glsl`.
+    pub fn stamp_elements(self) -> u32 {
+        match self.common.bits() {
+            bits if bits & FULL_STAMPS != 0 => FULL_ELEMENTS,
+            bits if bits & LONG_STAMPS != 0 => 2,
+            _ => 1,
+        }
+    }
+
+    /// Only the order of mixes matters, so a pixel is taken to cost one for each feature. A rare
+    /// stamp holds up the common ones beside it, as they do it.
+    fn cost(self, look: Look) -> f64 {
+        let [common, all] =
+            [self.common, self.all].map(|it| 1 + (it - Look::OCCLUDING).bits().count_ones());
+        f64::from(if self.common.contains(look) { common } else { 2 * (common + all) })
+    }
+}
+
+impl Offer {
+    /// For its cut-outs, or for all that it blends.
+    pub fn mixes(&self, setup: &Setup, cutouts: bool) -> impl Iterator<Item = (Mix, &PixelHooks)> {
+        let materials = self.compiled.materials.iter();
+        let own = materials.filter(|it| it.look.contains(Look::CUTOUT) == cutouts);
+        let own = own.map(|it| shading_of(setup, it)).reduce(|a, b| (a.0 | b.0, a.1 | b.1));
+        let by_vertex = setup.options.basis == Basis::Vertex;
+        own.into_iter().flat_map(move |(look, modes)| {
+            let mut any = look
+                | self.textures
+                | Look::TILTED
+                | Look::SLANTED
+                | Look::FRAME_BLENDING
+                | Look::SOFT;
+            any.set(Look::OCCLUDING, !cutouts);
+            any.set(Look::ROLL, by_vertex);
+            let any_mode = if by_vertex { (2 << CROSS_CAP) - 1 } else { 0 };
+            let [own_hooks, known_hooks] = [&self.compiled.pixel_hooks, &self.known_hooks];
+            let wide_hooks = if look.contains(Look::SHADE_HOOK) { known_hooks } else { own_hooks };
+            [(look, modes, own_hooks), (any, any_mode, wide_hooks)].into_iter().flat_map(
+                move |(all, modes, hooks)| {
+                    [look, all & Look::OCCLUDING].map(|common| (Mix { all, common, modes }, hooks))
+                },
+            )
+        })
+    }
+}
+
+impl Demand {
+    pub fn clear(&mut self) {
+        self.looks.clear();
+        self.hooks.clear();
+        self.modes = 0;
+    }
+
+    pub fn add(&mut self, setup: &Setup, material: &Material, module: Option<&Module>, area: f64) {
+        let (look, modes) = shading_of(setup, material);
+        self.modes |= modes;
+        match self.looks.iter_mut().find(|(known, _)| *known == look) {
+            Some((_, sum)) => *sum += area,
+            None => self.looks.push((look, area)),
+        }
+        let hook = module.map(|module| module.id).filter(|_| look.contains(Look::SHADE_HOOK));
+        self.hooks.extend(hook.filter(|id| !self.hooks.contains(id)));
+    }
+
+    /// All that any of it needs.
+    pub fn look(&self) -> Look {
+        self.looks.iter().map(|&(look, _)| look).collect()
+    }
+
+    /// The best of `offers`. The effect that was loaded last among those that play always has one.
+    pub fn choose<'a>(
+        &self,
+        offers: impl Iterator<Item = (Mix, &'a PixelHooks)>,
+    ) -> Option<(Mix, &'a PixelHooks)> {
+        let look = self.look();
+        let serves = |(mix, hooks): &(Mix, &PixelHooks)| {
+            let is_linked = |id: &u32| hooks.binary_search_by_key(id, |module| module.id).is_ok();
+            mix.all.contains(look)
+                && self.modes & !mix.modes == 0
+                && self.hooks.iter().all(is_linked)
+        };
+        let rank = |(mix, hooks): &(Mix, &PixelHooks)| {
+            let cost: f64 = self.looks.iter().map(|&(look, area)| area * mix.cost(look)).sum();
+            (cost.to_bits(), mix.all.bits().count_ones(), hooks.len())
+        };
+        offers.filter(serves).min_by_key(rank)
+    }
+}

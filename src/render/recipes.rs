@@ -1,0 +1,62 @@
+//! Every pipeline that drawing an effect in a view can call for, whatever else plays beside it.
+
+use super::{
+    Raster, composite,
+    mix::Offer,
+    quads,
+    route::{Route, Setup, Takes},
+    tiles,
+};
+use crate::{
+    compile::{Look, Material},
+    gpu::{Device, Recipe},
+    kernels::{bin, sort},
+    layout::glsl::{COUNTING, ID_RESUMES, MARKING},
+};
+
+/// Many come more than once.
+pub fn recipes<'a>(device: &Device, setup: Setup, effect: &'a Offer) -> Vec<Recipe<'a>> {
+    let materials = effect.compiled.materials.iter();
+    let (cutouts, blended): (Vec<_>, Vec<_>) =
+        materials.partition(|it| it.look.contains(Look::CUTOUT));
+    let mut recipes: Vec<Recipe<'a>> = Vec::new();
+
+    let mut add_quads = |route: Route, materials: &[&'a Material], are_cutouts| {
+        recipes.push(quads::planning(&route));
+        recipes.extend(materials.iter().map(|material| quads::orienting(&route, material)));
+        for (mix, hooks) in effect.mixes(&setup, are_cutouts) {
+            let (polygons, triangles) = quads::drawing(&route, mix, hooks);
+            recipes.extend([polygons].into_iter().chain(triangles));
+        }
+    };
+    add_quads(Route::cutouts(setup), &cutouts, true);
+    // Additive particles are sorted only beside some that blend by alpha.
+    let orders = [Takes::SORTED, Takes::SORTED.when(effect.compiled.occludes())];
+    let depths = [Takes::SCENE_DEPTH, Takes::empty()];
+    for takes in depths.into_iter().flat_map(|depth| orders.map(|order| order | depth)) {
+        add_quads(Route::quads(setup, takes), &blended, false);
+    }
+    recipes.extend(sort::recipes(device));
+    if setup.raster() == Raster::Quads {
+        return recipes;
+    }
+
+    recipes.extend(bin::recipes().chain([tiles::wiping()]));
+    // A target with a depth attachment takes the compute rasteriser only with that depth lent.
+    let depths = [Takes::SCENE_DEPTH, Takes::SCENE_DEPTH.when(setup.target.has_depth())];
+    let ways = [Takes::SORTED, Takes::SPLATTING | orders[0], Takes::SPLATTING | orders[1]];
+    for takes in depths.into_iter().flat_map(|depth| ways.map(|way| way | depth)) {
+        let route = Route::compute(setup, takes);
+        if route.takes.contains(Takes::SPLATTING | Takes::HALF_RESOLUTION) {
+            continue;
+        }
+        recipes.extend([COUNTING, MARKING].map(|phase| tiles::planning(&route, phase)));
+        recipes.extend(blended.iter().map(|material| tiles::stamping(device, &route, material)));
+        for (mix, hooks) in effect.mixes(&setup, false) {
+            let walk = tiles::walking(device, &route, mix, hooks);
+            recipes.extend([walk, walk.with(ID_RESUMES, route.takes(Takes::SORTED))]);
+        }
+        recipes.extend(composite::recipes(route).map(|(_, recipe)| recipe));
+    }
+    recipes
+}

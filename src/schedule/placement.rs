@@ -1,0 +1,126 @@
+//! Where an instance is and has just been, and so how its slots lie in the world.
+
+use glam::{DVec3, Quat};
+
+use super::{
+    Transform,
+    path::{Path, Travel},
+};
+use crate::{
+    effect::{Emitter, Space},
+    layout::{Displacement, Setting},
+};
+
+pub struct Placement {
+    /// Where the host has put it.
+    pub transform: Transform,
+    /// An earlier transform and its moment, from which the host's motion is inferred.
+    earlier: (Transform, f64),
+    /// The transform at the start and the end of the last step.
+    stepped: [Transform; 2],
+}
+
+/// How a family's slots lie in the world.
+pub struct Frame {
+    pub origin: DVec3,
+    pub world_rotation: Quat,
+}
+
+/// That of a body that goes from one transform to another, in a space whose origin is `origin`.
+fn displacement([from, to]: [Transform; 2], origin: DVec3) -> Displacement {
+    if from == to {
+        return Displacement::default();
+    }
+    let rotation = (to.rotation.as_dquat() * from.rotation.as_dquat().conjugate()).normalize();
+    let shift = (to.position - origin) - rotation * (from.position - origin);
+    Displacement { rotation: rotation.as_quat(), shift: shift.as_vec3(), padding: [0] }
+}
+
+fn frame(transform: Transform, ancestor: &Emitter, anchor: DVec3, moment: f64) -> Frame {
+    match ancestor.space {
+        Space::World => Frame { origin: anchor, world_rotation: Quat::IDENTITY },
+        Space::Local => Frame {
+            origin: transform.apply(Path::at(ancestor, moment).position(moment)),
+            world_rotation: transform.rotation,
+        },
+    }
+}
+
+impl Placement {
+    /// As if it had been there all along. Moments are in steps.
+    pub fn at_rest(transform: Transform, now: f64) -> Self {
+        Self { transform, earlier: (transform, now), stepped: [transform; 2] }
+    }
+
+    /// Measures the host's motion from here on.
+    pub fn mark(&mut self, now: f64) {
+        self.earlier = (self.transform, now);
+    }
+
+    /// The host's motion in this update.
+    pub fn travel(&self, now: f64) -> Travel {
+        Travel::between(self.earlier, (self.transform, now))
+    }
+
+    /// Whether any step to come in this update may move it.
+    pub fn is_moving(&self) -> bool {
+        [self.earlier.0, self.stepped[1]] != [self.transform; 2]
+    }
+
+    pub fn step_to(&mut self, step: i64, now: f64) {
+        self.stepped = [self.stepped[1], self.travel(now).at(step as f64)];
+    }
+
+    /// Where an emitter is at the end of the last step, which is `step`.
+    pub fn place_of(&self, emitter: &Emitter, step: i64) -> DVec3 {
+        self.stepped[1].apply(Path::at(emitter, step as f64).position(step as f64))
+    }
+
+    /// A family's frame at the `moment` that is shown.
+    pub fn shown_frame(&self, ancestor: &Emitter, anchor: DVec3, moment: f64) -> Frame {
+        frame(self.transform, ancestor, anchor, moment)
+    }
+
+    /// A family's setting in the `steps` steps up to `last`. `eye` is that of the lent depth.
+    pub fn setting(
+        &self,
+        ancestor: &Emitter,
+        anchor: DVec3,
+        last: i64,
+        steps: i64,
+        eye: DVec3,
+    ) -> Setting {
+        let (step, transform) = (last as f64, self.stepped[1]);
+        let frame = frame(transform, ancestor, anchor, step);
+        let setting = Setting {
+            world_rotation: frame.world_rotation,
+            steps: steps as u32,
+            from_eye: (frame.origin - eye).as_vec3(),
+            clock: (last - steps) as u32,
+            ..Setting::default()
+        };
+        if ancestor.space == Space::World {
+            return Setting {
+                effect_rotation: transform.rotation,
+                solids: displacement(self.stepped, anchor),
+                effect_origin: (transform.position - anchor).as_vec3(),
+                ..setting
+            };
+        }
+        // A cycle's restart is a jump, which takes the particles along and sweeps nothing.
+        let path = Path::at(ancestor, step);
+        let places = [step - 1.0, step].map(|moment| path.position(moment));
+        // Where the slots see a point of the world, which is near so that little is rounded.
+        let scene = [0, 1].map(|end| {
+            let rotation = self.stepped[end].rotation.conjugate();
+            let offset = frame.origin - self.stepped[end].position;
+            Transform { position: rotation.as_dquat() * offset - places[end], rotation }
+        });
+        Setting {
+            solids: displacement(places.map(|place| (-place).into()), DVec3::ZERO),
+            scene: displacement(scene, DVec3::ZERO),
+            effect_origin: -places[1].as_vec3(),
+            ..setting
+        }
+    }
+}

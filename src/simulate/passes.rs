@@ -1,0 +1,159 @@
+//! One round of the simulation: births and then motion, for each generation in turn.
+
+use bytemuck::Pod;
+
+use super::banks::BankScratch;
+use crate::{
+    compile::{Compiled, Physics, Program, is_at_hits},
+    error::Result,
+    gpu::{Binding, Bindings, Buffer, Device, Hazard, Recipe, Recorder, Shader, shader},
+    kernels::sort::{scan, scanning},
+    layout::{Jobs, JobsBy, StepJob, glsl::*},
+    schedule::{BankJobs, Round},
+};
+
+const EMIT: Shader = shader!("emit.comp");
+const SPAWN: Shader = shader!("spawn.comp");
+const SIMULATE: Shader = shader!("simulate.comp");
+const CENSUS: Shader = shader!("census.comp");
+const ADMIT: Shader = shader!("admit.comp");
+const EMIT_BANKED: Shader = shader!("emit_banked.comp");
+const SPAWN_BANKED: Shader = shader!("spawn_banked.comp");
+
+/// What their pipelines depend on, besides the programs.
+#[derive(Clone, Copy)]
+pub struct Passes {
+    pub chunks: u32,
+    /// Whether the host has lent its depth.
+    pub has_scene: bool,
+}
+
+/// Of every pipeline that an effect's simulation can use.
+pub fn recipes<'a>(device: &Device, effect: &'a Compiled, chunks: u32) -> Vec<Recipe<'a>> {
+    let mut recipes = Vec::new();
+    for passes in [false, true].map(|has_scene| Passes { chunks, has_scene }) {
+        recipes.push(passes.plain(EMIT));
+        for (emitter, programs) in effect.effect.emitters.iter().zip(&effect.programs) {
+            recipes.push(passes.running(SIMULATE, &programs.step));
+            if programs.step.physics.contains(Physics::BANKED) {
+                recipes.extend([CENSUS, ADMIT, EMIT_BANKED].map(|shader| passes.plain(shader)));
+                recipes.push(scanning(device));
+            }
+            if emitter.spawn_on.is_some() {
+                let is_banked = is_at_hits(emitter) && programs.spawn.rebounds();
+                recipes.push(
+                    passes.running(if is_banked { SPAWN_BANKED } else { SPAWN }, &programs.spawn),
+                );
+            }
+        }
+    }
+    recipes
+}
+
+impl Passes {
+    fn plain(self, shader: Shader) -> Recipe<'static> {
+        Recipe::compute(shader).with(ID_CHUNKS, self.chunks)
+    }
+
+    fn running(self, shader: Shader, program: &Program) -> Recipe<'_> {
+        let absent = if self.has_scene { Physics::empty() } else { Physics::DEPTH_COLLIDERS };
+        let physics = program.physics - absent;
+        self.plain(shader).with(ID_PHYSICS, physics.bits()).linking(program.code.as_slice())
+    }
+
+    /// The GPU counts its own births in `ledger`.
+    pub(super) fn round(
+        self,
+        recorder: &mut Recorder,
+        round: &mut Round,
+        ledger: &Buffer,
+        banks: &mut BankScratch,
+    ) -> Result<()> {
+        let own = &[(BIND_BIRTHS, Binding::Buffer(ledger))];
+        self.run(recorder, "emit", EMIT, own, &mut round.emit, 1)?;
+        self.run_each(recorder, "simulate", SIMULATE, own, &mut round.elders, round.steps)?;
+        round.generations.iter_mut().try_for_each(|jobs| {
+            self.run_each(recorder, "spawn", SPAWN, own, &mut jobs.spawn, 1)?;
+            self.place_births(recorder, &mut jobs.banks, ledger, banks)?;
+            self.run_each(recorder, "simulate", SIMULATE, own, &mut jobs.steps, round.steps)
+        })
+    }
+
+    /// One step of particles that feel no force and hit nothing.
+    pub(super) fn coast(self, recorder: &mut Recorder, jobs: &mut Jobs<StepJob>) -> Result<()> {
+        self.run(recorder, "simulate", SIMULATE, &[], jobs, 1)
+    }
+
+    /// Places one generation's births in their banks.
+    fn place_births(
+        self,
+        recorder: &mut Recorder,
+        jobs: &mut BankJobs,
+        ledger: &Buffer,
+        scratch: &mut BankScratch,
+    ) -> Result<()> {
+        if jobs.census.is_empty() {
+            return Ok(());
+        }
+        let blocks = scratch.prepare(recorder, jobs)?;
+        let own = &[
+            (BIND_BIRTHS, Binding::Buffer(ledger)),
+            (BIND_COUNTS, Binding::StorageTexels(&scratch.counts)),
+            (BIND_BITMAPS, Binding::Buffer(&scratch.bitmaps)),
+            (BIND_GATES, Binding::Buffer(&scratch.gates)),
+        ];
+        // A word holds 32 slots.
+        self.run(recorder, "spawn", CENSUS, own, &mut jobs.census, 32)?;
+        pass(recorder, "spawn", |recorder| scan(recorder, &scratch.counts, 1, blocks))?;
+        self.run(recorder, "spawn", ADMIT, own, &mut jobs.admit, 1)?;
+        self.run(recorder, "emit", EMIT_BANKED, own, &mut jobs.emit, 1)?;
+        self.run_each(recorder, "spawn", SPAWN_BANKED, own, &mut jobs.spawn, 1)
+    }
+
+    /// A pass whose shader is the same for every program. Each item takes up to `steps` steps.
+    fn run(
+        self,
+        recorder: &mut Recorder,
+        name: &'static str,
+        shader: Shader,
+        own: &Bindings,
+        jobs: &mut Jobs<impl Pod>,
+        steps: u32,
+    ) -> Result<()> {
+        if jobs.is_empty() {
+            return Ok(());
+        }
+        pass(recorder, name, |recorder| recorder.launch(&self.plain(shader), own, jobs, steps))
+    }
+
+    /// A pass with a dispatch for each program.
+    fn run_each(
+        self,
+        recorder: &mut Recorder,
+        name: &'static str,
+        shader: Shader,
+        own: &Bindings,
+        jobs: &mut JobsBy<Program, impl Pod + Default>,
+        steps: u32,
+    ) -> Result<()> {
+        /// The most that a step loops among colliders, or is let loop in users' code, in plain steps.
+        const LONG_STEP: u32 = 8;
+        jobs.iter_mut().try_for_each(|(program, jobs)| {
+            let each = if program.rebounds() || program.code.is_some() { LONG_STEP } else { 1 };
+            let recipe = self.running(shader, program);
+            pass(recorder, name, |recorder| recorder.launch(&recipe, own, jobs, steps * each))
+        })
+    }
+}
+
+fn pass(
+    recorder: &mut Recorder,
+    name: &'static str,
+    body: impl FnOnce(&mut Recorder) -> Result<()>,
+) -> Result<()> {
+    recorder.pass(name, |recorder| {
+        // Each reads or replaces what the one before it wrote.
+        recorder.barrier(Hazard::BetweenPasses);
+        body(recorder)
+    })
+}
