@@ -14,6 +14,7 @@
 //! | `images` | yes | Textures from image files, and saving pictures |
 //! | `schema` | yes | A JSON Schema for effect files |
 //! | `cli`, `viewer` | yes | The `motes` command, and its window. A library user turns these off |
+//! | `user-code` | no | Compiles effects' own GLSL with shaderc. Without it, they must be baked |
 //! | `compile-shaders` | no | Compiles the GLSL with shaderc, in place of the SPIR-V in the crate |
 //!
 #![doc = include_str!("../docs/embedding.md")]

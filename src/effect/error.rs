@@ -100,6 +100,8 @@ struct InCode {
     /// The file, its text, and the bytes of that which are wrong.
     place: Option<(PathBuf, String, Range<usize>)>,
     files: Vec<PathBuf>,
+    /// The parameter that code cannot have.
+    parameter: Option<String>,
 }
 
 impl Fault {
@@ -124,7 +126,18 @@ impl Fault {
         self
     }
 
+    /// Places it at a parameter that code cannot have.
+    pub fn of_parameter(mut self, name: &str) -> Self {
+        self.code.get_or_insert_default().parameter = Some(name.into());
+        self.under("parameters")
+    }
+
+    pub fn parameter(&self) -> Option<&str> {
+        self.code.as_ref()?.parameter.as_deref()
+    }
+
     /// Notes the files of code that led to it.
+    #[cfg(feature = "user-code")]
     pub fn after_reading(mut self, files: Vec<PathBuf>) -> Self {
         self.code.get_or_insert_default().files = files;
         self

@@ -31,7 +31,7 @@ use serde::Deserialize;
 
 pub(crate) use appearance::HARD;
 pub use appearance::{Blend, Flipbook};
-pub use code::Code;
+pub use code::{Baked, Code};
 pub use emitter::{Burst, Emitter, Motion, Space, Trigger};
 pub use error::{EffectError, Warning};
 pub use names::UnknownName;

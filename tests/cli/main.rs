@@ -4,6 +4,7 @@ mod animation;
 mod bench;
 mod capture;
 mod claims;
+mod code;
 mod commands;
 mod compare;
 mod count;

@@ -54,8 +54,24 @@ impl New {
     pub fn run(self) -> Result<()> {
         let source = Effect::builtin_source(&self.effect)?;
         let path = self.out.unwrap_or_else(|| format!("{}.toml", self.effect).into());
-        Output::create_new(&path)?.finish(|file| Ok(file.write_all(source.as_bytes())?))?;
-        remark(format_args!("Wrote {}.", path.display()));
+        let mut files = vec![(Output::create_new(&path)?, path.clone(), source.as_bytes())];
+        let mut others = Effect::builtin_files(&self.effect, &path)?;
+        // What exists by now is a stream, and nothing can lie beside that.
+        if path.exists() && !others.is_empty() {
+            remark("The effect's code is left out: name a file with --out to get that too.");
+            others.clear();
+        }
+        // Copies of an effect in one folder share its code.
+        others.retain(|(other, bytes)| !std::fs::read(other).is_ok_and(|old| old == *bytes));
+        for (other, bytes) in others {
+            let name = other.display();
+            ensure!(!other.exists(), "{name} exists already: name another folder with --out");
+            files.push((Output::create_new(&other)?, other, bytes));
+        }
+        for (output, path, bytes) in files {
+            output.finish(|file| Ok(file.write_all(bytes)?))?;
+            remark(format_args!("Wrote {}.", path.display()));
+        }
         Ok(())
     }
 }

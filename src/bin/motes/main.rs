@@ -5,6 +5,7 @@
 mod bench;
 mod capture;
 mod compare;
+mod compile;
 mod devices;
 mod effects;
 mod output;
@@ -38,6 +39,8 @@ enum Command {
     Capture(capture::Args),
     /// Validate effect files, with no GPU
     Check(effects::Check),
+    /// Bake effects with their code, for a game that ships with no GLSL compiler
+    Compile(compile::Args),
     /// Name the built-in effects
     List,
     /// Write a built-in effect to a file, as a starting point
@@ -60,6 +63,7 @@ impl Command {
             Self::View(args) => args.run(),
             Self::Capture(args) => args.run(),
             Self::Check(args) => args.run(),
+            Self::Compile(args) => args.run(),
             Self::List => effects::list(),
             Self::New(args) => args.run(),
             Self::Schema => effects::schema(),

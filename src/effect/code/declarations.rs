@@ -1,9 +1,11 @@
 //! The names that an effect file gives to its code: parameters and attributes.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
-use super::limits;
-use crate::effect::{Effect, error::Fault};
+use super::{Hook, limits};
+use crate::effect::{Emitter, Value, error::Fault, parameter};
 
 /// The fields that `Particle` and `Pixel` have in `shaders/code/prelude.glsl`.
 const FIELDS: [&str; 7] = ["position", "velocity", "age", "lifetime", "seed", "dies", "uv"];
@@ -13,76 +15,108 @@ const FIELDS: [&str; 7] = ["position", "velocity", "age", "lifetime", "seed", "d
 pub(crate) struct Declarations {
     /// Each name with how many floats it has, in the order of their rows.
     pub(super) parameters: Vec<(String, usize)>,
-    /// Each name with the bits of its default, in the order in which they are stored.
-    pub(super) attributes: Vec<(String, Vec<u32>)>,
+    /// Each name with what its floats start as, in the order in which they are stored.
+    pub(super) attributes: Vec<(String, Vec<Initial>)>,
+}
+
+/// What one float of an attribute is at birth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) enum Initial {
+    Bits(u32),
+    /// Its key names a parameter, which an instance can change.
+    Parameter {
+        row: usize,
+        part: usize,
+    },
 }
 
 impl Declarations {
-    /// Those of an emitter, if it has code.
-    pub(super) fn of(effect: &Effect, index: usize) -> Result<Option<Self>, Fault> {
-        let emitter = &effect.emitters[index];
-        let in_attributes = |fault: Fault| fault.under("attributes").under_item("emitter", index);
-        if emitter.code.is_none() {
-            let fault = Fault::new("only code can use `attributes`, and this emitter has none");
-            let fault = in_attributes(fault.help("name a GLSL file in `code`, or remove them"));
-            return if emitter.attributes.is_empty() { Ok(None) } else { Err(fault) };
-        }
-        let bits = |numbers: &[f32]| numbers.iter().map(|number| number.to_bits()).collect();
-        let (parameters, attributes) = (effect.parameters.iter(), emitter.attributes.iter());
-        let all = Self {
-            parameters: parameters.map(|(name, v)| (name.clone(), v.numbers().len())).collect(),
-            attributes: attributes.map(|(name, v)| (name.clone(), bits(v.numbers()))).collect(),
+    pub(super) fn new(
+        parameters: &BTreeMap<String, Value>,
+        emitter: &Emitter,
+    ) -> Result<Self, Fault> {
+        let parameter = |(name, value): (&String, &Value)| {
+            check_name(name).map_err(|why| misnamed_parameter(name, why))?;
+            Ok((name.clone(), value.numbers().len()))
         };
-        for (name, _) in &all.parameters {
-            check_name("a parameter", name).map_err(|fault| fault.under("parameters"))?;
+        let attribute = |(name, value): (&String, &Value)| {
+            check_attribute(name, value)?;
+            Ok((name.clone(), initial(name, value, parameters, emitter)))
+        };
+        let all = Self {
+            parameters: parameters.iter().map(parameter).collect::<Result<_, Fault>>()?,
+            attributes: emitter.attributes.iter().map(attribute).collect::<Result<_, Fault>>()?,
+        };
+        let (floats, most) = (all.attribute_floats(), limits::ATTRIBUTE_FLOATS);
+        if floats > most {
+            let message = format!("these attributes take {floats} floats, and the limit is {most}");
+            let remedy = "what never changes needs none: get it from `random(p.seed, n)` each time";
+            return Err(Fault::new(message).help(remedy).under("attributes"));
         }
-        all.check_attributes().map_err(in_attributes)?;
-        Ok(Some(all))
+        Ok(all)
     }
 
     pub fn attribute_floats(&self) -> usize {
         self.attributes.iter().map(|(_, default)| default.len()).sum()
     }
+}
 
-    fn check_attributes(&self) -> Result<(), Fault> {
-        for (name, default) in &self.attributes {
-            check_name("an attribute", name)?;
-            if FIELDS.contains(&name.as_str()) {
-                return Err(misnamed(
-                    "an attribute",
-                    name,
-                    "code has a field of that name already",
-                ));
-            }
-            if !default.iter().all(|&bits| f32::from_bits(bits).is_finite()) {
-                return Err(Fault::new(format!("the attribute `{name}` must be finite")));
-            }
-        }
-        let (floats, most) = (self.attribute_floats(), limits::ATTRIBUTE_FLOATS);
-        if floats > most {
-            let message = format!("these attributes take {floats} floats, and the limit is {most}");
-            let remedy = "what never changes needs none: get it from `random(p.seed, n)` each time";
-            return Err(Fault::new(message).help(remedy));
-        }
-        Ok(())
+fn initial(
+    name: &str,
+    value: &Value,
+    parameters: &BTreeMap<String, Value>,
+    emitter: &Emitter,
+) -> Vec<Initial> {
+    let row_for = |key: String| {
+        let binding = emitter.bindings.iter().rfind(|binding| binding.key() == key)?;
+        parameters.keys().position(|name| name == binding.parameter())
+    };
+    let whole = row_for(format!("attributes.{name}"));
+    let float = |(part, number): (usize, &f32)| match (
+        row_for(format!("attributes.{name}[{part}]")),
+        whole,
+    ) {
+        (Some(row), _) => Initial::Parameter { row, part: 0 },
+        (None, Some(row)) => Initial::Parameter { row, part },
+        (None, None) => Initial::Bits(number.to_bits()),
+    };
+    value.numbers().iter().enumerate().map(float).collect()
+}
+
+fn check_attribute(name: &str, value: &Value) -> Result<(), Fault> {
+    check_name(name).map_err(|why| misnamed_attribute(name, why))?;
+    if FIELDS.contains(&name) {
+        return Err(misnamed_attribute(name, "`Particle` or `Pixel` has that field already"));
     }
+    if !value.numbers().iter().all(|number| number.is_finite()) {
+        return Err(Fault::new(format!("`{name}` must be finite, not {value}")).under("attributes"));
+    }
+    Ok(())
 }
 
 /// What can be told without a compiler. That finds the keywords.
-fn check_name(kind: &str, name: &str) -> Result<(), Fault> {
-    let is_identifier = name.starts_with(|first: char| !first.is_ascii_digit())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    if !is_identifier {
-        let why = "a name in GLSL has only letters, digits and `_`, and starts with no digit";
-        return Err(misnamed(kind, name, why));
+fn check_name(name: &str) -> Result<(), &'static str> {
+    if !parameter::is_word(name) {
+        return Err("a name starts with a letter, and goes on with letters, digits and `_`");
     }
-    match ["gl_", "GL_", "motes_", "MOTES_"].into_iter().find(|start| name.starts_with(start)) {
-        Some(start) => Err(misnamed(kind, name, &format!("names in `{start}` are reserved"))),
-        None => Ok(()),
+    if ["gl_", "GL_", "motes_", "MOTES_"].iter().any(|start| name.starts_with(start)) {
+        return Err("names that start with `gl_` or `motes_` are reserved");
     }
+    if name == "main" || Hook::ALL.map(Hook::name).contains(&name) {
+        return Err("a function has that name");
+    }
+    Ok(())
 }
 
-pub(super) fn misnamed(kind: &str, name: &str, why: &str) -> Fault {
+pub(super) fn misnamed_parameter(name: &str, why: &str) -> Fault {
+    misnamed("a parameter", name, why).of_parameter(name)
+}
+
+pub(super) fn misnamed_attribute(name: &str, why: &str) -> Fault {
+    misnamed("an attribute", name, why).under("attributes")
+}
+
+fn misnamed(kind: &str, name: &str, why: &str) -> Fault {
     let message = format!("code cannot have {kind} called `{}`: {why}", name.escape_debug());
     Fault::new(message).help("rename it")
 }

@@ -6,3 +6,5 @@ pub const ATTRIBUTE_FLOATS: usize = 6;
 pub const CODE_BYTES: usize = 256 << 10;
 /// Files that include each other in a chain, below the file of code.
 pub const INCLUDE_DEPTH: usize = 16;
+/// Bytes in a bake.
+pub const BAKE_BYTES: usize = 64 << 20;

@@ -1,14 +1,19 @@
 //! An emitter's own GLSL: reading it, compiling it, and baking it for builds with no compiler.
 
+mod bake;
 #[cfg(feature = "user-code")]
 mod compiler;
 mod declarations;
 mod interface;
 pub(super) mod limits;
 mod source;
+mod supply;
+#[cfg(test)]
+mod tests;
+mod tokens;
 
 use std::{
-    collections::{BTreeSet, HashMap},
+    collections::{BTreeSet, HashMap, hash_map::Entry},
     fmt,
     path::{Path, PathBuf},
     sync::Arc,
@@ -18,8 +23,14 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 #[cfg(feature = "user-code")]
 use self::compiler::compile;
-use self::declarations::Declarations;
-use super::{Effect, EffectError, error::Fault};
+pub use self::supply::Baked;
+pub(super) use self::supply::Supply;
+use self::{declarations::Declarations, source::confine};
+use super::{
+    Effect, EffectError,
+    error::{Fault, Step},
+    texture::parse_path,
+};
 
 /// GLSL hooks that run at a particle's birth, in each step, and when it is drawn.
 #[derive(Clone, Debug)]
@@ -42,6 +53,24 @@ enum Home {
     Text(Arc<str>),
 }
 
+impl Origin {
+    /// The code's file, if it has one.
+    fn path(&self) -> Option<PathBuf> {
+        match &self.home {
+            Home::Folder(folder) => Some(folder.join(confine(&self.name).ok()?)),
+            Home::Text(_) => None,
+        }
+    }
+
+    /// What it is called among the sources of its SPIR-V.
+    fn source_name(&self) -> Result<String, Fault> {
+        match self.home {
+            Home::Folder(_) => confine(&self.name),
+            Home::Text(_) => Ok(self.name.to_string_lossy().into()),
+        }
+    }
+}
+
 impl Code {
     /// The file at `path`. It can include files from its own folder and below.
     pub fn file(path: impl AsRef<Path>) -> Self {
@@ -58,6 +87,13 @@ impl Code {
     fn new(name: &Path, home: Home) -> Self {
         Self { origin: Origin { name: name.into(), home }, compiled: None }
     }
+
+    fn compiled_for(&self, declarations: &Declarations) -> Result<Arc<Compiled>, Fault> {
+        match &self.compiled {
+            Some(compiled) if compiled.declarations == *declarations => Ok(compiled.clone()),
+            _ => compile(&self.origin, declarations).map(Arc::new),
+        }
+    }
 }
 
 impl PartialEq for Code {
@@ -68,8 +104,7 @@ impl PartialEq for Code {
 
 impl<'de> Deserialize<'de> for Code {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        let name = String::deserialize(input)?.replace('\\', "/");
-        Ok(Self::new(Path::new(&name), Home::Folder(PathBuf::new())))
+        Ok(Self::new(&parse_path(&String::deserialize(input)?)?, Home::Folder(PathBuf::new())))
     }
 }
 
@@ -93,6 +128,19 @@ pub(crate) enum Hook {
     Shade,
 }
 
+impl Hook {
+    const ALL: [Self; 4] = [Self::Birth, Self::Step, Self::Draw, Self::Shade];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Birth => "on_birth",
+            Self::Step => "on_step",
+            Self::Draw => "on_draw",
+            Self::Shade => "on_shade",
+        }
+    }
+}
+
 /// Code as SPIR-V, with what that was made from.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Compiled {
@@ -111,8 +159,12 @@ impl fmt::Debug for Compiled {
 
 #[cfg(not(feature = "user-code"))]
 fn compile(origin: &Origin, _: &Declarations) -> Result<Compiled, Fault> {
-    let message = format!("this build of Motes cannot compile {}", origin.name.display());
-    Err(Fault::new(message).help("build it with `--features user-code`"))
+    let (name, remedy) = (
+        origin.name.display(),
+        "ship the bake that `motes compile` makes of the effect file, or build Motes with `--features user-code`",
+    );
+    Err(Fault::new(format!("{name} is not baked, and this build has no GLSL compiler"))
+        .help(remedy))
 }
 
 impl Effect {
@@ -121,11 +173,10 @@ impl Effect {
     /// Where loading has failed, [`EffectError::code_files`] gives those that were reached.
     pub fn code_files(&self) -> Vec<PathBuf> {
         let mut files = BTreeSet::new();
-        for Code { origin, compiled } in self.emitters.iter().flat_map(|emitter| &emitter.code) {
-            if let Home::Folder(folder) = &origin.home {
-                let included = compiled.iter().flat_map(|compiled| &compiled.sources[1..]);
-                files.insert(folder.join(&origin.name));
-                files.extend(included.map(|(name, _)| folder.join(name)));
+        for Code { origin, compiled } in self.codes() {
+            files.extend(origin.path());
+            if let (Home::Folder(folder), Some(compiled)) = (&origin.home, compiled) {
+                files.extend(compiled.sources.iter().map(|(name, _)| folder.join(name)));
             }
         }
         files.into_iter().collect()
@@ -133,57 +184,72 @@ impl Effect {
 
     /// Compiles the emitters' code now, as loading a file does, so that adding the effect need not.
     pub fn compile_code(&mut self) -> Result<(), EffectError> {
-        Ok(self.keep_compiled_code()?)
+        Ok(self.compile_all()?)
     }
 
-    pub(super) fn load_code(&mut self, base_dir: &Path) -> Result<(), Fault> {
-        for code in self.emitters.iter_mut().flat_map(|emitter| &mut emitter.code) {
-            code.origin.home = Home::Folder(base_dir.into());
-        }
-        self.keep_compiled_code()
+    /// Each emitter's code, which is compiled now unless it has been for the same declarations.
+    pub(crate) fn compiled_code(&self) -> Result<PerEmitter, EffectError> {
+        Ok(self.each_code(Code::compiled_for)?)
     }
 
-    fn keep_compiled_code(&mut self) -> Result<(), Fault> {
-        let compiled = self.each_compiled()?;
+    fn codes(&self) -> impl Iterator<Item = &Code> {
+        self.emitters.iter().flat_map(|emitter| &emitter.code)
+    }
+
+    fn compile_all(&mut self) -> Result<(), Fault> {
+        self.each_code(Code::compiled_for).map(|compiled| self.keep(compiled))
+    }
+
+    fn keep(&mut self, compiled: PerEmitter) {
         for (emitter, compiled) in self.emitters.iter_mut().zip(compiled) {
             if let Some(code) = &mut emitter.code {
                 code.compiled = compiled;
             }
         }
-        Ok(())
     }
 
-    /// Each emitter's code, which is compiled now unless it has been for the same declarations.
-    pub(crate) fn compiled_code(&self) -> Result<Vec<Option<Arc<Compiled>>>, EffectError> {
-        Ok(self.each_compiled()?)
+    /// Calls `get` once for all the emitters that have the same code and declarations.
+    fn each_code(
+        &self,
+        get: impl Fn(&Code, &Declarations) -> Result<Arc<Compiled>, Fault>,
+    ) -> Result<PerEmitter, Fault> {
+        let (mut each, mut known) = (vec![None; self.emitters.len()], HashMap::new());
+        for (index, emitter) in self.emitters.iter().enumerate() {
+            let Some(code) = &emitter.code else { continue };
+            let blame = |fault| blame(fault, index);
+            let declarations = Declarations::new(&self.parameters, emitter).map_err(blame)?;
+            let compiled = match known.entry((&code.origin, declarations)) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => {
+                    let compiled = get(code, &entry.key().1).map_err(blame)?;
+                    entry.insert(compiled)
+                }
+            };
+            each[index] = Some(compiled.clone());
+        }
+        Ok(each)
     }
 
-    fn each_compiled(&self) -> Result<Vec<Option<Arc<Compiled>>>, Fault> {
-        let mut done: HashMap<_, Arc<Compiled>> = HashMap::new();
-        let compile_for = |index: usize| {
-            let declarations = Declarations::of(self, index)?;
-            let Some((code, declarations)) = self.emitters[index].code.as_ref().zip(declarations)
-            else {
-                return Ok(None);
-            };
-            let key = (&code.origin, declarations);
-            let kept = code.compiled.as_ref().filter(|kept| kept.declarations == key.1);
-            let compiled = match done.get(&key).or(kept) {
-                Some(compiled) => compiled.clone(),
-                None => Arc::new(compile(key.0, &key.1).map_err(|fault| blame(fault, index))?),
-            };
-            done.insert(key, compiled.clone());
-            Ok(Some(compiled))
-        };
-        (0..self.emitters.len()).map(compile_for).collect()
+    /// A warning for each emitter with attributes that nothing can read.
+    pub(super) fn idle_attributes(&self) -> impl Iterator<Item = Fault> {
+        let emitters = self.emitters.iter().enumerate();
+        emitters.filter(|(_, e)| e.code.is_none() && !e.attributes.is_empty()).map(|(index, _)| {
+            let fault = Fault::new("only code can use `attributes`, and this emitter has none");
+            blame(
+                fault.help("name a GLSL file in `code`, or remove them").under("attributes"),
+                index,
+            )
+        })
     }
 }
+
+type PerEmitter = Vec<Option<Arc<Compiled>>>;
 
 /// Places a fault at an emitter's `code`, unless it is about some other key.
 fn blame(fault: Fault, emitter: usize) -> Fault {
     match fault.path[..] {
         [] => fault.under("code").under_item("emitter", emitter),
-        [super::error::Step::Key("attributes"), ..] => fault.under_item("emitter", emitter),
+        [Step::Key("attributes"), ..] => fault.under_item("emitter", emitter),
         _ => fault,
     }
 }

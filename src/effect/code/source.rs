@@ -12,6 +12,7 @@ use super::{Home, Origin, limits};
 use crate::effect::{error::Fault, identify::identify};
 
 /// The text of one file.
+#[cfg_attr(not(feature = "user-code"), expect(dead_code, reason = "only its hash is needed"))]
 pub(super) struct Source {
     /// Within the effect's folder, with `/` between its parts.
     pub name: String,
@@ -24,11 +25,10 @@ pub(super) struct Source {
 impl Source {
     /// The code's own file.
     pub fn of(origin: &Origin) -> Result<Self, Fault> {
+        let name = origin.source_name()?;
         match &origin.home {
-            Home::Folder(folder) => Self::read(folder, &confine(&origin.name)?),
-            Home::Text(text) => {
-                Self::new(&origin.name.to_string_lossy(), origin.name.clone(), text.as_bytes())
-            }
+            Home::Folder(folder) => Self::read(folder, &name),
+            Home::Text(text) => Self::new(&name, origin.name.clone(), text.as_bytes()),
         }
     }
 
@@ -78,7 +78,7 @@ impl Source {
 
 const STAY_INSIDE: &str = "keep code in the effect's folder or below it, and name it from there";
 
-fn unreadable(path: &Path, cause: &str) -> Fault {
+pub(super) fn unreadable(path: &Path, cause: &str) -> Fault {
     Fault::new(format!("cannot read {}: {cause}", path.display()))
 }
 

@@ -28,6 +28,7 @@ use self::reader::Node;
 pub(super) use self::{keys::home_of, quantity::color};
 use super::{
     Effect, EffectError, Warning,
+    code::Supply,
     error::{Fault, Source, Step},
     identify::identify,
     limits,
@@ -58,15 +59,14 @@ pub(super) mod defaults {
 }
 
 impl Effect {
-    /// Reads and validates an effect file, and the textures that it names.
+    /// Reads and validates an effect file or a [bake](Self::bake), and the files that it names.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, EffectError> {
         Ok(Self::load_with_warnings(path)?.0)
     }
 
     /// Like [`load`](Self::load), and also gives the [`warnings`](Self::warnings) at their lines.
     pub fn load_with_warnings(path: impl AsRef<Path>) -> Result<(Self, Vec<Warning>), EffectError> {
-        let path = path.as_ref();
-        read(&text_of(path)?, path.parent().unwrap_or(path), Some(path))
+        Self::load_either(path.as_ref())
     }
 
     /// Like [`load`](Self::load), from a file's text. Texture paths are relative to `base_dir`.
@@ -78,11 +78,11 @@ impl Effect {
     /// ```
     pub fn from_toml(text: &str, base_dir: impl AsRef<Path>) -> Result<Self, EffectError> {
         check_length(text.len())?;
-        Ok(read(text, base_dir.as_ref(), None)?.0)
+        Ok(read(text, base_dir.as_ref(), None, Supply::SOURCES)?.0)
     }
 }
 
-fn text_of(path: &Path) -> Result<String, Fault> {
+pub(super) fn text_of(path: &Path) -> Result<String, Fault> {
     let unreadable = |cause| Fault::new(format!("cannot read {}: {cause}", path.display()));
     let mut bytes = Vec::new();
     File::open(path)
@@ -116,10 +116,11 @@ fn check_length(bytes: usize) -> Result<(), Fault> {
     Ok(())
 }
 
-fn read(
+pub(super) fn read(
     text: &str,
     base_dir: &Path,
     file: Option<&Path>,
+    supply: Supply,
 ) -> Result<(Effect, Vec<Warning>), EffectError> {
     let text = text.trim_start_matches('\u{feff}');
     let source = Source::new(text, file);
@@ -132,12 +133,17 @@ fn read(
     let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
     let root = Node(&root);
     let locate = |fault: Fault| {
+        if let Some(name) = fault.parameter().map(str::to_owned) {
+            return root.at_parameter(&name, fault);
+        }
         let span = root.locate(&fault.path);
         fault.at(span)
     };
-    let effect = build(root, base_dir).map_err(|fault| report(locate(fault)))?;
+    let mut effect = build(root, base_dir).map_err(|fault| report(locate(fault)))?;
+    let stale_bake = supply.load(&mut effect, base_dir).map_err(|fault| report(locate(fault)))?;
     let unused = effect.unused_parameters().map(|(name, fault)| root.at_parameter(name, fault));
-    let doubts = effect.doubts(|path| root.states(path)).into_iter().chain(unused);
+    let doubts =
+        effect.doubts(|path| root.states(path)).into_iter().chain(unused).chain(stale_bake);
     let mut warnings: Vec<_> = doubts.map(|f| locate(f).into_warning(Some(&source))).collect();
     warnings.sort_by_key(|warning| warning.line);
     Ok((effect, warnings))
@@ -153,7 +159,6 @@ fn build(root: Node, base_dir: &Path) -> Result<Effect, Fault> {
     effect.resolve_texture_files(base_dir);
     effect.check()?;
     effect.decode_texture_files()?;
-    effect.load_code(base_dir)?;
     Ok(effect)
 }
 

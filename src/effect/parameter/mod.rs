@@ -44,11 +44,15 @@ fn find(parameters: &BTreeMap<String, Value>, name: &str) -> Result<(usize, Valu
     })
 }
 
+/// Whether GLSL can spell `name`.
+pub(super) fn is_word(name: &str) -> bool {
+    name.starts_with(|c: char| c.is_ascii_alphabetic())
+        && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
+}
+
 /// Code uses a parameter by its name, so that must be one that GLSL can spell.
 pub(super) fn check(name: &str, value: Value) -> Result<(), Fault> {
-    let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic())
-        && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
-    if !is_word {
+    if !is_word(name) {
         let fault = Fault::new(format!("`{}` cannot be a parameter's name", name.escape_debug()));
         return Err(fault.help("start with a letter, and go on with letters, digits and `_`"));
     }

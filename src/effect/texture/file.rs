@@ -51,7 +51,7 @@ pub enum Alpha {
 }
 
 /// A path as an effect file writes it, with either kind of slash.
-pub(super) fn parse_path<E: Error>(text: &str) -> Result<PathBuf, E> {
+pub(in crate::effect) fn parse_path<E: Error>(text: &str) -> Result<PathBuf, E> {
     if text.contains(char::is_control) {
         return Err(E::custom(BACKSLASH_ADVICE));
     }

@@ -16,7 +16,7 @@ use serde::{
     de::{Error, MapAccess, Visitor, value::MapAccessDeserializer},
 };
 
-pub(super) use self::file::BACKSLASH_ADVICE;
+pub(super) use self::file::{BACKSLASH_ADVICE, parse_path};
 pub use self::{
     file::{Alpha, Encoding, ImageFile},
     generated::Generated,
@@ -129,7 +129,7 @@ impl<'de> Visitor<'de> for Forms {
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Texture, E> {
-        let path = file::parse_path(text)?;
+        let path = parse_path(text)?;
         // A bare word is never a file, so that a new built-in cannot change what a file means.
         if text.contains(['.', '/', '\\']) {
             return Ok(Texture::File(ImageFile::new(path)));

@@ -26,12 +26,13 @@ impl Claims {
         self.inputs.push((path.to_owned(), format!("{role} {}", path.display())));
     }
 
-    /// Notes the file that `source` names, unless it is built in, and the effect's textures.
+    /// Notes the file that `source` names, unless it is built in, and the effect's other files.
     pub fn read_effect(&mut self, source: &str, effect: &Effect) {
         if Effect::builtin_source(source).is_err() {
             self.read(Path::new(source), "the effect");
         }
         effect.texture_files().into_iter().for_each(|file| self.read(file, "the texture"));
+        effect.code_files().iter().for_each(|file| self.read(file, "the code"));
     }
 
     /// Fails now, before any work is done, if `path` cannot be written or must not be.

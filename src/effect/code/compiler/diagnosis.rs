@@ -10,7 +10,7 @@ pub fn explain(log: &str, files: &mut Files) -> Fault {
     // glslang writes `'word' : reason`.
     let quoted = complaint.strip_prefix('\'').and_then(|rest| rest.split_once("' : "));
     let (word, reason) = quoted.unwrap_or(("", complaint));
-    let reason = reason.split_whitespace().collect::<Vec<_>>().join(" ");
+    let reason = plain(reason);
 
     let refusal = files.refusal.take_if(|_| word == "#include");
     let fault = refusal.unwrap_or_else(|| describe(word, &reason));
@@ -18,22 +18,44 @@ pub fn explain(log: &str, files: &mut Files) -> Fault {
     match place.and_then(|(label, line)| files.labelled(label).zip(line.parse().ok())) {
         Some((source, line)) => at_line(fault, source, line, word),
         // Nothing comes after the user's file, so the compiler has run off its end.
-        None if word.is_empty() && reason.starts_with("syntax error") => {
-            let source = files.sources().next().expect("the code has been opened");
-            let fault = Fault::new("the code ends too early").help("a `}` or a `;` is missing");
-            at_line(fault, source, usize::MAX, "")
+        None if reason.starts_with("syntax error") => {
+            at_end(Fault::new("the code ends too early").help("a `}` or a `;` is missing"), files)
         }
-        None => {
-            // The linker, which finds recursion and missing bodies, names a function but no line.
-            let function = log.split_whitespace().find_map(|word| Some(word.split_once('(')?.0));
-            files.at_word(fault, |word| Some(word) == function)
+        // The linker, which finds recursion and missing bodies, names a function but no line.
+        None if let Some(reason) = reason.strip_prefix("Linking compute stage: ") => {
+            let mut functions = log.split_whitespace().filter_map(|word| word.split_once('('));
+            let function = functions.find(|(name, _)| !name.is_empty()).map(|(name, _)| name);
+            files.at_word(Fault::new(reason.trim_end_matches(':')), |word| Some(word) == function)
+        }
+        None => at_end(fault, files),
+    }
+}
+
+fn at_end(fault: Fault, files: &Files) -> Fault {
+    at_line(fault, files.own(), usize::MAX, "")
+}
+
+/// `reason` with types as GLSL writes them, and not as glslang spells them out.
+fn plain(reason: &str) -> String {
+    const NOISE: [&str; 5] = ["temp", "global", "highp", "in", "inout"];
+    let mut parts: Vec<String> = reason.split('\'').map(str::to_owned).collect();
+    for quoted in parts.iter_mut().skip(1).step_by(2) {
+        let words = quoted.split_whitespace().filter(|word| !NOISE.contains(word));
+        *quoted = Vec::from_iter(words).join(" ");
+    }
+    let mut text = Vec::from_iter(parts.join("'").split_whitespace()).join(" ");
+    for (scalar, prefix) in [("float", ""), ("int", "i"), ("uint", "u"), ("bool", "b")] {
+        for n in 2..=4 {
+            text = text
+                .replace(&format!("{n}-component vector of {scalar}"), &format!("{prefix}vec{n}"));
         }
     }
+    text
 }
 
 fn describe(word: &str, reason: &str) -> Fault {
     let fault = match word {
-        "" => Fault::new(reason),
+        "" | "assign" => Fault::new(reason),
         _ => Fault::new(format!("`{word}`: {reason}")),
     };
     let says = |part| reason.contains(part);
@@ -52,7 +74,9 @@ fn describe(word: &str, reason: &str) -> Fault {
         "main" => "Motes supplies `main`; write hooks such as `void on_birth(inout Particle p)`",
         "discard" => "set `color.a` to 0",
         _ if says("redefinition") => "parameters are in scope already, so do not declare them",
-        _ if says("uniform") => "use the effect's `[parameters]`, which are in scope by name",
+        _ if word.contains("uniform") || says("uniform") => {
+            "use the effect's `[parameters]`, which are in scope by name"
+        }
         _ if says("expecting COMMA or SEMICOLON") => "a `;` may be missing before this",
         _ => return fault,
     };

@@ -7,11 +7,11 @@ use std::{
 
 use shaderc::ResolvedInclude;
 
-use super::tokens::tokens;
 use crate::effect::{
     code::{
         Home, Origin, interface, limits,
         source::{Source, check_length, confine},
+        tokens::tokens,
     },
     error::Fault,
 };
@@ -52,9 +52,7 @@ impl<'a> Files<'a> {
 
     /// Reads the code's own file.
     pub fn open(&mut self) -> Result<(), Fault> {
-        if let Home::Folder(folder) = &self.origin.home {
-            self.sought.push(folder.join(confine(&self.origin.name)?));
-        }
+        self.sought.extend(self.origin.path());
         self.files.push(File::new(Source::of(self.origin)?)?);
         Ok(())
     }
@@ -63,6 +61,11 @@ impl<'a> Files<'a> {
     pub fn rewind(&mut self) {
         self.files.iter_mut().for_each(|file| file.is_included = false);
         (self.bytes, self.refusal) = (0, None);
+    }
+
+    /// The code's own file, once it has been opened.
+    pub fn own(&self) -> &Source {
+        &self.files[0].source
     }
 
     pub fn sources(&self) -> impl Iterator<Item = &Source> {

@@ -1,22 +1,21 @@
 //! Which hooks a file defines, and whether each is as Motes will call it.
 
-use super::{files::Files, tokens::tokens};
-use crate::effect::{code::Hook, error::Fault, names::spelling};
+use super::files::Files;
+use crate::effect::{
+    code::{Hook, tokens::tokens},
+    error::Fault,
+    names::spelling,
+};
 
 impl Hook {
-    const ALL: [Self; 4] = [Self::Birth, Self::Step, Self::Draw, Self::Shade];
-
-    fn signature(self) -> &'static str {
-        match self {
-            Self::Birth => "void on_birth(inout Particle p)",
-            Self::Step => "void on_step(inout Particle p, float dt)",
-            Self::Draw => "void on_draw(Particle p, inout Sprite s)",
-            Self::Shade => "void on_shade(Pixel p, inout vec4 color)",
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        words(self.signature())[1]
+    fn signature(self) -> String {
+        let parameters = match self {
+            Self::Birth => "inout Particle p",
+            Self::Step => "inout Particle p, float dt",
+            Self::Draw => "Particle p, inout Sprite s",
+            Self::Shade => "Pixel p, inout vec4 color",
+        };
+        format!("void {}({parameters})", self.name())
     }
 }
 
@@ -37,7 +36,7 @@ pub fn find(expanded: &str, files: &Files) -> Result<Vec<Definition>, Fault> {
         let name = head[1];
         let refuse = |fault| Err(files.at_word(fault, |word| word == name));
         if let Some(hook) = Hook::ALL.into_iter().find(|hook| hook.name() == name) {
-            if essence(head) != essence(&words(hook.signature())) {
+            if essence(head) != essence(&words(&hook.signature())) {
                 let fault =
                     Fault::new(format!("`{name}` does not have the signature of that hook"));
                 return refuse(fault.help(format!("write `{}`", hook.signature())));
@@ -54,7 +53,7 @@ pub fn find(expanded: &str, files: &Files) -> Result<Vec<Definition>, Fault> {
         }
     }
     if found.is_empty() {
-        let file = files.sources().next().expect("the code has been opened").path.display();
+        let file = files.own().path.display();
         let fault = Fault::new(format!("{file} defines no hook"));
         return Err(fault.help(format!("write any of {signatures}")));
     }

@@ -5,7 +5,6 @@ mod files;
 mod hooks;
 mod prelude;
 mod rules;
-mod tokens;
 
 use std::cell::RefCell;
 
@@ -14,7 +13,7 @@ use shaderc::{CompileOptions, Compiler, EnvVersion, ShaderKind, TargetEnv};
 use self::{files::Files, hooks::Definition};
 use super::{
     Compiled, Origin,
-    declarations::{Declarations, misnamed},
+    declarations::{Declarations, misnamed_attribute, misnamed_parameter},
 };
 use crate::effect::error::Fault;
 
@@ -103,11 +102,11 @@ impl Job<'_> {
         let none = Declarations::default;
         let parameter = (all.parameters.iter())
             .find(|&one| fails(&Declarations { parameters: vec![one.clone()], ..none() }))
-            .map(|(name, _)| misnamed("a parameter", name, why).under("parameters"));
+            .map(|(name, _)| misnamed_parameter(name, why));
         parameter.or_else(|| {
             (all.attributes.iter())
                 .find(|&one| fails(&Declarations { attributes: vec![one.clone()], ..none() }))
-                .map(|(name, _)| misnamed("an attribute", name, why).under("attributes"))
+                .map(|(name, _)| misnamed_attribute(name, why))
         })
     }
 }

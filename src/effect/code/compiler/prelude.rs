@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::hooks::Definition;
-use crate::effect::code::declarations::Declarations;
+use crate::effect::code::declarations::{Declarations, Initial};
 
 pub const VERSION: &str = "#version 450\n";
 
@@ -33,9 +33,14 @@ fn attribute_macros(declarations: &Declarations) -> String {
         let slots: Vec<_> = slots.by_ref().take(default.len()).collect();
         _ = write!(fields, "{kind} {name}; ");
         _ = write!(stored, ", {kind}({})", slots.join(", "));
-        for ((slot, bits), part) in slots.iter().zip(default).zip("xyzw".chars()) {
+        for ((slot, initial), part) in slots.iter().zip(default).zip("xyzw".chars()) {
             _ = write!(store, "{slot} = p.{name}.{part}; ");
-            _ = write!(defaults, "{slot} = uintBitsToFloat({bits}u); ");
+            _ = match initial {
+                Initial::Bits(bits) => write!(defaults, "{slot} = uintBitsToFloat({bits}u); "),
+                Initial::Parameter { row, part } => {
+                    write!(defaults, "{slot} = motes_parameter({row})[{part}]; ")
+                }
+            };
         }
     }
     format!(

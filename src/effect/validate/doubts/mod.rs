@@ -35,7 +35,7 @@ impl Effect {
 
     /// `is_written` says whether the file has a key, which its value cannot if that is the default.
     pub(in crate::effect) fn doubts(&self, is_written: impl Fn(&[Step]) -> bool) -> Vec<Fault> {
-        let mut all = Vec::new();
+        let mut all: Vec<_> = self.idle_attributes().collect();
         if *self == Self::default() {
             all.push(Fault::new("the effect is empty").help("add an `[[emitter]]`"));
         }
