@@ -26,7 +26,7 @@ void on_step(inout Particle p, float dt) {
 void on_draw(Particle p, inout Sprite s) {
     s.color.rgb *= mix(slow, fast, smoothstep(0.3, 1.3, length(flow(p.position))));
     if (random(p.seed, 2) < 0.0005) {
-        s.size *= 4.0;
+        s.size *= 3.0;
         s.color.rgb *= 25.0;
     }
 }

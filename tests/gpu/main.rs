@@ -1,5 +1,6 @@
 //! The real shaders on a real driver, under the validation layer, against independent references.
 
+mod code;
 mod embedding;
 mod motion;
 mod picture;

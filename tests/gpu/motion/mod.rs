@@ -9,7 +9,7 @@ mod generated;
 mod memory;
 mod size;
 mod spreads;
-mod stage;
+pub mod stage;
 mod steering;
 mod sub_emitters;
 mod time;

@@ -1,8 +1,8 @@
 //! What reaches the pixels, on every rasteriser, against the reference and against closed forms.
 
-mod compare;
-mod props;
-mod stage;
+pub mod compare;
+pub mod props;
+pub mod stage;
 
 mod atlas;
 mod cameras;
