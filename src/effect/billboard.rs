@@ -92,8 +92,10 @@ mod tests {
     fn equal_vectors_need_no_turn_and_opposite_ones_a_half_turn() {
         for v in [Vec3::X, Vec3::NEG_Y, Vec3::Z, Vec3::new(0.6, 0.0, 0.8)] {
             assert!(shortest_arc(v, v).abs_diff_eq(Mat3::IDENTITY, 1e-6));
-            let turn = shortest_arc(v, -v);
-            assert!((turn * v).abs_diff_eq(-v, 1e-6) && (turn.determinant() - 1.0).abs() < 1e-6);
+            let rotation = shortest_arc(v, -v);
+            assert!(
+                (rotation * v).abs_diff_eq(-v, 1e-6) && (rotation.determinant() - 1.0).abs() < 1e-6
+            );
         }
     }
 
@@ -115,10 +117,10 @@ mod tests {
             sign in prop::sample::select(vec![-1f32, 1.0]),
         ) {
             let to = (from * sign + jitter * 10f32.powf(exponent)).normalize();
-            let turn = shortest_arc(from, to);
-            prop_assert!((turn * from).abs_diff_eq(to, 1e-5));
-            prop_assert!((turn * turn.transpose()).abs_diff_eq(Mat3::IDENTITY, 1e-5));
-            prop_assert!(turn.determinant() > 0.0);
+            let rotation = shortest_arc(from, to);
+            prop_assert!((rotation * from).abs_diff_eq(to, 1e-5));
+            prop_assert!((rotation * rotation.transpose()).abs_diff_eq(Mat3::IDENTITY, 1e-5));
+            prop_assert!(rotation.determinant() > 0.0);
         }
     }
 }

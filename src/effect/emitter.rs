@@ -120,7 +120,7 @@ pub struct Emitter {
     pub normal: Vec3,
     /// Gives a `cross` a level quad at this height, from −0.5 at its foot to 0.5 at its top.
     pub cap: Option<f32>,
-    /// The quad's turn in its own plane at birth, in degrees anticlockwise.
+    /// The quad's angle in its own plane at birth, in degrees anticlockwise.
     pub roll: Range<f32>,
     /// Added to `roll`, in degrees a second.
     pub spin: Range<f32>,
@@ -231,7 +231,7 @@ pub enum Motion {
         /// In metres.
         #[serde(default = "defaults::one")]
         radius: f32,
-        /// Seconds for one turn.
+        /// Seconds for one revolution.
         #[serde(default = "defaults::one")]
         period: f32,
         /// Perpendicular to the circle.

@@ -162,10 +162,10 @@ pub fn correction<'a>(given: &str, valid: &[&'a str]) -> Option<&'a str> {
         .or_else(|| only(&|name| word.len() >= 3 && spelling(name).starts_with(&word)))
 }
 
-/// What to write in place of `text`, which stands in quotes where a number should.
-pub fn for_quoted_number(text: &str) -> String {
+/// What to write in place of `text`, which stands where a number should.
+pub fn for_number(text: &str) -> String {
     let plain = text.trim().replace(['_', ' '], "");
-    let digits = plain.trim_end_matches(char::is_alphabetic);
+    let digits = plain.trim_end_matches(|c: char| c.is_alphabetic() || "/%".contains(c));
     let factor = match &plain[digits.len()..] {
         "" => Some(1.0),
         "k" | "K" => Some(1e3),
@@ -175,7 +175,7 @@ pub fn for_quoted_number(text: &str) -> String {
     match (digits.parse::<f64>(), factor) {
         // Rounding hides the error of the product, as in 1.1 × 1000.
         (Ok(number), Some(factor)) => format!("write `{}`", (number * factor * 1e9).round() / 1e9),
-        (Ok(_), None) => "write it without quotes or a unit, in metres, seconds or degrees".into(),
+        (Ok(_), None) => "write the number alone, in metres, seconds or degrees".into(),
         (Err(_), _) => r#"write a number without quotes, or a parameter as "$name""#.into(),
     }
 }

@@ -1,4 +1,4 @@
-//! What surrounds the particles: full-screen layers, and the tools' camera and post-processing.
+//! What surrounds the particles: a background and a foreground, and the tools' camera and post-processing.
 
 use glam::{DVec3, Vec4};
 use serde::Deserialize;

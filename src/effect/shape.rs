@@ -70,6 +70,6 @@ pub enum Shape {
         #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
         to: Vec3,
     },
-    /// Given positions, which births take in turn.
+    /// Given positions, which births take in order.
     Points(#[cfg_attr(feature = "schema", schemars(with = "Vec<[f32; 3]>"))] Vec<Vec3>),
 }

@@ -3,7 +3,7 @@
 use super::bank::{Bank, Capacity, Hits};
 use crate::{
     compile::{Physics, Programs, is_at_hits},
-    effect::{Blend, Collider, Effect, Emitter, Trigger, limits::COLLISIONS_EACH},
+    effect::{Blend, Collider, Effect, Emitter},
     layout::{STEPS_PER_SECOND, lifetime_in_steps},
 };
 
@@ -191,7 +191,7 @@ impl Tree<'_> {
 
         let gain = if let Some(Bank::Hits(hits)) = bank { hits.gain } else { 1 };
         for (child, member, parent) in at_hits {
-            let births = u64::from(emitters[child].burst) * u64::from(COLLISIONS_EACH);
+            let births = self.children_each(parent.emitter, child);
             // A hit in every step of the parent's life, or of those whose children are still there.
             let most_hits =
                 steps_in_use(&emitters[parent.emitter]).min(self.steps_with_descendants(child) + 1);
@@ -231,13 +231,8 @@ impl Tree<'_> {
 
     fn children_each(&self, parent: usize, child: usize) -> u64 {
         let emitters = &self.effect.emitters;
-        match emitters[child].spawn_on {
-            Some(Trigger::Path(_)) => {
-                let steps = steps_in_use(&emitters[parent]).min(self.steps_with_descendants(child));
-                (emitters[child].rate * steps as f64 / STEPS_PER_SECOND).ceil() as u64
-            }
-            _ => emitters[child].burst.into(),
-        }
+        let steps = steps_in_use(&emitters[parent]).min(self.steps_with_descendants(child));
+        emitters[child].room_for_each(&emitters[parent], steps as f64 / STEPS_PER_SECOND)
     }
 }
 

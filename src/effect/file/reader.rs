@@ -109,7 +109,7 @@ impl<'a> Node<'a> {
             DeValue::Float(n) => n.as_str().parse().ok(),
             _ if self.names_parameter() => Some(0.0),
             DeValue::String(text) => {
-                return Err(self.expected("a number").help(hints::for_quoted_number(text)));
+                return Err(self.expected("a number").help(hints::for_number(text)));
             }
             _ => return Err(self.expected("a number")),
         };

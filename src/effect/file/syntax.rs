@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::effect::{error::Fault, texture::BACKSLASH_ADVICE};
+use crate::effect::{error::Fault, hints, texture::BACKSLASH_ADVICE};
 
 pub fn fault(error: &toml::de::Error, text: &str) -> Fault {
     let span = error.span().unwrap_or_default();
@@ -97,7 +97,7 @@ fn foreign_value(code: &str, place: usize) -> Cause {
     let (problem, right) = match number.parse::<f64>() {
         Ok(_) if number != word => {
             let fault = Fault::new("a number takes no unit or suffix");
-            return Some((start..end, fault.help("write it alone, in metres, seconds or degrees")));
+            return Some((start..end, fault.help(hints::for_number(word))));
         }
         Ok(value)
             if word.trim_start_matches(['-', '+']).starts_with('.') || word.ends_with('.') =>
@@ -141,6 +141,7 @@ mod tests {
             ("velocity = [0, -.25, 0]", "write `-0.25`"),
             ("size = { min = 1., max = 2 }", "write `1.0`"),
             ("size = 0,5", "cannot hold a comma"),
+            ("burst = 2M", "write `2000000`"),
             ("size = 0.5f", "no unit or suffix"),
             ("lifetime = 200ms", "no unit or suffix"),
             ("loop = True", "write `true`"),

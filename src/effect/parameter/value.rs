@@ -40,7 +40,7 @@ impl Value {
 
     /// As the kind of value that `model` is, if nothing is lost: one number serves for both edges
     /// of a size, and an opaque colour has three numbers or four.
-    pub(crate) fn like(self, model: Self) -> Option<Self> {
+    pub fn like(self, model: Self) -> Option<Self> {
         match (self, model) {
             (Self::Number(edge), Self::Vec2(_)) => Some(Vec2::splat(edge).into()),
             (Self::Vec3(light), Self::Vec4(_)) => Some(light.extend(1.0).into()),

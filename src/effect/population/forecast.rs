@@ -1,6 +1,6 @@
 //! How many particles are alive at a moment, and when there are most. Scenery is not counted.
 
-use super::reach;
+use super::horizon;
 use crate::effect::{Effect, Emitter, Range, Trigger, timing::NUDGE};
 
 /// Particles that live this many seconds are as good to time at their birth as later.
@@ -82,7 +82,7 @@ pub struct Cohort<'a> {
     /// How long after they appear they are spread out and still all there.
     pub unfold: f64,
     /// The longest that any of them can outlast the root's birth.
-    pub reach: f64,
+    pub horizon: f64,
     capacity: f64,
 }
 
@@ -110,7 +110,7 @@ impl<'a> Cohort<'a> {
         }
         let capacity = root.capacity.map_or(f64::INFINITY, f64::from);
         let capacity = capacity * (stay / mean(root.lifetime)).max(1.0);
-        Self { root, leaf, gain, lag, stay, unfold, reach: reach(lineage), capacity }
+        Self { root, leaf, gain, lag, stay, unfold, horizon: horizon(lineage), capacity }
     }
 
     /// The root's own clock at the effect's time 0.
@@ -131,7 +131,7 @@ impl<'a> Cohort<'a> {
         let root = self.root;
         let end = root.cycle();
         let prewarmed = self.head_start() - self.lag;
-        let filling = self.reach - self.lag;
+        let filling = self.horizon - self.lag;
         let cycles_to_fill = if root.looping { ((filling / end).ceil() - 1.0) * end } else { 0.0 };
 
         let mut bursts: Vec<_> = root.all_bursts().collect();

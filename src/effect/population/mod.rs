@@ -8,7 +8,7 @@ mod tests;
 
 use std::{collections::HashMap, iter};
 
-use super::{Effect, Emitter, Trigger, limits};
+use super::{Effect, Emitter, Trigger, limits, timing::NUDGE};
 
 impl Effect {
     /// For each emitter, the most particles for which one instance needs room.
@@ -31,31 +31,40 @@ impl Effect {
     }
 }
 
-fn reach(lineage: &[&Emitter]) -> f64 {
+/// The longest that the last of `lineage` can outlast a birth at its root.
+fn horizon(lineage: &[&Emitter]) -> f64 {
     lineage.iter().map(|emitter| f64::from(emitter.lifetime.max)).sum()
 }
 
 /// The most particles that the last of `lineage` can have at once.
 fn room(lineage: &[&Emitter]) -> f64 {
-    let (root, reach) = (lineage[0], reach(lineage));
+    let (root, horizon) = (lineage[0], horizon(lineage));
     let ancestors = match root.capacity.map(f64::from) {
         Some(capacity) if lineage.len() == 1 => capacity,
         Some(capacity) => root
-            .most_births_within(reach)
-            .min(capacity * (reach / f64::from(root.lifetime.min)).ceil()),
-        None => root.most_births_within(reach),
+            .most_births_within(horizon)
+            .min(capacity * (horizon / f64::from(root.lifetime.min)).ceil()),
+        None => root.most_births_within(horizon),
     };
-    let broods = lineage.array_windows().enumerate().map(|(index, [parent, child])| {
+    let children = lineage.array_windows().enumerate().map(|(index, [parent, child])| {
         // Only the last generation can reuse the room of those that have died.
         let last = index + 2 == lineage.len();
         let trail = parent.lifetime.max.min(if last { child.lifetime.max } else { f32::INFINITY });
-        match child.spawn_on {
-            Some(Trigger::Path(_)) => (child.rate * f64::from(trail)).ceil(),
-            Some(Trigger::Collision(_)) if !parent.die_on_collision => {
-                f64::from(child.burst) * f64::from(limits::COLLISIONS_EACH)
-            }
-            _ => f64::from(child.burst),
-        }
+        child.room_for_each(parent, trail.into()) as f64
     });
-    ancestors * broods.product::<f64>()
+    ancestors * children.product::<f64>()
+}
+
+impl Emitter {
+    /// The particles for which this sub-emitter needs room, for each of `parent`'s. Along a path,
+    /// the births of `trail` seconds hold theirs at once.
+    pub(crate) fn room_for_each(&self, parent: &Self, trail: f64) -> u64 {
+        match self.spawn_on {
+            Some(Trigger::Path(_)) => (self.rate * trail - NUDGE).ceil() as u64,
+            Some(Trigger::Collision(_)) if !parent.die_on_collision => {
+                u64::from(self.burst) * u64::from(limits::COLLISIONS_EACH)
+            }
+            _ => self.burst.into(),
+        }
+    }
 }

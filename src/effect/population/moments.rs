@@ -60,7 +60,7 @@ impl Cohort<'_> {
     /// For how long after that it is worth watching.
     fn span(&self) -> f64 {
         let may_come_late = matches!(self.leaf.spawn_on, Some(Trigger::Collision(_)));
-        if self.reach > PATIENCE && !may_come_late { SPREADING } else { self.reach }
+        if self.horizon > PATIENCE && !may_come_late { SPREADING } else { self.horizon }
     }
 }
 

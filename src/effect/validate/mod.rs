@@ -35,8 +35,8 @@ impl Effect {
         within("instances", self.instances, 1.0..=limits::INSTANCES.into())?;
         camera(&self.camera).map_err(|fault| fault.under("camera"))?;
         background(&self.background).map_err(|fault| fault.under("background"))?;
-        if let Some(layer) = &self.foreground {
-            color("color", layer.color).map_err(|fault| fault.under("foreground"))?;
+        if let Some(filter) = &self.foreground {
+            color("color", filter.color).map_err(|fault| fault.under("foreground"))?;
         }
         post(&self.post).map_err(|fault| fault.under("post"))?;
         list("emitter", &self.emitters, limits::EMITTERS, emitter::check)?;
@@ -131,9 +131,9 @@ fn camera(lens: &Lens) -> Check {
     within("ortho_height", lens.ortho_height, limits::SMALLEST..=limits::POSITION)
 }
 
-fn background(layer: &Background) -> Check {
-    color("color", layer.color)?;
-    within("intensity", layer.intensity, LIGHT)
+fn background(background: &Background) -> Check {
+    color("color", background.color)?;
+    within("intensity", background.intensity, LIGHT)
 }
 
 fn post(post: &Post) -> Check {

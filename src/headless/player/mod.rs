@@ -2,11 +2,13 @@
 
 mod frame;
 
+use std::collections::BTreeMap;
+
 pub use self::frame::{DepthBuffer, Drawing, Frame};
 use crate::{
-    api::Motes,
-    effect::Effect,
-    error::{Error, Result},
+    api::{Motes, ReadyEffect},
+    effect::{Effect, Reach, Value},
+    error::{Error, Result, require},
     schedule::{EffectId, InstanceId, Spawn},
 };
 
@@ -18,6 +20,8 @@ pub struct Player {
     id: EffectId,
     effect: Effect,
     instances: Vec<InstanceId>,
+    /// The parameters that have been set since the effect was loaded.
+    values: BTreeMap<String, Value>,
     seed: u64,
     time: f64,
 }
@@ -26,7 +30,7 @@ impl Player {
     /// A player with no instances yet, for `effect`, which has been loaded as `id`.
     /// `seed` is that of the first instance, and each further one gets another.
     pub fn new(id: EffectId, effect: Effect, seed: u64) -> Self {
-        Self { id, effect, instances: Vec::new(), seed, time: 0.0 }
+        Self { id, effect, instances: Vec::new(), values: BTreeMap::new(), seed, time: 0.0 }
     }
 
     /// The loaded effect.
@@ -34,7 +38,7 @@ impl Player {
         self.id
     }
 
-    /// Its description.
+    /// Its description, with the present values of its parameters.
     pub fn effect(&self) -> &Effect {
         &self.effect
     }
@@ -51,28 +55,73 @@ impl Player {
 
     /// Whether the last particle has died.
     pub fn is_over(&self, motes: &Motes) -> bool {
-        self.instances.iter().all(|&instance| motes.is_finished(instance).unwrap_or(true))
+        let is_finished = |&instance: &InstanceId| motes.is_finished(instance).unwrap_or(true);
+        !self.instances.is_empty() && self.instances.iter().all(is_finished)
     }
 
     /// The latest whole second at which the effect can start, and still be exact at `moment`.
     pub fn latest_start(&self, motes: &Motes, moment: f64) -> Result<f64> {
-        let history = motes.history(self.id)?.unwrap_or(f64::INFINITY);
+        // The history is that of the effect as it was loaded.
+        let mut bindings = self.values.keys().flat_map(|name| self.effect.bindings_of(name));
+        let has_moved = bindings.any(|it| it.is_under("lifetime") || it.reach() == Reach::Restart);
+        let history = motes.history(self.id)?.filter(|_| !has_moved).unwrap_or(f64::INFINITY);
         Ok((moment - history).floor().max(0.0))
     }
 
     /// Replaces the instances by new ones whose clocks read `time`. For `unseen_until`, see
     /// [`Spawn::unseen_until`].
     pub fn start(&mut self, motes: &mut Motes, time: f64, unseen_until: f64) -> Result<()> {
-        self.instances.drain(..).try_for_each(|instance| motes.remove(instance))?;
+        self.stop(motes)?;
         self.time = time;
         for index in 0..u64::from(self.effect.instances) {
             let seed = self.seed.wrapping_add(index << 32);
             let spawn = Spawn { seed, time, unseen_until, ..Spawn::default() };
             let instance = motes.spawn(self.id, spawn).map_err(|error| self.for_all(error))?;
             self.instances.push(instance);
+            if !self.values.is_empty() {
+                let values = self.values.iter().map(|(name, &value)| (name.as_str(), value));
+                motes.set_parameters(instance, values)?;
+            }
             // A seek, so that the first frame is of the very moment asked for.
             motes.advance(instance, 0.0)?;
         }
+        Ok(())
+    }
+
+    /// Removes the instances. The next [`approach`](Self::approach) starts new ones.
+    pub fn stop(&mut self, motes: &mut Motes) -> Result<()> {
+        self.instances.drain(..).try_for_each(|instance| motes.remove(instance))
+    }
+
+    /// Stops, and takes `effect`, of which `ready` was made, in place of its own.
+    pub fn replace(&mut self, motes: &mut Motes, effect: Effect, ready: ReadyEffect) -> Result<()> {
+        self.stop(motes)?;
+        motes.replace_effect(self.id, ready)?;
+        (self.effect, self.values) = (effect, BTreeMap::new());
+        Ok(())
+    }
+
+    /// Sets parameters in each instance, and in those that later seeks start. If that would start
+    /// their particles again, it [stops](Self::stop), so that the clock stays true.
+    ///
+    /// After a failure the values are as they were.
+    pub fn set_parameters(&mut self, motes: &mut Motes, values: &[(&str, Value)]) -> Result<()> {
+        let mut effect = self.effect.clone();
+        effect.set_parameters(values.iter().copied())?;
+        let reach = values.iter().map(|(name, _)| effect.reach_of(name)).max();
+        require(reach < Some(Reach::Load), "such a parameter is fixed when the effect is loaded")?;
+        if self.instances.is_empty() {
+            // Only an instance can tell whether there is room.
+            self.start(motes, self.latest_start(motes, self.time)?, 0.0)?;
+        }
+        let set = |&instance: &InstanceId| motes.set_parameters(instance, values.iter().copied());
+        let outcome = self.instances.iter().try_for_each(set);
+        if outcome.is_err() || reach == Some(Reach::Restart) {
+            self.stop(motes)?;
+        }
+        outcome?;
+        self.values.extend(values.iter().map(|&(name, value)| (name.into(), value)));
+        self.effect = effect;
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! `motes view`, in a real window. `motes render` says what it should show.
 
+mod editing;
 mod window;
 
 use image::{Rgb, RgbImage, RgbaImage};
@@ -185,8 +186,8 @@ fn under_renderdoc_a_key_takes_a_capture() {
 #[test]
 fn a_timed_run_reports_the_size_of_its_picture_and_ends() {
     let folder = Folder::with_effect(&square(""));
-    let report = Window::open(&folder, "--frames 5 --resolution 460x160", 1).await_exit();
-    assert_mentions(&report, &["e.toml at 160x120", "of 5 frames", "draw", "with the panel"]);
+    let report = Window::open(&folder, "--frames 2 --resolution 460x160", 1).await_exit();
+    assert_mentions(&report, &["e.toml at 160x120", "of 2 frames", "draw", "with the panel"]);
 }
 
 #[test]

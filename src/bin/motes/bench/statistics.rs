@@ -75,8 +75,8 @@ impl Ratio {
         });
         let [low, high] = quantiles(errors.collect(), [0.025, 0.975]);
         // A bootstrap of few blocks is too sure of itself, as a normal interval is beside Student's.
-        let reach = low.abs().max(high.abs()) * student(fewest / block - 1) / 1.96;
-        Self { ratio, low: ratio / reach.exp(), high: ratio * reach.exp() }
+        let margin = low.abs().max(high.abs()) * student(fewest / block - 1) / 1.96;
+        Self { ratio, low: ratio / margin.exp(), high: ratio * margin.exp() }
     }
 
     pub fn is_measurable(&self) -> bool {

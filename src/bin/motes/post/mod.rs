@@ -71,7 +71,6 @@ impl PostProcess {
         let layout = Layout::new(vulkan)?;
         let jobs: &[Job] = match post {
             None => &[Job::Heat],
-            Some(post) if post.bloom == 0.0 => &[Job::Finish],
             Some(_) => &[Job::Halve, Job::AddCoarser, Job::Finish, Job::FinishWithGlow],
         };
         let pipeline = |&job: &Job| {
@@ -86,6 +85,12 @@ impl PostProcess {
         };
         let pipelines = jobs.iter().map(pipeline).collect::<Result<_>>()?;
         Ok(Self { post, levels: Vec::new(), pyramid: Vec::new(), pipelines, layout })
+    }
+
+    /// Takes another `[post]`, from the next [`attach`](Self::attach). A heat map stays one.
+    #[cfg(feature = "viewer")]
+    pub fn change(&mut self, post: Post) {
+        self.post = self.post.map(|_| post);
     }
 
     /// Reads `picture` from now on. No frame in flight may be using these passes.

@@ -20,8 +20,9 @@ use super::{
     explain,
     frames::Frames,
     gui::{Drawing, Gui},
-    loader::{Loader, News, Order, Workshop},
+    loading::{Arrival, LoadingThread, News, Order, Staging, Values},
     panel::{self, Status},
+    parameters,
     profile::{Profile, Sample},
     show::{Look, Show},
     snapshot,
@@ -37,7 +38,7 @@ use crate::{
 pub struct Viewer {
     /// First, since dropping it waits for the frames that use the rest.
     frames: Frames,
-    loader: Loader,
+    loading: LoadingThread,
     show: Option<Show>,
     gui: Gui,
     swapchain: Swapchain,
@@ -47,7 +48,7 @@ pub struct Viewer {
     is_hidden: bool,
 
     controls: Controls,
-    /// The last that the loader was sent.
+    /// The last that the loading thread was sent.
     ordered: Option<Order>,
     status: Status,
     profile: Profile,
@@ -84,19 +85,20 @@ impl Viewer {
         let swapchain = Swapchain::new(&vulkan, &window)?;
 
         // The views take the billboard mode, so that it can change while the effect runs.
-        let Overrides { count, billboard, .. } = scene.overrides;
+        let Overrides { count, size: edge, blend, billboard, ref parameters } = scene.overrides;
         let options = ViewOptions { billboard, ..scene.settings().options };
         let look = Look { options, split: None, props: None, chose_quads: false };
-        let order = Order { source: args.effect.clone(), count, look };
+        let values = parameters.values.iter().cloned().collect();
+        let order = Order { source: args.effect.clone(), count, values, look };
         Ok(Self {
             frames: Frames::new(&vulkan)?,
-            loader: Loader::new(Workshop {
+            loading: LoadingThread::new(Staging {
                 vulkan: vulkan.clone(),
                 // RenderDoc would not know which of two devices to capture.
-                understudy: (vulkan.gpu().info().is_cpu() && renderdoc.is_none())
+                second_device: (vulkan.gpu().info().is_cpu() && renderdoc.is_none())
                     .then(|| GpuOptions { validate: false, ..scene.device.options() }),
                 window_format: swapchain.format,
-                overrides: Overrides { billboard: None, ..scene.overrides.clone() },
+                overrides: Overrides { size: edge, blend, ..Overrides::default() },
                 seed: scene.seed,
                 tuning: scene.device.tuning(),
             }),
@@ -159,6 +161,7 @@ impl Viewer {
             panel::lay_out(ui, controls, status, show.as_ref().map(|show| (show, &*profile)))
         })?;
         self.status.stage = drawing.stage;
+        self.apply_edits();
         self.place_order(drawing.stage);
         let laying_out = milliseconds(self.last_frame);
 
@@ -288,26 +291,39 @@ impl Viewer {
         self.status.tell(&saved.map_or_else(explain, |path| format!("saved {}", path.display())));
     }
 
-    /// Sends the loader whatever the controls have changed.
+    fn apply_edits(&mut self) {
+        let Some(show) = &mut self.show else { return };
+        for (name, value) in std::mem::take(&mut self.controls.edits) {
+            if let Err(error) = parameters::edit(show, &mut self.controls, &name, value) {
+                self.status.show(&explain(error));
+            }
+        }
+    }
+
+    /// Sends the loading thread whatever the controls have changed.
     fn place_order(&mut self, stage: UVec2) {
         let order = &mut self.controls.order;
         if self.status.source == order.source {
             order.look.chose_quads |= self.show.as_ref().is_some_and(Show::has_outgrown_eight_bits);
         }
         if self.ordered.as_ref() != Some(order) {
-            self.loader.order(self.ordered.insert(order.clone()).clone(), stage);
+            self.loading.order(self.ordered.insert(order.clone()).clone(), stage);
         }
     }
 
     fn hear_news(&mut self) -> Result<()> {
-        while let Some(news) = self.loader.news(self.show.is_none()) {
-            self.status.is_busy = matches!(news, News::Busy | News::Recounted | News::Caveat(_));
+        while let Some(news) = self.loading.news(self.show.is_none()) {
+            self.status.is_busy = !matches!(news, News::Loaded { .. } | News::LookReady(_));
             match news {
                 News::Busy => {}
                 News::Recounted => {
                     self.controls.order.count = None;
                     self.status
                         .tell("the file's births have changed, so the count is its own again");
+                }
+                News::Reset(name) => {
+                    self.controls.order.values.remove(&name);
+                    self.status.tell(&format!("the file has changed, so `{name}` loses its value"));
                 }
                 News::Caveat(caveat) => {
                     caveat.iter().for_each(|it| output::remark(format_args!("warning: {it}")));
@@ -318,16 +334,10 @@ impl Viewer {
                     output::remark(format_args!("error: {error}"));
                     self.status.error = Some(error);
                 }
-                News::Loaded(source, show) => {
-                    output::remark(format_args!("loaded {source}"));
-                    self.controls.welcome(show.player.effect(), source != self.status.source);
-                    self.window.set_title(&format!("{source} - Motes"));
-                    (self.status.source, self.status.error) = (source, None);
-                    self.frames.finish()?;
-                    self.show = Some(*show);
-                    self.profile.samples.clear();
+                News::Loaded { source, defaults, arrival } => {
+                    self.welcome(source, defaults, *arrival)?
                 }
-                News::Rehearsed(look) => {
+                News::LookReady(look) => {
                     if let Some(show) = self.show.as_mut().filter(|show| show.look != look) {
                         self.frames.finish()?;
                         show.dress(look)?;
@@ -335,6 +345,26 @@ impl Viewer {
                     }
                 }
             }
+        }
+        Ok(())
+    }
+
+    fn welcome(&mut self, source: String, defaults: Values, arrival: Arrival) -> Result<()> {
+        self.frames.finish()?;
+        let show = match arrival {
+            Arrival::Show(show) => self.show.insert(show),
+            Arrival::Effect(effect, ready) => {
+                let show = self.show.as_mut().context("an effect came before its show")?;
+                show.replace(effect, ready).map(|()| show)?
+            }
+        };
+        self.controls.welcome(show.player.effect(), defaults, source != self.status.source);
+        output::remark(format_args!("loaded {source}"));
+        self.window.set_title(&format!("{source} - Motes"));
+        (self.status.source, self.status.error) = (source, None);
+        self.profile.samples.clear();
+        if let Err(error) = parameters::catch_up(show, &self.controls) {
+            self.status.tell(&explain(error));
         }
         Ok(())
     }

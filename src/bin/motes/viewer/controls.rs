@@ -1,9 +1,16 @@
 //! All that the user can set, and the keys that set it.
 
 use egui::Key;
-use motes::{Basis, Billboard, Effect, Raster, Shading, effect::Lens};
+use motes::{
+    Basis, Billboard, Effect, Raster, Shading,
+    effect::{Lens, Value},
+};
 
-use super::{clock::Clock, loader::Order, orbit::Orbit};
+use super::{
+    clock::Clock,
+    loading::{Order, Values},
+    orbit::Orbit,
+};
 
 pub const SPEEDS: [(f64, &str); 4] = [(1.0, "1×"), (0.5, "0.5×"), (0.25, "0.25×"), (0.1, "0.1×")];
 pub const RASTERS: [Raster; 3] = [Raster::Auto, Raster::Quads, Raster::Compute];
@@ -26,7 +33,10 @@ pub struct Controls {
     pub vsync: bool,
     pub shows_panel: bool,
     pub errands: Vec<Errand>,
-    /// Of the effect on stage.
+    /// Changes to parameters that have yet to be tried. `None` is the default.
+    pub edits: Vec<(String, Option<Value>)>,
+    /// This and the rest are of the effect on stage.
+    pub defaults: Values,
     live_count: u64,
     has_props: bool,
 }
@@ -111,6 +121,8 @@ impl Controls {
             vsync,
             shows_panel: true,
             errands: Vec::new(),
+            edits: Vec::new(),
+            defaults: Values::new(),
             live_count: 0,
             has_props: false,
         }
@@ -124,15 +136,16 @@ impl Controls {
         BINDINGS.iter().find_map(meant).map(|(act, index)| act(self, index)).is_some()
     }
 
-    /// Turns to another effect, at its own count.
+    /// Changes to another effect, with its own count and values.
     pub fn pick(&mut self, source: String) {
         (self.order.source, self.order.count) = (source, None);
+        self.order.values.clear();
         (self.order.look.props, self.order.look.chose_quads) = (None, false);
     }
 
     /// Follows an effect that has come on stage. A paused moment and a moved camera outlast a reload,
     /// so that an edit can be seen in place.
-    pub fn welcome(&mut self, effect: &Effect, is_another: bool) {
+    pub fn welcome(&mut self, effect: &Effect, defaults: Values, is_another: bool) {
         if is_another || effect.camera != *self.orbit.home() {
             self.orbit = Orbit::new(&effect.camera);
         }
@@ -140,6 +153,12 @@ impl Controls {
         if !self.clock.is_paused {
             self.clock.restart();
         }
+        self.defaults = defaults;
+        self.follow(effect);
+    }
+
+    /// Keeps up with a change of the effect's parameters.
+    pub fn follow(&mut self, effect: &Effect) {
         self.live_count = effect.live_count();
         self.has_props = super::show::suits_props(effect);
     }

@@ -5,14 +5,14 @@ mod clock;
 mod controls;
 mod frames;
 mod gui;
-mod loader;
+mod loading;
 mod orbit;
 mod panel;
+mod parameters;
 mod profile;
 mod show;
 mod snapshot;
 mod swapchain;
-mod watch;
 
 use std::path::{Path, PathBuf};
 
@@ -55,8 +55,13 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         // A file that is there but broken can be mended while the window shows what is wrong.
+        let parameters = &self.scene.overrides.parameters;
         if !Path::new(&self.effect).is_file() {
-            scene::load(&self.effect)?;
+            parameters.apply(&mut scene::load(&self.effect)?)?;
+        } else if !parameters.values.is_empty()
+            && let Ok(mut effect) = motes::Effect::load(&self.effect)
+        {
+            parameters.apply(&mut effect)?;
         }
         let folder = &self.save_to;
         ensure!(folder.is_dir(), "cannot save to {}: create the folder first", folder.display());

@@ -218,20 +218,21 @@ impl Doubts {
             let follows = mode == Velocity || is_upright && moves_only_along_axis(e);
             let problem = format!("lengthens quads upward, and not along their path, {when}");
             self.add("stretch", !follows, &problem, r#"use `billboard = "velocity"`"#);
-            for (key, turn) in [("roll", e.roll), ("spin", e.spin)] {
-                let turns = turn.min != turn.max || turn.min % 180.0 != 0.0;
-                let problem = "turns stretched quads away from their path";
-                self.add(key, follows && turns, problem, "remove it, or `stretch`");
+            for (key, angle) in [("roll", e.roll), ("spin", e.spin)] {
+                let rotates = angle.min != angle.max || angle.min % 180.0 != 0.0;
+                let problem = "rotates stretched quads away from their path";
+                self.add(key, follows && rotates, problem, "remove it, or `stretch`");
             }
         }
     }
 
-    fn background(&mut self, layer: &Background) {
-        self.bytes("color", [layer.color]);
-        for (key, is_set) in
-            [("mapping", layer.mapping != Mapping::Wrap), ("intensity", layer.intensity != 1.0)]
-        {
-            self.idle(key, is_set && layer.image.is_none(), "without an image", "add `image`");
+    fn background(&mut self, background: &Background) {
+        self.bytes("color", [background.color]);
+        for (key, is_set) in [
+            ("mapping", background.mapping != Mapping::Wrap),
+            ("intensity", background.intensity != 1.0),
+        ] {
+            self.idle(key, is_set && background.image.is_none(), "without an image", "add `image`");
         }
     }
 

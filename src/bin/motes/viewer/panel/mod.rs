@@ -1,6 +1,7 @@
 //! The interface: a panel at the right, a timeline below, and labels over the stage.
 
 mod costs;
+mod parameters;
 mod settings;
 mod stage;
 
@@ -27,6 +28,8 @@ const FAINT: Color32 = Color32::from_rgb(128, 134, 148);
 
 /// In points.
 const PANEL_WIDTH: f32 = 300.0;
+const LABEL_WIDTH: f32 = 68.0;
+const WIDGET_WIDTH: f32 = 196.0;
 const TIMELINE_HEIGHT: f32 = 40.0;
 
 /// What the viewer has to tell the user.
@@ -61,6 +64,11 @@ impl Status {
     /// Says something in the terminal, and for a few seconds in the window.
     pub fn tell(&mut self, notice: &str) {
         output::remark(notice);
+        self.show(notice);
+    }
+
+    /// The same in the window alone, for what a drag may say in every frame.
+    pub fn show(&mut self, notice: &str) {
         self.notice = Some((notice.to_owned(), Instant::now()));
     }
 }
@@ -109,6 +117,10 @@ pub fn lay_out(
             title(ui, status);
             settings::show(ui, controls);
             if let Some((show, profile)) = playing {
+                if !controls.defaults.is_empty() && controls.order.source == status.source {
+                    heading(ui, "PARAMETERS");
+                    parameters::show(ui, controls, show.player.effect());
+                }
                 heading(ui, "GPU TIME");
                 costs::show(ui, show, profile);
             }

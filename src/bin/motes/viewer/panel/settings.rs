@@ -3,16 +3,14 @@
 use egui::{ComboBox, Grid, Slider, SliderClamping, Ui};
 use motes::{Billboard, Effect, Shading};
 
-use super::{ACCENT, faint};
+use super::{ACCENT, LABEL_WIDTH, WIDGET_WIDTH, faint};
 use crate::{
     scene::parse_count,
     viewer::controls::{BASES, Controls, RASTERS, modes},
 };
 
-const WIDGET_WIDTH: f32 = 196.0;
-
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
-    Grid::new("settings").num_columns(2).min_col_width(68.0).show(ui, |ui| {
+    Grid::new("settings").num_columns(2).min_col_width(LABEL_WIDTH).show(ui, |ui| {
         row(ui, "Effect", |ui| effect(ui, controls));
         row(ui, "Count", |ui| count(ui, controls));
         if controls.order.count.is_some() {

@@ -1,18 +1,19 @@
 //! One effect on stage: a particle system, its props, and the frame that draws them.
 
+mod look;
 mod props;
 
 use anyhow::Result;
 use ash::vk;
 use motes::{
-    Basis, Billboard, Camera, Effect, Motes, Raster, Shading, Target, Tuning, ViewId, ViewOptions,
-    effect::{Lens, Post},
+    Camera, Effect, Motes, Raster, ReadyEffect, Shading, Target, Tuning, ViewId, ViewOptions,
+    effect::{Lens, Reach, Value},
     glam::{UVec2, Vec4, uvec2},
     headless::{Attachment, Commands, DepthBuffer, Drawing, Frame, Image, ImageUse, Player},
 };
 
-use self::props::Props;
-pub use self::props::suits_props;
+pub use self::{look::Look, props::suits_props};
+use self::{look::Needs, props::Props};
 use super::{
     clock::STEP,
     frames::{FRAMES_IN_FLIGHT, Frames},
@@ -23,46 +24,9 @@ use crate::{post::PostProcess, vulkan::Vulkan};
 const LIGHT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
 
 /// The moment up to which an effect is played off screen: its busiest, if that comes soon.
-pub fn rehearsed_moment(effect: &Effect) -> f64 {
+pub fn warm_up_moment(effect: &Effect) -> f64 {
     const LATEST: f64 = 3.0;
     effect.settle_time().clamp(STEP, LATEST)
-}
-
-/// How an effect is drawn. It can change while the simulation runs on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
-    pub options: ViewOptions,
-    /// The mode of a second view, to the right of the first.
-    pub split: Option<Billboard>,
-    /// `None` shows the props if the effect has a use for them.
-    pub props: Option<bool>,
-    /// Whether `auto` has been seen to choose quads.
-    pub chose_quads: bool,
-}
-
-impl Look {
-    /// Whether it shows the particles as quads, whatever `auto` would choose.
-    pub fn forces_quads(&self) -> bool {
-        let ViewOptions { raster, basis, shading, .. } = self.options;
-        let is_forced = raster == Raster::Quads || (raster, basis) == (Raster::Auto, Basis::Vertex);
-        is_forced && shading == Shading::Normal
-    }
-
-    /// Whether eight bits hold the picture as well as floats would. The compute rasteriser sums the
-    /// light by itself, whereas quads are blended one by one and would each be rounded.
-    fn fits_eight_bits(&self, effect: &Effect) -> bool {
-        /// For fewer particles, `auto` is so likely to choose quads that it is not worth a try.
-        const CROWD: u64 = 100_000;
-        let computes = match self.options.raster {
-            Raster::Auto if self.chose_quads || effect.live_count() < CROWD => false,
-            Raster::Auto => self.options.basis == Basis::Compute,
-            raster => raster == Raster::Compute,
-        };
-        computes
-            && self.options.shading == Shading::Normal
-            && effect.post == Post::default()
-            && effect.foreground.is_none()
-    }
 }
 
 /// Its owner drops it only when the frames that it recorded have finished.
@@ -123,21 +87,14 @@ impl Show {
     /// Takes on a look, once the frames that it recorded have finished.
     pub fn dress(&mut self, look: Look) -> Result<()> {
         let effect = self.player.effect();
-        // Only on a software driver is one more pass over the window worth avoiding.
-        let is_direct = self.vulkan.gpu().info().is_cpu() && look.fits_eight_bits(effect);
-        let has_props = look.props.unwrap_or_else(|| suits_props(effect));
-        let has_depth = has_props || effect.has_cutouts();
+        let Needs { is_direct, has_props, has_depth } = look.needs(effect, self.vulkan.gpu());
         let target = Target {
             depth: if has_depth { Image::DEPTH } else { vk::Format::UNDEFINED },
             reversed_depth: true,
             ..Target::new(if is_direct { self.window_format } else { LIGHT })
         };
-        let post = match look.options.shading {
-            Shading::Normal => Some(effect.post),
-            Shading::Overdraw => None,
-            _ => Some(Post::default()),
-        };
-        let passes = || PostProcess::new(&self.vulkan, post, LIGHT, self.window_format);
+        let passes =
+            || PostProcess::new(&self.vulkan, look.post(effect), LIGHT, self.window_format);
         self.post = (!is_direct).then(passes).transpose()?;
         self.props = has_props.then(|| Props::new(&self.vulkan, &target, effect)).transpose()?;
 
@@ -150,6 +107,35 @@ impl Show {
         }
         (self.look, self.target, self.size, self.frames) = (look, target, UVec2::ZERO, 0);
         Ok(())
+    }
+
+    /// Plays another effect with the same [`Needs`], from the start.
+    pub fn replace(&mut self, effect: Effect, ready: ReadyEffect) -> Result<()> {
+        self.player.replace(&mut self.motes, effect, ready)?;
+        let post = self.look.post(self.player.effect()).unwrap_or_default();
+        self.post.iter_mut().for_each(|passes| passes.change(post));
+        // The bloom may need other images, and the depth is of the old effect.
+        (self.size, self.frames) = (UVec2::ZERO, 0);
+        self.follow_effect();
+        Ok(())
+    }
+
+    /// Changes parameters that an instance can. With `is_paused`, no births are to come, so the
+    /// present moment is played again to show them.
+    pub fn set_parameters(&mut self, values: &[(&str, Value)], is_paused: bool) -> Result<()> {
+        self.player.set_parameters(&mut self.motes, values)?;
+        let effect = self.player.effect();
+        if is_paused && values.iter().any(|(name, _)| effect.reach_of(name) == Reach::Births) {
+            self.player.stop(&mut self.motes)?;
+        }
+        self.follow_effect();
+        Ok(())
+    }
+
+    fn follow_effect(&mut self) {
+        let effect = self.player.effect();
+        self.scenery_count = effect.scenery().live_count();
+        self.props.iter_mut().for_each(|props| props.arrange(effect));
     }
 
     /// Whether the latest finished frame is one that the window has shown in this look.
@@ -169,7 +155,7 @@ impl Show {
         self.player.start(&mut self.motes, 0.0, 0.0)?;
         let image = self.vulkan.graphics.image("off screen", self.window_format, size)?;
         let mut frames = Frames::new(&self.vulkan)?;
-        let (lens, time) = (self.player.effect().camera, rehearsed_moment(self.player.effect()));
+        let (lens, time) = (self.player.effect().camera, warm_up_moment(self.player.effect()));
         while self.player.time() < time {
             frames.submit(None, |commands| {
                 // A frame before may have drawn into it too.

@@ -1,0 +1,100 @@
+//! A thread that loads effects and builds their pipelines, while the window shows the last good one.
+
+mod edits;
+mod staging;
+mod watch;
+mod worker;
+
+use std::{
+    collections::BTreeMap,
+    sync::mpsc::{self, Receiver, Sender},
+    thread::{self, JoinHandle},
+    time::Duration,
+};
+
+use motes::{Effect, ReadyEffect, effect::Value, glam::UVec2};
+
+pub use self::staging::Staging;
+use self::worker::Worker;
+use super::show::{Look, Show};
+
+/// Parameters' values, by name.
+pub type Values = BTreeMap<String, Value>;
+
+/// What the user has asked to see.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Order {
+    /// A built-in name or a path.
+    pub source: String,
+    /// In place of the effect's own.
+    pub count: Option<u64>,
+    /// In place of the effect's defaults.
+    pub values: Values,
+    pub look: Look,
+}
+
+pub enum News {
+    /// The thread has set to work, which ends with `Loaded` or `LookReady`.
+    Busy,
+    /// An edit to the effect's births has put an end to the count that overrode them.
+    Recounted,
+    /// An edit has put an end to the value of the parameter with this name.
+    Reset(String),
+    /// What is wrong with the picture that is about to show, if anything.
+    Caveat(Option<String>),
+    Failed(String),
+    Loaded {
+        source: String,
+        defaults: Values,
+        arrival: Box<Arrival>,
+    },
+    /// The last good effect can take on this look.
+    LookReady(Look),
+}
+
+#[expect(clippy::large_enum_variant, reason = "it is boxed, and there is one at a time")]
+pub enum Arrival {
+    /// In place of the whole show.
+    Show(Show),
+    /// In place of the show's effect, whose attachments and views suit this one too.
+    Effect(Effect, ReadyEffect),
+}
+
+enum Message {
+    /// With the size of the picture.
+    Order(Order, UVec2),
+    Saved,
+    Quit,
+}
+
+pub struct LoadingThread {
+    messages: Sender<Message>,
+    news: Receiver<News>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl LoadingThread {
+    pub fn new(staging: Staging) -> Self {
+        let ((messages, inbox), (outbox, news)) = (mpsc::channel(), mpsc::channel());
+        let saves = messages.clone();
+        let thread = thread::spawn(move || Worker::new(staging, outbox, saves).serve(&inbox));
+        Self { messages, news, thread: Some(thread) }
+    }
+
+    /// `size` is that of the picture, on which the choice of pipelines depends.
+    pub fn order(&self, order: Order, size: UVec2) {
+        _ = self.messages.send(Message::Order(order, size.max(UVec2::ONE)));
+    }
+
+    /// A window with nothing to draw `waits` a little, and leaves the processor to this thread.
+    pub fn news(&self, waits: bool) -> Option<News> {
+        self.news.recv_timeout(Duration::from_millis(if waits { 60 } else { 0 })).ok()
+    }
+}
+
+impl Drop for LoadingThread {
+    fn drop(&mut self) {
+        _ = self.messages.send(Message::Quit);
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}
