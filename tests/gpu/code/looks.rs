@@ -1,7 +1,7 @@
 //! `on_draw` and `on_shade`, each held to the picture of an effect that gets the same look by keys.
 
 use motes::{
-    Billboard, Effect, Emitter, Raster, Spawn,
+    Basis, Billboard, Effect, Emitter, Expansion, Raster, Spawn,
     effect::{Blend, Code, Texture},
     glam::{Vec2, Vec3, Vec4, vec2, vec3, vec4},
 };
@@ -168,5 +168,27 @@ fn effects_with_different_code_and_with_none_share_one_depth_order() {
     let twin = scene([red, row(1, shaded(|uv| vec4(0.0, 0.0, uv.y, 0.6))), plain]);
     for yaw in [0.0, 180.0] {
         looks_like(&mut stage, &twin, &orbit(yaw, 0.0), &format!("three effects from {yaw}"));
+    }
+}
+
+#[test]
+fn hooks_reach_the_whole_quad_however_that_is_expanded() {
+    // The disc is clear at its corners, which a trimmed polygon would leave out.
+    let glsl = "void on_draw(Particle p, inout Sprite s) { s.size *= 2.0; s.roll = radians(20.0); }
+    void on_shade(Pixel p, inout vec4 color) { color = vec4(p.uv, 1.0, 0.6); }";
+    let mut stage = Stage::new();
+    stage.play(&scene([coded(at(PLACES, 2.0), glsl)]));
+    let texture = shaded(|uv| vec4(uv.x, uv.y, 1.0, 0.6));
+    let twin = scene([Emitter { texture, roll: 20.0.into(), ..at(PLACES, 4.0) }]);
+    for (expansion, basis) in [
+        (Expansion::Trimmed, Basis::Compute),
+        (Expansion::Instanced, Basis::Compute),
+        (Expansion::Mesh, Basis::Compute),
+        (Expansion::Indexed, Basis::Vertex),
+    ] {
+        if expansion != Expansion::Mesh || stage.gpu.host(1).features.mesh_shader {
+            (stage.options.expansion, stage.options.basis) = (expansion, basis);
+            looks_like(&mut stage, &twin, &front(), &format!("hooks, {expansion:?}, {basis:?}"));
+        }
     }
 }

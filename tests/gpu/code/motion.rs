@@ -187,3 +187,62 @@ fn each_instance_gives_code_its_own_parameters_and_a_change_shows_at_once() {
     stage.motes().set_parameter(first, "push", 4.0).unwrap();
     stage.at(2.0).shows([dvec3(5.0, 2.0, 0.0), dvec3(-4.0, -4.0, 0.0)]);
 }
+
+#[test]
+fn a_scaled_instance_runs_the_same_code_at_its_own_size() {
+    let mut stage = Stage::new(16.0, 64);
+    // The stage needs dots of one size. Any that seemed to be at its scaled height would be hidden.
+    let glsl = format!(
+        "void on_birth(inout Particle p) {{ p.position.y -= 1.0; }} {SWIRL}
+        void on_draw(Particle p, inout Sprite s) {{ s.size *= step(abs(p.position.y), 1.1) / 1.5; }}"
+    );
+    let instance = play(&mut stage, &format!("{THREE}; lifetime = 9"), &glsl).instance;
+    stage.motes().set_scale(instance, 1.5).unwrap();
+    stage.at(1.0).shows(PLACES.map(|place| 1.5 * swirled(place - DVec3::Y, 1.0)));
+}
+
+#[test]
+fn hooks_add_to_gravity_and_colliders() {
+    let keys = "burst = 1; lifetime = 9; position = [0, 4, 0]; gravity = [0, -8, 0]; \
+                colliders = ['plane']; bounce = 0.5";
+    let glsl = "void on_step(inout Particle p, float dt) { p.velocity.x = 2.0; }";
+    let mut stage = Stage::new(16.0, 64);
+    play(&mut stage, keys, glsl).at(0.5).shows([dvec3(1.0, 3.0, 0.0)]);
+    stage.at(1.5).shows_within(0.02, [dvec3(3.0, 1.0, 0.0)]);
+}
+
+#[test]
+fn a_live_edit_keeps_the_particles_unless_their_attributes_change() {
+    let mut stage = Stage::new(16.0, 64);
+    let keys = |attributes| format!("burst = 1; lifetime = 9; attributes = {{ {attributes} }}");
+    let glsl = |v| format!("void on_step(inout Particle p, float dt) {{ p.velocity = {v}; }}");
+    play(&mut stage, &keys("b = 2"), &glsl("vec3(p.b, 0, 0)")).at(1.0);
+    for (attributes, velocity, place) in [
+        ("b = 2", "vec3(0, p.b, 0)", dvec3(2.0, 2.0, 0.0)),
+        // As many floats, so the old one could pass for the new.
+        ("a = 3", "vec3(0, 0, p.a)", dvec3(0.0, 0.0, 3.0)),
+    ] {
+        let mut edited = stage.dots(&keys(attributes));
+        edited.emitters[0].code = Some(Code::glsl("test.glsl", &glsl(velocity)));
+        let (playing, next) = (stage.renderer.effect, stage.now + 1.0);
+        let ready = stage.motes().loader().load(&edited).unwrap();
+        stage.motes().replace_effect(playing, ready).unwrap();
+        stage.at(next).shows([place]);
+    }
+}
+
+#[test]
+fn a_particle_that_code_sends_to_no_number_spoils_no_other() {
+    let mut stage = Stage::new(16.0, 64);
+    for (raster, bits) in RASTERS.into_iter().flat_map(|r| [(r, 0x7fc0_0000), (r, 0x7f80_0000)]) {
+        let glsl = format!(
+            "void on_step(inout Particle p, float dt) {{
+                if (p.position.x < 0.0) p.velocity = vec3(uintBitsToFloat({bits}u));
+            }}
+            void on_draw(Particle p, inout Sprite s) {{
+                if (p.position.x > 2.0) s.roll = s.size.x = uintBitsToFloat({bits}u);
+            }}"
+        );
+        play(stage.draw_with(raster), THREE, &glsl).at(0.5).shows([PLACES[0]]);
+    }
+}
