@@ -32,7 +32,7 @@ mod render;
 mod schedule;
 mod simulate;
 
-pub use api::{Loader, Motes, PassTime, ReadyEffect, Stats, ViewId, ViewStats};
+pub use api::{HostImage, Loader, Motes, PassTime, ReadyEffect, Stats, ViewId, ViewStats};
 pub use effect::{
     Effect, Emitter,
     billboard::{Billboard, shortest_arc},

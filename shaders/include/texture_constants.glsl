@@ -3,23 +3,39 @@
 #define TEXTURE_CONSTANTS_GLSL
 
 // In descriptor set 0, after the scene's other bindings.
-const uint BIND_TEXELS = 6;
-const uint BIND_ATLAS = 7;
-const uint BIND_CELLS = 8;
-const uint BIND_MIP_TABLES = 9;
+const uint BIND_CELLS = 6;
+const uint BIND_MIP_TABLES = 7;
+const uint BIND_TEXELS = 8;
+const uint BIND_HALF_ATLAS = 9;
+const uint BIND_BYTE_ATLAS = 10;
+const uint BIND_IMAGES = 11; // the first of IMAGE_SLOTS
+const uint IMAGE_SLOTS = 8;
 
-// The top byte of FEATURES: the ways in which textures are stored, beside masks.
-const uint COLOR_TEXTURES = 0x10000000;
-const uint SAMPLED_TEXTURES = 0x20000000; // in the atlas
+// The top byte of FEATURES: the ways in which textures are stored, beside masks of 16 bits.
+const uint COLOR_TEXTURES = 0x01000000; // in the texel buffer
+const uint SAMPLED_TEXTURES = 0x02000000; // in an atlas
+const uint BYTE_TEXTURES = 0x04000000; // with 8 bits a channel, in either
+const uint STRAIGHT_IMAGES = 0x08000000; // in a slot, and not premultiplied
+const uint IMAGES = 0xf0000000; // a bit for each two slots
+const uint FIRST_IMAGES = 0x10000000;
 
 const uint CELL_BITS = 15;
-const uint CELL_ROWS = 4;
+const uint CELL_ROWS = 5;
 const uint CUTOFF_STEPS = 4;
 const uint LEVELS_PER_OCTAVE = 4;
-// The top bits of a texel's address, which are clear for a mask. Below them is its index in the
-// texel buffer, or its row and then its column in the atlas.
+// A cell's first word has the first row of its mip table, above the steps along that table's side.
+const uint MIP_STEP_BITS = 6;
+
+// A texel's address. With none of these bits, it is the index of a mask's texel in the buffer.
 const uint COLOR_ADDRESS = 0x40000000;
-const uint ATLAS_ADDRESS = 0x80000000;
-const uint ATLAS_ROW_BITS = 15;
+const uint BYTE_ADDRESS = 0x20000000; // in the buffer, such texels are counted two to an element
+const uint ATLAS_ADDRESS = 0x10000000;
+const uint INDEX_BITS = 28;
+// Or, from the top: this bit, the image's slot, and whether its alpha is straight.
+const uint IMAGE_ADDRESS = 0x80000000;
+const uint STRAIGHT_ADDRESS = 0x08000000;
+// In an atlas or an image, the low bits are the row and then the column.
+const uint ROW_BITS = 13;
+const uint COLUMN_BITS = 14;
 
 #endif

@@ -16,8 +16,8 @@ vec4 texel_of(Level level, int column, int row) {
 // Bilinear, repeating across; and down too, unless the image is a panorama.
 vec4 sample_wrapped(Level level, vec2 uv) {
     vec2 texel = vec2(fract(uv.x), LAYER_KIND == LAYER_PANORAMA ? uv.y : fract(uv.y)) * level.size - 0.5;
-    // The sampler cannot wrap within the atlas, so it leaves the seams to be filtered by hand.
-    if (in_atlas(level.first) && texel == clamp(texel, vec2(0.0), level.size - 1.0)) {
+    // The sampler cannot wrap within an atlas, so it leaves the seams to be filtered by hand.
+    if (!in_buffer(level.first) && texel == clamp(texel, vec2(0.0), level.size - 1.0)) {
         return bilinear(level.first, int(level.size.x), texel);
     }
     vec2 weight = fract(texel);

@@ -89,7 +89,7 @@ impl Loader {
         let others = Vec::from_iter(effects.iter().filter_map(|(offer, _)| offer.upgrade()));
         let hooks = others.iter().flat_map(|it| &*it.compiled.pixel_hooks);
         let known_hooks = pixel_hooks(hooks.chain(&*compiled.pixel_hooks));
-        let storage = Look::from_bits_retain(self.0.textures.all_features());
+        let storage = Look::from_bits_retain(self.0.textures.features_in_use());
         let offer = Arc::new(Offer { compiled, known_hooks, textures: storage });
         effects.push((Arc::downgrade(&offer), layers));
         Ok(ReadyEffect { script, offer, textures, samplings, layers, loader: self.clone() })

@@ -2,6 +2,7 @@
 
 mod effects;
 mod instances;
+mod lending;
 mod loader;
 mod readback;
 mod recording;
@@ -13,6 +14,7 @@ use slotmap::SlotMap;
 
 use self::readback::Readback;
 pub use self::{
+    lending::HostImage,
     loader::{Loader, ReadyEffect},
     stats::{PassTime, Stats, ViewId, ViewStats},
 };

@@ -62,11 +62,13 @@ impl Emitter {
         if impostor { Some(self.grid().x) } else { loops.then(|| self.frame_count()) }
     }
 
-    /// A cut-out's threshold, or else how fast it fades in with distance from the scene.
+    /// How fast it fades in with distance from the scene.
     pub(crate) fn hardness(&self) -> f32 {
-        match self.blend {
-            Blend::Cutout => self.cutoff.max(1e-6),
-            _ => self.soft.recip().min(HARD),
-        }
+        if self.blend == Blend::Cutout { HARD } else { self.soft.recip().min(HARD) }
+    }
+
+    /// The least alpha that is opaque, if it is a cut-out.
+    pub(crate) fn least_opaque(&self) -> Option<f32> {
+        (self.blend == Blend::Cutout).then(|| self.cutoff.max(1e-6))
     }
 }

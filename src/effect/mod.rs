@@ -39,8 +39,8 @@ pub use parameter::{Binding, Reach, Value};
 pub use physics::{Collider, Force};
 pub use scene::{Background, Foreground, Lens, Mapping, Post, ToneMap};
 pub use shape::Shape;
-pub(crate) use texture::TextureUse;
-pub use texture::{Alpha, Encoding, Generated, Image, ImageFile, Texture};
+pub use texture::{Alpha, Encoding, Generated, Image, ImageFile, Lent, Texture};
+pub(crate) use texture::{BlockFormat, Codec, Levels, Spacing, TextureUse, halved};
 pub use value::{Curve, Range};
 
 /// A set of emitters that play together, and the scene in which the tools show them.

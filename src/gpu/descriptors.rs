@@ -137,7 +137,7 @@ impl Sets {
         (Type::UNIFORM_TEXEL_BUFFER, MAX_CHUNKS + 4),
         (Type::STORAGE_TEXEL_BUFFER, 4),
         (Type::SAMPLED_IMAGE, 1),
-        (Type::COMBINED_IMAGE_SAMPLER, 1),
+        (Type::COMBINED_IMAGE_SAMPLER, IMAGE_SLOTS + 2),
     ];
 
     pub fn new(device: &Arc<Device>) -> Self {

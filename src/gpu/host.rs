@@ -36,6 +36,8 @@ pub struct Features {
     pub int64_atomics: bool,
     /// `meshShader` of `VK_EXT_mesh_shader`, for [`Expansion::Mesh`](crate::Expansion::Mesh).
     pub mesh_shader: bool,
+    /// `textureCompressionBC`, with which block-compressed files stay compressed on the GPU.
+    pub texture_compression_bc: bool,
     /// The instance extension `VK_EXT_debug_utils`, to name objects and label passes.
     pub debug_utils: bool,
 }
@@ -62,9 +64,12 @@ impl Features {
             }
             instance.get_physical_device_features2(physical_device, &mut all);
         }
+        let core_features = all.features;
         Self {
-            int64_atomics: all.features.shader_int64 & core.shader_buffer_int64_atomics == vk::TRUE,
+            int64_atomics: core_features.shader_int64 & core.shader_buffer_int64_atomics
+                == vk::TRUE,
             mesh_shader: mesh.mesh_shader == vk::TRUE,
+            texture_compression_bc: core_features.texture_compression_bc == vk::TRUE,
             debug_utils: false,
         }
     }

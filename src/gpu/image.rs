@@ -27,6 +27,18 @@ impl Image {
         format: vk::Format,
         usage: vk::ImageUsageFlags,
     ) -> Result<Self> {
+        Self::swizzled(device, name, size, format, usage, vk::ComponentMapping::default())
+    }
+
+    /// One whose view takes each of its channels from where `channels` says.
+    pub fn swizzled(
+        device: &Arc<Device>,
+        name: &str,
+        size: UVec2,
+        format: vk::Format,
+        usage: vk::ImageUsageFlags,
+        channels: vk::ComponentMapping,
+    ) -> Result<Self> {
         let is_depth = usage.contains(vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT);
         let aspect =
             if is_depth { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
@@ -64,6 +76,7 @@ impl Image {
                 .image(image.raw)
                 .view_type(vk::ImageViewType::TYPE_2D)
                 .format(format)
+                .components(channels)
                 .subresource_range(range);
             image.view = device.raw.create_image_view(&view, None)?;
         }

@@ -108,13 +108,14 @@ impl Device {
                 "Motes needs a queue family that does graphics and compute".into(),
             ))?;
         // Texel views count as sampled images.
-        let bindings = 2 * glsl::MAX_CHUNKS + 7;
-        let offered = limits
-            .max_per_stage_descriptor_storage_buffers
-            .min(limits.max_per_stage_descriptor_sampled_images);
-        if api_version < vk::API_VERSION_1_2 || offered < bindings {
+        let buffers = 2 * glsl::MAX_CHUNKS + 7;
+        let images = buffers + glsl::IMAGE_SLOTS + 3;
+        if api_version < vk::API_VERSION_1_2
+            || limits.max_per_stage_descriptor_storage_buffers < buffers
+            || limits.max_per_stage_descriptor_sampled_images < images
+        {
             return Err(Error::Unsupported(format!(
-                "Motes needs Vulkan 1.2 and {bindings} storage buffers and images in a shader: update the driver"
+                "Motes needs Vulkan 1.2, {buffers} storage buffers and {images} images in a shader: update the driver"
             )));
         }
 

@@ -14,14 +14,22 @@ pub struct Sampler {
 }
 
 impl Sampler {
+    /// Filters bilinearly within the level that is asked for.
+    pub fn bilinear(device: &Arc<Device>) -> Result<Self> {
+        Self::new(device, vk::SamplerCreateInfo::default().max_lod(vk::LOD_CLAMP_NONE))
+    }
+
     /// Filters an image of one level bilinearly, at coordinates that are in texels.
     pub fn bilinear_in_texels(device: &Arc<Device>) -> Result<Self> {
-        let info = vk::SamplerCreateInfo::default()
+        Self::new(device, vk::SamplerCreateInfo::default().unnormalized_coordinates(true))
+    }
+
+    fn new(device: &Arc<Device>, info: vk::SamplerCreateInfo) -> Result<Self> {
+        let info = info
             .mag_filter(vk::Filter::LINEAR)
             .min_filter(vk::Filter::LINEAR)
             .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)
-            .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE)
-            .unnormalized_coordinates(true);
+            .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE);
         // SAFETY: the device is alive.
         let raw = unsafe { device.raw.create_sampler(&info, None)? };
         Ok(Self { raw, device: device.clone() })

@@ -1,10 +1,12 @@
-//! Commands that fill colour images, which are in the general layout.
+//! Staging buffers, and commands that fill colour images, which are in the general layout.
+
+use std::sync::Arc;
 
 use ash::vk::{self, ImageLayout};
 use glam::UVec2;
 use gpu_allocator::MemoryLocation;
 
-use super::{Buffer, Image, Recorder};
+use super::{Buffer, Device, Image, Recorder};
 use crate::Result;
 
 const COLOR: vk::ImageSubresourceLayers = vk::ImageSubresourceLayers {
@@ -22,30 +24,24 @@ fn extent(size: UVec2) -> vk::Extent3D {
     vk::Extent3D { width: size.x, height: size.y, depth: 1 }
 }
 
+impl Buffer {
+    /// One that holds `bytes` for a copy to read.
+    pub fn staging(device: &Arc<Device>, bytes: &[u8]) -> Result<Self> {
+        // Plain system memory: the window that the CPU has on device memory may be small.
+        let mut staging =
+            Self::mapped(device, "motes staging", bytes.len() as u64, MemoryLocation::GpuToCpu)?;
+        staging.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
+        Ok(staging)
+    }
+}
+
 impl Recorder<'_> {
     /// A buffer that holds `bytes` for a copy to read, and goes when the frame has finished.
     pub(super) fn stage(&mut self, bytes: &[u8]) -> Result<vk::Buffer> {
-        let size = bytes.len() as u64;
-        // Plain system memory: the window that the CPU has on device memory may be small.
-        let mut staging =
-            Buffer::mapped(self.device, "motes staging", size, MemoryLocation::GpuToCpu)?;
-        staging.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
+        let staging = Buffer::staging(self.device, bytes)?;
         let raw = staging.raw;
         self.frame.retire(staging);
         Ok(raw)
-    }
-
-    pub fn zero_image(&self, image: &Image) {
-        // SAFETY: see `new`.
-        unsafe {
-            self.device.raw.cmd_clear_color_image(
-                self.commands,
-                image.raw,
-                ImageLayout::GENERAL,
-                &vk::ClearColorValue::default(),
-                &[image.range],
-            )
-        };
     }
 
     /// Copies a rectangle between two images of one format, each given with its top left corner.
@@ -70,9 +66,8 @@ impl Recorder<'_> {
         };
     }
 
-    /// Fills a rectangle of an image, row by row, with `bytes`.
-    pub fn write_image(&mut self, to: (&Image, UVec2), size: UVec2, bytes: &[u8]) -> Result<()> {
-        let staging = self.stage(bytes)?;
+    /// Fills a rectangle of an image, row by row, from a buffer.
+    pub fn write_image(&self, from: &Buffer, to: (&Image, UVec2), size: UVec2) {
         let region = vk::BufferImageCopy::default()
             .image_subresource(COLOR)
             .image_offset(offset(to.1))
@@ -81,12 +76,11 @@ impl Recorder<'_> {
         unsafe {
             self.device.raw.cmd_copy_buffer_to_image(
                 self.commands,
-                staging,
+                from.raw,
                 to.0.raw,
                 ImageLayout::GENERAL,
                 &[region],
             )
         };
-        Ok(())
     }
 }

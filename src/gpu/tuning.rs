@@ -24,6 +24,9 @@ pub struct Tuning {
     /// Additive particles get a light buffer, and the small ones are splatted into it, once a view
     /// has room for one to every so many pixels.
     pub pixels_per_scattered_particle: u32,
+    /// About the most bytes of textures that the GPU copies in one frame, for effects that need not
+    /// show at once. Each copy counts as 16 KiB at least.
+    pub upload_bytes: u64,
     /// Whether colour textures are filtered by a sampler, and not by hand.
     pub(crate) samples_textures: bool,
     pub(crate) group_size: u32,
@@ -57,6 +60,7 @@ impl Tuning {
             batch_entries: 28_000,
             dispatch_pixels: 1 << 33,
             pixels_per_scattered_particle: 64,
+            upload_bytes: 4 << 20,
             samples_textures: false,
             group_size: 16,
             threads: 512,

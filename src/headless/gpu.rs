@@ -165,6 +165,8 @@ impl Gpu {
         let features = Features {
             int64_atomics: info.features.int64_atomics && !options.without.int64_atomics,
             mesh_shader: info.features.mesh_shader && !options.without.mesh_shader,
+            texture_compression_bc: info.features.texture_compression_bc
+                && !options.without.texture_compression_bc,
             debug_utils: instance.has_debug_utils && !options.without.debug_utils,
         };
         let mut extensions = vec![ash::khr::dynamic_rendering::NAME];
@@ -184,6 +186,7 @@ impl Gpu {
         let counts_vertices = offered.pipeline_statistics_query == vk::TRUE;
         let core = vk::PhysicalDeviceFeatures::default()
             .shader_int64(features.int64_atomics)
+            .texture_compression_bc(features.texture_compression_bc)
             .pipeline_statistics_query(counts_vertices);
         let mut newer = vk::PhysicalDeviceVulkan12Features::default()
             .shader_buffer_int64_atomics(features.int64_atomics);

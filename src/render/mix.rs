@@ -27,7 +27,7 @@ pub struct Offer {
     pub compiled: Arc<Compiled>,
     /// Its own, and those of every effect that was loaded before it and was still there.
     pub known_hooks: PixelHooks,
-    /// All the ways in which a texture can be stored on the device.
+    /// Likewise, the ways in which their textures are stored.
     pub textures: Look,
 }
 

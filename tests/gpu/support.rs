@@ -14,6 +14,7 @@ pub fn gpu() -> Gpu {
     let without = motes::Features {
         int64_atomics: without.contains("int64_atomics"),
         mesh_shader: without.contains("mesh_shader"),
+        texture_compression_bc: without.contains("texture_compression_bc"),
         debug_utils: without.contains("debug_utils"),
     };
     let device = std::env::var("MOTES_TEST_DEVICE").ok();

@@ -6,7 +6,7 @@
 
 use glam::{Vec2, Vec4};
 
-use super::mips::{Mips, Plane};
+use super::plane::Plane;
 use crate::layout::glsl::CUTOFF_STEPS;
 
 /// The most by which storing an alpha changes it, as a share of it.
@@ -14,36 +14,62 @@ const ROUNDING: f32 = 1.0 / 256.0;
 /// A threshold that fewer samples pass says too little about the rest of a level.
 const FEWEST_PASSES: f32 = 32.0;
 
-/// The rows that `shaders/render/cutout.glsl` reads: `CUTOFF_STEPS` for each level of each frame.
+/// The rows that `shaders/render/cutout.glsl` reads for one cutoff: `CUTOFF_STEPS` for each level of
+/// each frame.
 ///
 /// A particle's own alpha raises the cutoff, as far as 1. Each row has the range of thresholds at
 /// the start of one step of that rise, and then the range at its end.
-pub fn thresholds(mips: &Mips, cutoff: f32) -> Vec<Vec4> {
-    let cutoffs: [f32; CUTOFF_STEPS as usize + 1] =
-        std::array::from_fn(|step| cutoff + (1.0 - cutoff) * step as f32 / CUTOFF_STEPS as f32);
-    // The frames share a budget of samples, so the work does not grow with their size.
-    let samples = |plane: &Plane, budget: u32| {
-        let most = (budget / mips.grid.frames).max(256);
-        plane.size.element_product().saturating_mul(32).clamp(256, most)
-    };
+pub struct Thresholds {
+    pub cutoff: f32,
+    pub rows: Vec<Vec4>,
+}
 
-    let mut rows = Vec::new();
-    let mut add = |ranges: [Vec2; CUTOFF_STEPS as usize + 1]| {
-        rows.extend(ranges.array_windows().map(|&[start, end]| Vec4::from((start, end))));
-    };
-    for frame in 0..mips.grid.frames {
-        let planes = mips.planes(frame);
-        let full = alphas(&planes[0], samples(&planes[0], 1 << 20));
-        let coverages = cutoffs.map(|cutoff| {
-            full.iter().filter(|&&alpha| alpha >= cutoff).count() as f32 / full.len() as f32
-        });
-        add(cutoffs.map(Vec2::splat));
-        for plane in &planes[1..] {
-            let level = Level::new(alphas(plane, samples(plane, 1 << 14)));
-            add(std::array::from_fn(|step| level.range(cutoffs[step], coverages[step])));
+impl Thresholds {
+    pub fn new(cutoff: f32) -> Self {
+        Self { cutoff, rows: Vec::new() }
+    }
+
+    /// For so many levels, over all frames, whose alphas are not known.
+    pub fn uniform(cutoff: f32, levels: usize) -> Self {
+        let mut thresholds = Self::new(cutoff);
+        (0..levels).for_each(|_| thresholds.add_level(thresholds.cutoffs().map(Vec2::splat)));
+        thresholds
+    }
+
+    /// Adds the next of so many `frames` to each of `all`, given that frame at every level.
+    pub fn add_frame(all: &mut [Self], planes: &[Plane], frames: u32) {
+        if all.is_empty() {
+            return;
+        }
+        // The frames share a budget of samples, so the work does not grow with their size.
+        let samples = |plane: &Plane, budget: u32| {
+            let most = (budget / frames).max(256);
+            alphas(plane, plane.size.element_product().saturating_mul(32).clamp(256, most))
+        };
+        let full = samples(&planes[0], 1 << 20);
+        let levels = Vec::from_iter(planes[1..].iter().map(|p| Level::new(samples(p, 1 << 14))));
+        for thresholds in all {
+            let cutoffs = thresholds.cutoffs();
+            let coverages = cutoffs.map(|cutoff| {
+                full.iter().filter(|&&alpha| alpha >= cutoff).count() as f32 / full.len() as f32
+            });
+            thresholds.add_level(cutoffs.map(Vec2::splat));
+            for level in &levels {
+                thresholds
+                    .add_level(std::array::from_fn(|i| level.range(cutoffs[i], coverages[i])));
+            }
         }
     }
-    rows
+
+    /// At the ends of the steps.
+    fn cutoffs(&self) -> [f32; CUTOFF_STEPS as usize + 1] {
+        let rise = (1.0 - self.cutoff) / CUTOFF_STEPS as f32;
+        std::array::from_fn(|step| self.cutoff + rise * step as f32)
+    }
+
+    fn add_level(&mut self, ranges: [Vec2; CUTOFF_STEPS as usize + 1]) {
+        self.rows.extend(ranges.array_windows().map(|&[start, end]| Vec4::from((start, end))));
+    }
 }
 
 /// The filtered alpha at the points of a golden-ratio lattice, which no pattern of texels lines

@@ -7,10 +7,10 @@ pub fn area(size: UVec2) -> u64 {
     size.as_u64vec2().element_product()
 }
 
-/// The largest rectangle to pack into.
+/// The largest rectangle to pack into. A buffer is one that is a single row high.
 #[derive(Clone, Copy)]
 pub struct Limit {
-    pub edge: u32,
+    pub edges: UVec2,
     pub area: u64,
 }
 
@@ -39,17 +39,19 @@ impl Packer {
     pub fn fit(sizes: &[UVec2], spare: u64, limit: Limit) -> Option<(Self, Vec<Placement>)> {
         let used: u64 = sizes.iter().copied().map(area).sum();
         let least = sizes.iter().copied().fold(UVec2::ONE, UVec2::max);
-        let most = limit.area.min(u64::from(limit.edge).pow(2)).min(2 * used + Self::FREE_WASTE);
-        if used.max(area(least)) > most || least.max_element() > limit.edge {
+        let most = limit.area.min(area(limit.edges)).min(2 * used + spare + Self::FREE_WASTE);
+        if used.max(area(least)) > most || least.cmpgt(limit.edges).any() {
             return None;
         }
         let mut largest_first = Vec::from_iter(0..sizes.len());
         largest_first.sort_by_key(|&index| std::cmp::Reverse(area(sizes[index])));
 
         let shape = |area: u64, aspect: f64| {
-            let longest = |other: u32| (area / u64::from(other)).min(limit.edge.into()) as u32;
-            let width = ((area as f64 * aspect).sqrt() as u32).clamp(least.x, longest(least.y));
-            uvec2(width, longest(width))
+            let longest = |other: u32, edge: u32| (area / u64::from(other)).min(edge.into()) as u32;
+            let wanted =
+                ((area as f64 * aspect).sqrt() as u64).max(area.div_ceil(limit.edges.y.into()));
+            let width = wanted.clamp(least.x.into(), longest(least.y, limit.edges.x).into()) as u32;
+            uvec2(width, longest(width, limit.edges.y))
         };
         let attempt = |size| {
             let (mut packer, mut places) = (Self::new(size), vec![None; sizes.len()]);
@@ -85,7 +87,7 @@ mod tests {
     use super::*;
     use crate::effect::seeded;
 
-    const ROOMY: Limit = Limit { edge: 16384, area: u64::MAX };
+    const ROOMY: Limit = Limit { edges: UVec2::splat(16384), area: u64::MAX };
 
     #[test]
     fn one_rectangle_takes_its_own_size_and_none_takes_a_texel() {
@@ -98,6 +100,16 @@ mod tests {
         assert!(Packer::fit(&[uvec2(8192, 2), uvec2(2, 8192)], 0, ROOMY).is_none());
     }
 
+    #[test]
+    fn a_single_row_is_as_long_as_its_parts_and_joins_those_that_are_freed() {
+        let row = Limit { edges: uvec2(1 << 27, 1), area: u64::MAX };
+        let sizes = [9_000_000, 5, 70_000].map(|length| uvec2(length, 1));
+        let (mut packer, places) = Packer::fit(&sizes, 100, row).unwrap();
+        assert_eq!(packer.size(), uvec2(9_070_105, 1));
+        places.into_iter().for_each(|place| packer.remove(place));
+        assert!(packer.insert(uvec2(9_070_105, 1)).is_some());
+    }
+
     proptest! {
         #![proptest_config(seeded(128))]
 
@@ -106,7 +118,7 @@ mod tests {
             sizes in prop::collection::vec((1..90_u32, 1..90_u32).prop_map(UVec2::from), 0..20),
             (spare, edge, most) in (0..9000_u64, 1..600_u32, 1..200_000_u64),
         ) {
-            let Some((packer, places)) = Packer::fit(&sizes, spare, Limit { edge, area: most }) else {
+            let Some((packer, places)) = Packer::fit(&sizes, spare, Limit { edges: UVec2::splat(edge), area: most }) else {
                 prop_assert!(most.min(u64::from(edge).pow(2)) < 4 * 90 * 90 * sizes.len() as u64);
                 return Ok(());
             };

@@ -1,9 +1,13 @@
 //! Where textures come from.
 
+mod alpha;
+mod compressed;
 #[cfg(feature = "images")]
 mod decode;
 mod file;
 mod generated;
+mod lent;
+mod levels;
 mod pixels;
 #[cfg(all(test, feature = "images"))]
 mod tests;
@@ -17,9 +21,14 @@ use serde::{
 };
 
 pub(super) use self::file::{BACKSLASH_ADVICE, parse_path};
+pub(crate) use self::{
+    compressed::{BlockFormat, Codec, Compressed},
+    levels::{Levels, Spacing, halved},
+};
 pub use self::{
     file::{Alpha, Encoding, ImageFile},
     generated::Generated,
+    lent::Lent,
     pixels::Image,
 };
 use super::{Effect, EffectError, error::Fault, names};
@@ -54,10 +63,12 @@ pub enum Texture {
     Decoded(ImageFile, Arc<Image>),
     /// The host's own pixels.
     Pixels(Arc<Image>),
+    /// The host's own image on the GPU.
+    Lent(Lent),
 }
 
 impl Texture {
-    /// Reads or generates the pixels.
+    /// Reads or generates the pixels. Fails for a [lent](Self::Lent) image, whose pixels only the GPU has.
     pub fn load(&self) -> Result<Arc<Image>, EffectError> {
         Ok(self.pixels()?)
     }
@@ -100,6 +111,9 @@ impl Texture {
             Self::Generated(kind) => kind.image(),
             Self::File(file) => Arc::new(decode::pixels(file)?),
             Self::Decoded(_, image) | Self::Pixels(image) => image.clone(),
+            Self::Lent(_) => {
+                return Err(Fault::new("a lent image has its pixels on the GPU alone"));
+            }
         })
     }
 
@@ -108,6 +122,7 @@ impl Texture {
         match self {
             Self::File(file) => decode::size(&file.path),
             Self::Generated(kind) => Ok(kind.size().into()),
+            Self::Lent(Lent { size, .. }) => pixels::check_size(size.x, size.y),
             _ => self.pixels().and_then(|image| pixels::check_size(image.width(), image.height())),
         }
     }

@@ -2,25 +2,47 @@
 
 use std::sync::OnceLock;
 
-use glam::{Vec3, Vec4};
+use glam::{UVec2, Vec3, Vec4, uvec2};
 
+use super::{Compressed, alpha::AlphaRule};
 use crate::effect::{EffectError, error::Fault, limits, srgb};
 
 /// Pixels in linear light with straight alpha, row by row from the top left.
 ///
-/// Light is from 0 to [`limits::LIGHT`], and alpha from 0 to 1.
+/// Light is from 0 to [`limits::LIGHT`], and alpha from 0 to 1. An image that is made from 8-bit
+/// pixels keeps them as they are, here and on the GPU.
 #[derive(Clone, Debug)]
 pub struct Image {
     width: u32,
     height: u32,
-    pixels: Vec<Vec4>,
+    bytes: Option<Box<Bytes>>,
+    /// Beside `bytes`, only once they have been asked for.
+    floats: OnceLock<Vec<Vec4>>,
+    pub(crate) compressed: Option<Box<Compressed>>,
     is_opaque: OnceLock<bool>,
+}
+
+/// Four bytes a pixel, and what they stand for.
+#[derive(Clone, Debug)]
+pub(super) struct Bytes {
+    pub codes: Vec<u8>,
+    /// The light of each code of red, green or blue.
+    pub light: [f32; 256],
+    pub alpha: AlphaRule,
+}
+
+impl Bytes {
+    fn pixel(&self, index: usize) -> Vec4 {
+        let stored = Vec4::from(self.codes.as_chunks().0[index].map(f32::from)) / 255.0;
+        let light = |value: f32| self.light[usize::from((value * 255.0 + 0.5) as u8)];
+        clamped(self.alpha.straight(stored, light))
+    }
 }
 
 impl PartialEq for Image {
     fn eq(&self, other: &Self) -> bool {
         // Emitters often share one large image.
-        std::ptr::eq(self, other) || (self.width == other.width && self.pixels == other.pixels)
+        std::ptr::eq(self, other) || (self.size() == other.size() && self.iter().eq(other.iter()))
     }
 }
 
@@ -33,7 +55,7 @@ impl Image {
         for y in 0..height {
             pixels.extend((0..width).map(|x| clamped(pixel(x, y))));
         }
-        Self { width, height, pixels, is_opaque: OnceLock::new() }
+        Self::new(width, height, None, pixels.into())
     }
 
     /// An image from four bytes a pixel: red, green and blue in sRGB, then straight alpha.
@@ -44,12 +66,22 @@ impl Image {
             let message = format!("{width}×{height} RGBA pixels are {needed} bytes, not {given}");
             return Err(Fault::new(message).into());
         }
-        let share = |code: u8| f32::from(code) / 255.0;
-        let light: [f32; 256] = std::array::from_fn(|code| srgb::decode(share(code as u8)));
-        let pixels = bytes.as_chunks().0.iter().map(|&[r, g, b, a]| {
-            Vec3::from([r, g, b].map(|code| light[usize::from(code)])).extend(share(a))
-        });
-        Ok(Self { width, height, pixels: pixels.collect(), is_opaque: OnceLock::new() })
+        let light = std::array::from_fn(|code| srgb::decode(code as f32 / 255.0));
+        let bytes = Bytes { codes: bytes.into(), light, alpha: AlphaRule::default() };
+        Ok(Self::from_bytes(width, height, bytes))
+    }
+
+    pub(super) fn from_bytes(width: u32, height: u32, bytes: Bytes) -> Self {
+        Self::new(width, height, Some(Box::new(bytes)), OnceLock::new())
+    }
+
+    fn new(
+        width: u32,
+        height: u32,
+        bytes: Option<Box<Bytes>>,
+        floats: OnceLock<Vec<Vec4>>,
+    ) -> Self {
+        Self { width, height, bytes, floats, compressed: None, is_opaque: OnceLock::new() }
     }
 
     /// Pixels across.
@@ -62,13 +94,40 @@ impl Image {
         self.height
     }
 
-    /// All the pixels.
-    pub fn pixels(&self) -> &[Vec4] {
-        &self.pixels
+    /// The pixel at column `x` and row `y`.
+    ///
+    /// # Panics
+    ///
+    /// If that lies outside the image.
+    pub fn pixel(&self, x: u32, y: u32) -> Vec4 {
+        assert!(x < self.width && y < self.height, "({x}, {y}) is outside the image");
+        self.at(y as usize * self.width as usize + x as usize)
     }
 
-    pub(in crate::effect) fn is_opaque(&self) -> bool {
-        *self.is_opaque.get_or_init(|| self.pixels.iter().all(|pixel| pixel.w == 1.0))
+    /// All the pixels. An 8-bit image keeps them as floats too from then on, which
+    /// [`pixel`](Self::pixel) spares it.
+    pub fn pixels(&self) -> &[Vec4] {
+        self.floats.get_or_init(|| self.iter().collect())
+    }
+
+    pub(crate) fn size(&self) -> UVec2 {
+        uvec2(self.width, self.height)
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Vec4> {
+        (0..self.width as usize * self.height as usize).map(|index| self.at(index))
+    }
+
+    pub(crate) fn is_8_bit(&self) -> bool {
+        self.bytes.is_some()
+    }
+
+    pub(crate) fn is_opaque(&self) -> bool {
+        *self.is_opaque.get_or_init(|| self.iter().all(|pixel| pixel.w == 1.0))
+    }
+
+    fn at(&self, index: usize) -> Vec4 {
+        self.bytes.as_ref().map_or_else(|| self.pixels()[index], |bytes| bytes.pixel(index))
     }
 }
 

@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use glam::UVec2;
 
 use super::bounds::Check;
-use crate::{
-    compile::texture::sheet::texel_count,
-    effect::{Effect, Emitter, Texture, error::Fault, limits, texture::TextureUse},
+use crate::effect::{
+    Effect, Emitter, Levels, Spacing, Texture, error::Fault, limits, texture::TextureUse,
 };
 
 /// What the textures seen so far would take once loaded. Uses that are alike share it.
@@ -15,7 +14,7 @@ use crate::{
 struct Footprint<'a> {
     textures: Vec<(&'a Texture, UVec2)>,
     sheets: HashSet<Sheet>,
-    looks: HashSet<(Sheet, [u32; 3], Option<u32>)>,
+    looks: HashSet<(Sheet, [u32; 4], Option<u32>)>,
     pixels: u64,
     texels: u64,
     frames: u32,
@@ -44,7 +43,12 @@ pub fn check(effect: &Effect) -> Check {
             ));
         }
         let sheet = (index, grid, frames);
-        footprint.add_sheet(sheet, size).map_err(|fault| slot.blame(fault))?;
+        if !matches!(texture, Texture::Lent(_)) {
+            footprint.add_sheet(sheet, size).map_err(|fault| slot.blame(fault))?;
+        } else if size % grid != UVec2::ZERO {
+            let fault = Fault::new("`flipbook` does not divide the lent image into whole pixels");
+            return Err(at_flipbook(fault.help(format!("it is {}×{} pixels", size.x, size.y))));
+        }
         footprint.add_look(sheet, emitter.map(|(_, e)| e)).map_err(at_flipbook)?;
     }
     Ok(())
@@ -65,7 +69,7 @@ impl<'a> Footprint<'a> {
 
     fn add_sheet(&mut self, sheet @ (_, grid, frames): Sheet, size: UVec2) -> Check {
         if self.sheets.insert(sheet) {
-            self.texels += texel_count(size / grid, frames);
+            self.texels += Levels::new(size / grid, Spacing::Fine).texel_count(frames);
         }
         let unit = "texels, with their smaller sizes";
         at_most(self.texels, limits::TEXELS, unit, "use fewer or smaller ones")
@@ -74,7 +78,8 @@ impl<'a> Footprint<'a> {
     fn add_look(&mut self, sheet @ (.., frames): Sheet, emitter: Option<&Emitter>) -> Check {
         let plain = Emitter::default();
         let e = emitter.unwrap_or(&plain);
-        let edges = [e.hardness(), e.pivot.x, e.pivot.y].map(f32::to_bits);
+        let edges =
+            [e.hardness(), e.least_opaque().unwrap_or(0.0), e.pivot.x, e.pivot.y].map(f32::to_bits);
         if self.looks.insert((sheet, edges, e.loop_length())) {
             self.frames += frames;
         }

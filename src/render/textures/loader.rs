@@ -1,22 +1,21 @@
 //! Makes an effect's textures ready, on any thread.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use glam::{Vec3, Vec4};
 
-use super::atlas;
+use super::{
+    cells::CellRun,
+    library::{Demand, Library},
+};
 use crate::{
     Result,
     compile::{
         light,
-        texture::{
-            CellSettings, Cells, Grid, Mips, premultiply,
-            sheet::{Sheet, Storage, Texel, suits_half_floats},
-        },
+        texture::{CellSettings, Grid, premultiply},
     },
-    effect::{Effect, Image, Texture, TextureUse},
-    gpu::Device,
-    layout::glsl::{COLOR_TEXTURES, SAMPLED_TEXTURES},
+    effect::{Effect, Texture, TextureUse},
+    layout::glsl::*,
 };
 
 /// What an emitter's or a layer's shaders must know of its texture.
@@ -30,90 +29,90 @@ pub struct Sampling {
     pub peak: Vec3,
 }
 
-/// An effect's textures, ready to be [added](super::Textures::add).
+/// An effect's textures, ready to be [added](super::Textures::add). They hold their places on the
+/// GPU, and are uploaded, from the moment that they are loaded.
 pub struct EffectTextures {
-    pub(super) sheets: Vec<(Sheet, Vec<Texel>)>,
-    /// Each with the index of its sheet.
-    pub(super) cells: Vec<(usize, Cells)>,
-    /// Each with the index of its cells.
-    pub(super) uses: Vec<(TextureUse, usize)>,
+    pub(super) runs: Vec<CellRun>,
+    /// The index of each use's run.
+    pub(super) uses: HashMap<TextureUse, usize>,
 }
 
 impl EffectTextures {
     /// `None` for a layer that the effect does not have.
     pub fn sampling(&self, user: TextureUse) -> Option<Sampling> {
-        let &(_, cells) = self.uses.iter().find(|(known, _)| *known == user)?;
-        let (Sheet { mips, storage, .. }, _) = &self.sheets[self.cells[cells].0];
-        // What the atlas has no room for goes to the texel buffer.
-        let overflow = if *storage == Storage::Atlas { COLOR_TEXTURES } else { 0 };
-        let tint = mips.tint.unwrap_or(Vec3::ONE).extend(1.0);
-        Some(Sampling { features: storage.feature() | overflow, tint, peak: mips.peak })
+        let stored = &self.runs[*self.uses.get(&user)?].stored;
+        let (tint, peak) = (stored.sheet.tint.extend(1.0), stored.sheet.peak);
+        Some(Sampling { features: stored.features(), tint, peak })
     }
 }
 
 #[derive(Clone)]
-pub struct TextureLoader {
-    pub(super) device: Arc<Device>,
+pub struct TextureLoader(pub(super) Arc<Library>);
+
+/// The uses of one texture, cut one way.
+struct Group<'a> {
+    texture: &'a Texture,
+    demand: Demand,
+    uses: Vec<(TextureUse, CellSettings)>,
 }
 
 impl TextureLoader {
-    /// Every bit of `FEATURES` that a texture can need on this device.
-    pub fn all_features(&self) -> u32 {
-        COLOR_TEXTURES | if self.device.tuning.samples_textures { SAMPLED_TEXTURES } else { 0 }
+    /// The bits of `FEATURES` that any texture loaded so far needs, if it is still there. Those of
+    /// plain colours are always among them, so that most effects can share their general pipelines.
+    pub fn features_in_use(&self) -> u32 {
+        let sampled = if self.0.device.tuning.samples_textures { SAMPLED_TEXTURES } else { 0 };
+        self.0.sheets().fold(COLOR_TEXTURES | sampled, |all, sheet| all | sheet.features())
     }
 
     /// Does all the slow work for a valid effect's textures.
     pub fn load(&self, effect: &Effect) -> Result<EffectTextures> {
-        let mut images: Vec<(&Texture, Arc<Image>)> = Vec::new();
-        let (mut sheets, mut cells, mut uses) = (Vec::new(), Vec::new(), Vec::new());
-        for (user, texture) in effect.drawn_textures() {
-            let layer = |gain| (Grid::SINGLE, CellSettings::LAYER, gain);
-            let (grid, settings, gain) = match user {
-                TextureUse::Emitter(index) => {
-                    let emitter = &effect.emitters[index];
-                    let grid = Grid { cells: emitter.grid(), frames: emitter.frame_count() };
-                    (grid, CellSettings::of(emitter), light::gain(emitter).max_element())
+        let (mut runs, mut uses) = (Vec::<CellRun>::new(), HashMap::new());
+        for Group { texture, demand, uses: users } in groups(effect) {
+            let (stored, thresholds) = match texture {
+                Texture::Lent(image) => self.0.sheet_of_lent(image, &demand)?,
+                _ => self.0.sheet_of(texture.load()?, &demand)?,
+            };
+            let first = runs.len();
+            for (user, settings) in users {
+                let known = runs[first..].iter().position(|run| run.settings == settings);
+                uses.insert(user, known.map_or(runs.len(), |index| first + index));
+                if known.is_none() {
+                    let cutoff = demand.cutoffs.iter().position(|&c| Some(c) == settings.cutoff);
+                    let thresholds = cutoff.map(|index| thresholds[index].clone());
+                    runs.push(CellRun { stored: stored.clone(), settings, thresholds });
                 }
-                TextureUse::Background => layer(effect.background.intensity),
-                TextureUse::Foreground => layer(
-                    (effect.foreground.iter())
-                        .map(|front| premultiply(&front.color).truncate().max_element())
-                        .sum(),
-                ),
-            };
-            let image = match images.iter().find(|(known, _)| *known == texture) {
-                Some((_, image)) => image.clone(),
-                None => images.push_mut((texture, texture.load()?)).1.clone(),
-            };
-            let serves = |(sheet, _): &(Sheet, _)| {
-                (sheet.storage != Storage::Atlas || suits_half_floats(&sheet.mips, gain))
-                    && sheet.mips.is_of(&image, grid)
-            };
-            let sheet = sheets.iter().position(serves).unwrap_or_else(|| {
-                let sheet = self.lay_out(Mips::new(image.clone(), grid), gain);
-                let texels = sheet.texels();
-                sheets.push((sheet, texels));
-                sheets.len() - 1
-            });
-            let is_same = |(of, known): &(usize, Cells)| (*of, known.settings) == (sheet, settings);
-            let index = cells.iter().position(is_same).unwrap_or_else(|| {
-                cells.push((sheet, Cells::new(&sheets[sheet].0, settings)));
-                cells.len() - 1
-            });
-            uses.push((user, index));
+            }
         }
-        Ok(EffectTextures { sheets, cells, uses })
+        Ok(EffectTextures { runs, uses })
     }
+}
 
-    fn lay_out(&self, mips: Mips, gain: f32) -> Sheet {
-        // One fetch filters a mask, which is faster than a sampler.
-        if self.device.tuning.samples_textures
-            && mips.tint.is_none()
-            && suits_half_floats(&mips, gain)
-            && let Some(sheet) = Sheet::packed(&mips, atlas::limit(&self.device))
-        {
-            return sheet;
-        }
-        Sheet::linear(mips)
+fn groups(effect: &Effect) -> Vec<Group<'_>> {
+    let mut groups: Vec<Group> = Vec::new();
+    for (user, texture) in effect.drawn_textures() {
+        let layer = |gain| (Grid::SINGLE, CellSettings::LAYER, gain);
+        let (grid, settings, gain) = match (user, &effect.foreground) {
+            (TextureUse::Emitter(index), _) => {
+                let emitter = &effect.emitters[index];
+                let grid = Grid { cells: emitter.grid(), frames: emitter.frame_count() };
+                (grid, CellSettings::of(emitter), light::gain(emitter).max_element())
+            }
+            (TextureUse::Foreground, Some(front)) => {
+                layer(premultiply(&front.color).truncate().max_element())
+            }
+            _ => layer(effect.background.intensity),
+        };
+        let is_own = |group: &Group| group.demand.grid == grid && group.texture == texture;
+        let Group { demand, uses, .. } = match groups.iter().position(is_own) {
+            Some(index) => &mut groups[index],
+            None => {
+                let demand = Demand { grid, gain, cutoffs: Vec::new() };
+                groups.push_mut(Group { texture, demand, uses: Vec::new() })
+            }
+        };
+        demand.gain = demand.gain.max(gain);
+        demand.cutoffs.extend(settings.cutoff.filter(|cutoff| !demand.cutoffs.contains(cutoff)));
+        uses.push((user, settings));
     }
+    groups
 }

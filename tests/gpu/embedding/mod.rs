@@ -10,3 +10,4 @@ mod mute;
 mod rig;
 mod surface;
 mod targets;
+mod uploads;

@@ -4,26 +4,17 @@ use motes::{
     Effect, Emitter, Raster, Tuning,
     effect::{Background, Blend, Flipbook, Foreground, Mapping, Texture},
     glam::{UVec2, Vec3, Vec4, uvec2, vec4},
-    headless::Settings,
 };
 
 use super::{
     compare::{Tolerance, assert_alike},
     props::{Dice, PIXEL, at, cloud, front, one, orbit, painted, petal, scene},
-    stage::{RASTERS, SIZE, Stage, settings},
+    stage::{RASTERS, SIZE, Stage},
+    storage::{any_size, flipbook, stage},
 };
-use crate::support;
-
-fn stage(tuning: Tuning) -> Stage {
-    Stage::on(support::gpu(), &Settings { tuning: Some(tuning), ..settings() }, false)
-}
 
 fn noise(dice: &mut Dice, size: UVec2) -> Texture {
     painted(size.x, size.y, |_, _| dice.color())
-}
-
-fn any_size(dice: &mut Dice, most: f32) -> UVec2 {
-    UVec2::from_array([(); 2].map(|()| dice.within(0.0..most.log2()).exp2() as u32))
 }
 
 fn with_background(image: Texture, mapping: Mapping) -> Effect {
@@ -75,16 +66,9 @@ fn sampled_textures_of_any_shape_match_the_reference_beside_the_other_kinds() {
         for (size, count) in [(0.7, 300), (3.3, 40), (11.0, 8), (45.0, 2)] {
             let grid = any_size(&mut dice, 6.0);
             let frame = any_size(&mut dice, 40.0);
-            let (columns, rows) = grid.into();
             emitters.push(Emitter {
                 texture: noise(&mut dice, grid * frame),
-                flipbook: Flipbook {
-                    columns: Some(columns),
-                    rows: Some(rows),
-                    fps: Some(9.0),
-                    blend: true,
-                    ..Flipbook::default()
-                },
+                flipbook: flipbook(grid),
                 blend,
                 ..at(dice.points(count, 4.0), size * PIXEL)
             });

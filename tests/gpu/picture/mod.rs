@@ -3,14 +3,18 @@
 pub mod compare;
 pub mod props;
 pub mod stage;
+mod storage;
 
 mod atlas;
+mod bytes;
 mod cameras;
+mod compressed;
 mod crowds;
 mod curves;
 mod cutouts;
 mod degenerate;
 mod layers;
+mod lent;
 mod looks;
 mod modes;
 mod order;

@@ -1,4 +1,4 @@
-//! A texture's frames, filtered by the ladder of sizes.
+//! A texture's frames, filtered from the level that suits a quad.
 
 use std::{cell::RefCell, collections::HashMap};
 
@@ -10,6 +10,8 @@ use motes::{
 pub struct Sheet {
     /// Of one frame.
     size: UVec2,
+    /// Whether its larger levels are whole octaves apart, as those of a compressed file are.
+    halves: bool,
     frames: Vec<Vec<DVec4>>,
     levels: RefCell<HashMap<(u32, UVec2), Vec<DVec4>>>,
     sorted_alphas: RefCell<HashMap<(u32, UVec2), Vec<f64>>>,
@@ -28,7 +30,7 @@ impl Sheet {
         let size = whole / grid;
         let cut = |cell: UVec2| -> Vec<DVec4> {
             let start = ((cell * whole).as_dvec2() / grid.as_dvec2()).round().as_uvec2();
-            let pixel = |at: UVec2| image.pixels()[(at.y * whole.x + at.x) as usize].as_dvec4();
+            let pixel = |at: UVec2| image.pixel(at.x, at.y).as_dvec4();
             places(size).map(|at| pixel(start + at)).map(|p| p.with_w(1.0) * p.w).collect()
         };
         let count = book.frames.map_or(usize::MAX, |frames| frames as usize);
@@ -45,6 +47,10 @@ impl Sheet {
         let point_size = frames.iter().map(|frame| 0.5 / spread(frame)).fold(3.0, f64::min);
         Self {
             size,
+            halves: emitter
+                .texture
+                .path()
+                .is_some_and(|path| path.extension() == Some("dds".as_ref())),
             frames,
             levels: RefCell::default(),
             sorted_alphas: RefCell::default(),
@@ -56,10 +62,13 @@ impl Sheet {
     fn level_size(&self, across: DVec2) -> UVec2 {
         let full = self.size.as_dvec2();
         let top = full.max_element().log2();
-        let last_rung = (4.0 * top).ceil() / 4.0;
-        let wanted = across.map(|n| ((4.0 * n.log2()).round() / 4.0).clamp(0.0, last_rung).exp2());
+        let largest = (4.0 * top).ceil() / 4.0;
+        let wanted = across.map(|n| ((4.0 * n.log2()).round() / 4.0).clamp(0.0, largest).exp2());
         let size = if wanted.min_element().round() <= 8.0 {
-            wanted.round().map(|n| if n <= 8.0 { n } else { n.log2().floor().exp2().min(64.0) })
+            let longest = if self.halves { 16.0 } else { 64.0 };
+            wanted.round().map(|n| if n <= 8.0 { n } else { n.log2().floor().exp2().min(longest) })
+        } else if self.halves {
+            (full * (wanted / full).min_element().log2().min(0.0).round().exp2()).floor()
         } else {
             let octaves = (wanted / full).min_element().log2().min(0.0);
             let steps = match top + octaves {

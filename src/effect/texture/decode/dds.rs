@@ -1,13 +1,13 @@
-//! DirectDraw Surface files, of which the largest level is read.
+//! DirectDraw Surface files.
 
 use std::io::Read;
 
 use ddsfile::{AlphaMode, Caps2, DxgiFormat, Header, Header10, MiscFlag, PixelFormatFlags};
 
 use super::{
-    Decoded, Input, Opened, Stored, require_flat,
+    Decoded, Input, Opened, require_flat,
     stored::{Stated, Transfer},
-    texels::Layout,
+    texels::{Layout, up_to},
 };
 
 pub fn open(mut input: Input) -> Decoded<Opened> {
@@ -30,7 +30,8 @@ pub fn open(mut input: Input) -> Decoded<Opened> {
     };
     let size = (header.width, header.height);
     let stated = Stated { transfer: Some(transfer), premultiplied, multiplies_light: true };
-    let read = move || Ok(Stored { pixels: layout.read(input, size)?.into(), stated });
+    let levels = (size, header.mip_map_count.unwrap_or(1));
+    let read = move || layout.read_levels(levels, stated, |_, length| up_to(length, &mut input));
     Ok(Opened { size, read: Box::new(read) })
 }
 

@@ -94,7 +94,7 @@ impl Layer {
             Ok(())
         })?;
         let stated = Stated { transfer: None, premultiplied: true, multiplies_light: true };
-        Ok(Stored { pixels: pixels.into(), stated })
+        Ok(Stored::plain(pixels.into(), stated))
     }
 }
 

@@ -1,15 +1,15 @@
-//! Khronos texture files, of which the largest level is read.
+//! Khronos texture files.
 
 use std::io::{Read, Seek};
 
-use image::{Rgba32FImage, imageops};
+use image::{DynamicImage, Primitive, metadata::Orientation};
 use ktx2::{Format, Header, Reader, SupercompressionScheme as Scheme, TransferFunction};
 use moxcms::{ToneReprCurve, TransferCharacteristics};
 
 use super::{
     Decoded, Input, Opened, Stored, require_flat,
     stored::{Stated, Transfer},
-    texels::Layout,
+    texels::{Layout, up_to},
 };
 
 pub fn open(mut input: Input) -> Decoded<Opened> {
@@ -30,46 +30,58 @@ pub fn open(mut input: Input) -> Decoded<Opened> {
 }
 
 fn read(file: &Reader<Vec<u8>>, layout: Layout, size: (u32, u32)) -> Decoded<Stored> {
-    let data = file.levels().next().ok_or("it has no levels")?.data;
-    let mut pixels = match file.header().supercompression_scheme {
-        None => layout.read(data, size),
-        Some(Scheme::Zstandard) => {
-            layout.read(ruzstd::decoding::StreamingDecoder::new(data)?, size)
-        }
-        Some(Scheme::ZLIB) => layout.read(flate2::read::ZlibDecoder::new(data), size),
-        Some(other) => {
-            Err(format!("it is packed by {other:?}, which Motes does not unpack").into())
-        }
-    }?;
-    file.key_value_data().for_each(|(key, value)| arrange(&mut pixels, key, value));
     let stated = Stated {
         transfer: Some(file.transfer_function().map_or(Ok(Transfer::Linear), transfer)?),
         premultiplied: file.is_alpha_premultiplied() == Some(true),
         multiplies_light: true,
     };
-    Ok(Stored { pixels: pixels.into(), stated })
+    let mut stored =
+        layout.read_levels((size, file.header().level_count), stated, |index, length| {
+            let data = file.levels().nth(index as usize).ok_or("it has no levels")?.data;
+            match file.header().supercompression_scheme {
+                None => up_to(length, data),
+                Some(Scheme::Zstandard) => {
+                    up_to(length, ruzstd::decoding::StreamingDecoder::new(data)?)
+                }
+                Some(Scheme::ZLIB) => up_to(length, flate2::read::ZlibDecoder::new(data)),
+                Some(other) => {
+                    Err(format!("it is packed by {other:?}, which Motes does not unpack").into())
+                }
+            }
+        })?;
+    for (key, value) in file.key_value_data() {
+        if arrange(&mut stored.pixels, key, value) {
+            stored.blocks = None;
+        }
+    }
+    Ok(stored)
 }
 
-/// Follows one item of the file's metadata.
-fn arrange(pixels: &mut Rgba32FImage, key: &str, value: &[u8]) {
-    match (key, value) {
-        ("KTXorientation", &[across, down, ..]) => {
-            if across == b'l' {
-                imageops::flip_horizontal_in_place(pixels);
-            }
-            if down == b'u' {
-                imageops::flip_vertical_in_place(pixels);
-            }
+/// Follows one item of the file's metadata, and returns whether that changed the pixels.
+fn arrange(pixels: &mut DynamicImage, key: &str, value: &[u8]) -> bool {
+    match (key, value, &mut *pixels) {
+        ("KTXorientation", [b'l', b'u', ..], _) => pixels.apply_orientation(Orientation::Rotate180),
+        ("KTXorientation", [b'l', ..], _) => pixels.apply_orientation(Orientation::FlipHorizontal),
+        ("KTXorientation", [_, b'u', ..], _) => pixels.apply_orientation(Orientation::FlipVertical),
+        ("KTXswizzle", [b'r', b'g', b'b', b'a', ..], _) => return false,
+        ("KTXswizzle", &[r, g, b, a, ..], DynamicImage::ImageRgba8(all)) => {
+            swizzle(all, [r, g, b, a])
         }
-        ("KTXswizzle", &[r, g, b, a, ..]) => {
-            for pixel in pixels.pixels_mut() {
-                pixel.0 = [r, g, b, a].map(|name| match b"rgba".iter().position(|&c| c == name) {
-                    Some(channel) => pixel[channel],
-                    None => f32::from(name == b'1'),
-                });
-            }
+        ("KTXswizzle", &[r, g, b, a, ..], DynamicImage::ImageRgba32F(all)) => {
+            swizzle(all, [r, g, b, a])
         }
-        _ => {}
+        _ => return false,
+    }
+    true
+}
+
+fn swizzle<T: Primitive>(channels: &mut [T], names: [u8; 4]) {
+    for pixel in channels.as_chunks_mut::<4>().0 {
+        *pixel = names.map(|name| match b"rgba".iter().position(|&c| c == name) {
+            Some(channel) => pixel[channel],
+            None if name == b'1' => T::DEFAULT_MAX_VALUE,
+            None => T::DEFAULT_MIN_VALUE,
+        });
     }
 }
 

@@ -27,6 +27,6 @@ pub fn open_as(input: Input, format: ImageFormat, mut stated: Stated) -> Decoded
         stated.transfer = decoder.icc_profile()?.and_then(|icc| stated::in_profile(&icc));
     }
     Ok(Opened::turned(decoder.dimensions(), decoder.orientation()?, move || {
-        Ok(Stored { pixels: DynamicImage::from_decoder(decoder)?, stated })
+        Ok(Stored::plain(DynamicImage::from_decoder(decoder)?, stated))
     }))
 }

@@ -1,10 +1,17 @@
 //! Pixels as a file holds them, and the way from there to linear light with straight alpha.
 
-use glam::{Vec3, Vec4};
+use glam::Vec4;
 use image::DynamicImage;
 use moxcms::ToneCurveEvaluator;
 
-use crate::effect::{Alpha, Encoding, Image, srgb, texture::pixels::clamped};
+use crate::effect::{
+    Alpha, BlockFormat, Codec, Encoding, Image, srgb,
+    texture::{
+        Compressed,
+        alpha::AlphaRule,
+        pixels::{Bytes, clamped},
+    },
+};
 
 /// The light for which a stored value stands.
 pub enum Transfer {
@@ -50,68 +57,94 @@ pub struct Stated {
     /// Without one, whole numbers are sRGB and floats are linear.
     pub transfer: Option<Transfer>,
     pub premultiplied: bool,
-    /// Whether premultiplying is done to the light, as for a GPU, or else to the encoded values,
-    /// as in a paint program.
+    /// See [`AlphaRule`].
     pub multiplies_light: bool,
 }
 
 pub struct Stored {
     pub pixels: DynamicImage,
     pub stated: Stated,
+    /// Those of `pixels`, where a GPU could sample them as they are.
+    pub blocks: Option<Blocks>,
+}
+
+/// A block-compressed picture.
+pub struct Blocks {
+    pub codec: Codec,
+    pub largest: Vec<u8>,
+    /// Each smaller level's pixels and blocks.
+    pub mips: Vec<(DynamicImage, Vec<u8>)>,
 }
 
 impl Stored {
+    pub fn plain(pixels: DynamicImage, stated: Stated) -> Self {
+        Self { pixels, stated, blocks: None }
+    }
+
     /// The image, with `encoding` and `alpha` in place of what the file states.
     pub fn develop(self, encoding: Option<Encoding>, alpha: Option<Alpha>) -> Image {
-        let Self { pixels, mut stated } = self;
-        let transfer = encoding.map(Transfer::from).or(stated.transfer.take());
-        match alpha {
-            Some(Alpha::Straight) => stated.premultiplied = false,
-            Some(Alpha::Premultiplied) => stated.premultiplied = true,
-            _ => {}
-        }
-        let (width, height, color) = (pixels.width(), pixels.height(), pixels.color());
-        let bits = color.bits_per_pixel() / u16::from(color.channel_count());
-        if bits > 16 {
-            let (floats, transfer) = (pixels.into_rgba32f(), transfer.unwrap_or(Transfer::Linear));
-            return Image::from_fn(width, height, |x, y| {
-                stated.straight(clamped(floats[(x, y)].0.into()), alpha, |v| transfer.light(v))
-            });
-        }
-        let (white, transfer) = ((1 << bits) - 1, transfer.unwrap_or(Transfer::Srgb));
-        let table: Vec<_> = (0..=white).map(|c| transfer.light(c as f32 / white as f32)).collect();
-        let light = |value: f32| table[((value * white as f32 + 0.5) as usize).min(white)];
-        let codes = pixels.into_rgba16();
-        Image::from_fn(width, height, |x, y| {
-            stated.straight(Vec4::from(codes[(x, y)].0.map(f32::from)) / 65535.0, alpha, light)
-        })
-    }
-}
-
-impl Stated {
-    fn straight(&self, stored: Vec4, alpha: Option<Alpha>, decode: impl Fn(f32) -> f32) -> Vec4 {
-        let (values, cover) = (stored.truncate(), stored.w);
-        let pixel = if !self.premultiplied || alpha == Some(Alpha::Opaque) {
-            values.map(decode).extend(cover)
-        } else if self.multiplies_light || values.max_element() > cover || cover == 0.0 {
-            unpremultiplied(values.map(decode), cover)
-        } else {
-            (values / cover).map(decode).extend(cover)
+        let Self { pixels, stated, blocks } = self;
+        let usual = if bits(&pixels) > 16 { Transfer::Linear } else { Transfer::Srgb };
+        let transfer = encoding.map(Transfer::from).or(stated.transfer).unwrap_or(usual);
+        let premultiplied = match alpha {
+            Some(Alpha::Straight) => false,
+            Some(Alpha::Premultiplied) => true,
+            _ => stated.premultiplied,
         };
-        match alpha {
-            Some(Alpha::Opaque) => pixel.with_w(1.0),
-            Some(Alpha::Brightness) => {
-                let light = pixel.truncate() * pixel.w;
-                unpremultiplied(light, light.max_element().min(1.0))
-            }
-            _ => pixel,
-        }
+        let rule =
+            AlphaRule { asked: alpha, premultiplied, multiplies_light: stated.multiplies_light };
+
+        let image = developed(pixels, &transfer, rule);
+        let Some(Blocks { codec, largest, mips }) = blocks else { return image };
+        let Some(format) = block_format(codec, &transfer, alpha) else { return image };
+        let with_blocks = |mut image: Image, blocks, mips| {
+            image.compressed = Some(Box::new(Compressed { format, premultiplied, blocks, mips }));
+            image
+        };
+        let mip =
+            |(pixels, blocks)| with_blocks(developed(pixels, &transfer, rule), blocks, Vec::new());
+        with_blocks(image, largest, mips.into_iter().map(mip).collect())
     }
 }
 
-/// Fire is often saved premultiplied, as light with no alpha at all. Straight alpha cannot say
-/// that, so such a pixel gets too little alpha to see, with its light scaled to match.
-fn unpremultiplied(light: Vec3, alpha: f32) -> Vec4 {
-    let alpha = alpha.max(light.max_element().min(1.0) / 1024.0);
-    if alpha > 0.0 { (light / alpha).extend(alpha) } else { Vec4::ZERO }
+/// The format in which a sampler gives what the blocks are meant to, if there is one.
+fn block_format(codec: Codec, transfer: &Transfer, alpha: Option<Alpha>) -> Option<BlockFormat> {
+    let is_srgb = match transfer {
+        Transfer::Linear => false,
+        Transfer::Srgb if !matches!(codec, Codec::Bc4 | Codec::Bc5 | Codec::Bc6) => true,
+        _ => return None,
+    };
+    let keeps_alpha = !matches!(alpha, Some(Alpha::Brightness | Alpha::Opaque));
+    keeps_alpha.then_some(BlockFormat { codec, is_srgb })
+}
+
+/// In each channel.
+fn bits(pixels: &DynamicImage) -> u16 {
+    pixels.color().bits_per_pixel() / u16::from(pixels.color().channel_count())
+}
+
+fn developed(pixels: DynamicImage, transfer: &Transfer, alpha: AlphaRule) -> Image {
+    let (width, height) = (pixels.width(), pixels.height());
+    match bits(&pixels) {
+        8 => {
+            let light = std::array::from_fn(|code| transfer.light(code as f32 / 255.0));
+            let codes = pixels.into_rgba8().into_raw();
+            Image::from_bytes(width, height, Bytes { codes, light, alpha })
+        }
+        16 => {
+            let table =
+                Vec::from_iter((0..=u16::MAX).map(|c| transfer.light(f32::from(c) / 65535.0)));
+            let light = |value: f32| table[usize::from((value * 65535.0 + 0.5) as u16)];
+            let codes = pixels.into_rgba16();
+            Image::from_fn(width, height, |x, y| {
+                alpha.straight(Vec4::from(codes[(x, y)].0.map(f32::from)) / 65535.0, light)
+            })
+        }
+        _ => {
+            let floats = pixels.into_rgba32f();
+            Image::from_fn(width, height, |x, y| {
+                alpha.straight(clamped(floats[(x, y)].0.into()), |value| transfer.light(value))
+            })
+        }
+    }
 }

@@ -1,4 +1,4 @@
-use std::{fs, io::Write};
+use std::{fs, io::Write, sync::Arc};
 
 use ddsfile::{AlphaMode, D3D10ResourceDimension, Dds, DxgiFormat, NewDxgiParams};
 use glam::Vec4;
@@ -7,7 +7,7 @@ use ktx2::{Format as Vk, SupercompressionScheme as Scheme};
 use moxcms::ColorProfile;
 use proptest::prelude::*;
 
-use crate::effect::{Effect, EffectError, seeded};
+use crate::effect::{Effect, EffectError, Image, seeded};
 
 /// What the code 128 stands for: in sRGB, in proportion, and with a gamma of 1.8.
 const SRGB: f32 = 0.215_860_5;
@@ -16,10 +16,14 @@ const GAMMA_18: f32 = 0.289_205;
 
 /// The pixels of `file`, when a texture's table has these further `keys`.
 fn read(file: &[u8], keys: &str) -> Result<Vec<Vec4>, EffectError> {
+    Ok(image(file, keys)?.pixels().to_vec())
+}
+
+fn image(file: &[u8], keys: &str) -> Result<Arc<Image>, EffectError> {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("a.png"), file).unwrap();
     let text = format!("[[emitter]]\n[emitter.texture]\nfile = 'a.png'\n{keys}");
-    Ok(Effect::from_toml(&text, folder.path())?.emitters[0].texture.load()?.pixels().to_vec())
+    Effect::from_toml(&text, folder.path())?.emitters[0].texture.load()
 }
 
 #[track_caller]
@@ -301,6 +305,44 @@ fn ktx2_is_unpacked_and_arranged_as_it_states() {
     assert_starts(&linear("KTXorientation\0ru\0"), "", &[[1.0; 4], grey(LINEAR)[0]]);
     assert_starts(&linear("KTXswizzle\x00110r\0"), "", &[[1.0, 1.0, 0.0, LINEAR]]);
     assert_starts(&ktx2(Vk::BC1_RGB_UNORM_BLOCK, 1, None, "", &BC1), "", &[[1.0, 0.0, 0.0, 1.0]]);
+}
+
+#[test]
+fn bytes_and_blocks_are_kept_wherever_they_mean_what_a_gpu_takes_them_to() {
+    let kept = |file: &[u8], keys| {
+        let image = image(file, keys).unwrap();
+        let blocks = image.compressed.as_ref();
+        (image.is_8_bit(), blocks.map(|it| (it.format.is_srgb, it.premultiplied, it.blocks.len())))
+    };
+    assert_eq!(kept(&picture(ImageFormat::Png), "alpha = 'brightness'"), (true, None));
+    assert_eq!(kept(&exr(&[("", &[("Y", 0.25)])]), ""), (false, None));
+
+    let bc1 = dds(DxgiFormat::BC1_UNorm_sRGB, AlphaMode::Straight, 3, &BC1);
+    assert_eq!(kept(&bc1, ""), (true, Some((true, false, 8))));
+    assert_eq!(
+        kept(&bc1, "encoding = 'linear'\nalpha = 'premultiplied'"),
+        (true, Some((false, true, 8)))
+    );
+    assert_eq!(kept(&bc1, "alpha = 'brightness'"), (true, None));
+    let bc4 = dds(DxgiFormat::BC4_UNorm, AlphaMode::Straight, 3, &BC1);
+    assert_eq!(kept(&bc4, "encoding = 'srgb'"), (true, None));
+
+    let khronos = |metadata| ktx2(Vk::BC1_RGB_UNORM_BLOCK, 4, None, metadata, &BC1);
+    assert_eq!(kept(&khronos("KTXorientation\0rd\0"), ""), (true, Some((false, false, 8))));
+    assert_eq!(kept(&khronos("KTXorientation\0ru\0"), ""), (true, None));
+    assert_eq!(kept(&khronos("KTXswizzle\0bgra\0"), ""), (true, None));
+}
+
+#[test]
+fn a_compressed_files_mips_are_read_as_far_as_they_are_whole() {
+    let mips = |stated: u8, blocks: usize| {
+        let mut file = dds(DxgiFormat::BC1_UNorm, AlphaMode::Straight, 8, &BC1.repeat(blocks));
+        // The flag that says that the count is there, and the count.
+        (file[10], file[28]) = (file[10] | 2, stated);
+        let image = image(&file, "").unwrap();
+        Vec::from_iter(image.compressed.as_ref().unwrap().mips.iter().map(Image::width))
+    };
+    assert_eq!([mips(4, 5), mips(4, 3), mips(200, 9)], [vec![4, 2, 1], vec![4], vec![4, 2, 1]]);
 }
 
 #[test]

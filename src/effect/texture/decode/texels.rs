@@ -2,10 +2,15 @@
 
 use std::io::Read;
 
+use glam::UVec2;
 use half::f16;
-use image::{Rgba, Rgba32FImage};
+use image::{DynamicImage, ImageBuffer, Pixel, Rgba};
 
-use super::Decoded;
+use super::{
+    Decoded,
+    stored::{Blocks, Stated, Stored},
+};
+use crate::effect::{Codec, halved};
 
 #[derive(Clone, Copy)]
 pub enum Layout {
@@ -63,18 +68,77 @@ impl Layout {
         }
     }
 
+    /// Whether every channel that it gives is a byte.
+    fn is_8_bit(self) -> bool {
+        match self {
+            Self::Packed(_, masks) => masks.iter().all(|mask| matches!(mask.count_ones(), 0 | 8)),
+            _ => self.codec().is_some_and(|codec| codec != Codec::Bc6),
+        }
+    }
+
+    /// `None` for signed blocks too, whose negative values must be taken out before filtering.
+    fn codec(self) -> Option<Codec> {
+        Some(match self {
+            Self::Bc1 => Codec::Bc1,
+            Self::Bc1Opaque => Codec::Bc1Opaque,
+            Self::Bc2 => Codec::Bc2,
+            Self::Bc3 => Codec::Bc3,
+            Self::Bc4 => Codec::Bc4,
+            Self::Bc5 => Codec::Bc5,
+            Self::Bc6 { signed: false } => Codec::Bc6,
+            Self::Bc7 => Codec::Bc7,
+            _ => return None,
+        })
+    }
+
+    /// Reads a picture of `levels` sizes, where `take(index, length)` gives the bytes of each in
+    /// turn. The smaller ones are read only if they are compressed, and as far as they are whole.
+    pub fn read_levels(
+        self,
+        (size, levels): ((u32, u32), u32),
+        stated: Stated,
+        mut take: impl FnMut(u32, usize) -> Decoded<Vec<u8>>,
+    ) -> Decoded<Stored> {
+        let (size, (edge, bytes)) = (UVec2::from(size), self.block());
+        let mut level = |index| -> Decoded<_> {
+            let size = halved(size, index);
+            let blocks = size.map(|texels| texels.div_ceil(edge)).element_product();
+            let data = take(index, blocks as usize * bytes)?;
+            Ok((self.read(&data, size.into())?, data))
+        };
+        let (pixels, largest) = level(0)?;
+        let blocks = self.codec().map(|codec| {
+            let smaller = 1..levels.min(size.max_element().ilog2() + 1);
+            Blocks { codec, largest, mips: smaller.map_while(|index| level(index).ok()).collect() }
+        });
+        Ok(Stored { pixels, stated, blocks })
+    }
+
     /// Reads one picture, whose blocks come row by row with no padding.
-    pub fn read(self, mut input: impl Read, (width, height): (u32, u32)) -> Decoded<Rgba32FImage> {
+    pub fn read(self, data: &[u8], size: (u32, u32)) -> Decoded<DynamicImage> {
+        Ok(if self.is_8_bit() {
+            self.read_as(data, size, |texel| Rgba(texel.map(|v| (v * 255.0 + 0.5) as u8)))?.into()
+        } else {
+            self.read_as(data, size, Rgba)?.into()
+        })
+    }
+
+    fn read_as<P: Pixel>(
+        self,
+        data: &[u8],
+        (width, height): (u32, u32),
+        pixel_of: impl Fn([f32; 4]) -> P,
+    ) -> Decoded<ImageBuffer<P, Vec<P::Subpixel>>> {
         let (edge, bytes) = self.block();
-        let mut row = vec![0; width.div_ceil(edge) as usize * bytes];
-        let (mut image, mut texels) = (Rgba32FImage::new(width, height), [[0.0; 4]; 16]);
+        let mut rows = data.chunks_exact(width.div_ceil(edge) as usize * bytes);
+        let (mut image, mut texels) = (ImageBuffer::new(width, height), [[0.0; 4]; 16]);
         for top in (0..height).step_by(edge as usize) {
-            input.read_exact(&mut row).map_err(|error| format!("it is cut short ({error})"))?;
+            let row = rows.next().ok_or("it is cut short")?;
             for (left, block) in (0..).step_by(edge as usize).zip(row.chunks(bytes)) {
                 self.decode(block, &mut texels);
                 for (i, &texel) in (0..edge * edge).zip(&texels) {
                     if let Some(pixel) = image.get_pixel_mut_checked(left + i % 4, top + i / 4) {
-                        *pixel = Rgba(texel);
+                        *pixel = pixel_of(texel);
                     }
                 }
             }
@@ -120,6 +184,13 @@ impl Layout {
             Self::Bc7 => *texels = bytes(4, |to, pitch| bcdec_rs::bc7(block, to, pitch)),
         }
     }
+}
+
+/// The next `length` bytes, or as many as there are.
+pub fn up_to(length: usize, input: impl Read) -> Decoded<Vec<u8>> {
+    let mut bytes = Vec::new();
+    input.take(length as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// The texels of a block that `decode` writes, given the length of a row, as a byte a channel.

@@ -53,6 +53,6 @@ pub fn open(mut input: Input) -> Decoded<Opened> {
         limits.decoding_buffer_size = picture::ROOM as usize;
         limits.intermediate_buffer_size = picture::ROOM as usize;
         let mut samples = Decoder::new(input)?.with_limits(limits).read_image()?;
-        Ok(Stored { pixels: layout.read(samples.as_buffer(0).as_bytes(), size)?.into(), stated })
+        Ok(Stored::plain(layout.read(samples.as_buffer(0).as_bytes(), size)?, stated))
     }))
 }

@@ -173,7 +173,7 @@ impl Doubts {
         }
         let Ok(image) = e.texture.load() else { return };
         // An opaque cut-out is how a ground or a wall is made, unless it is a sprite on black.
-        let is_sprite = e.blend == Blend::Alpha || image.pixels()[0].truncate() == Vec3::ZERO;
+        let is_sprite = e.blend == Blend::Alpha || image.pixel(0, 0).truncate() == Vec3::ZERO;
         let remedy = r#"for a sprite on black, write `texture = { file = …, alpha = "brightness" }` or `blend = "add"`; if it is meant, `alpha = "opaque"`"#;
         let problem = "has no alpha, so each particle is a whole rectangle";
         self.add("texture", is_sprite && image.is_opaque(), problem, remedy);

@@ -1,0 +1,84 @@
+//! Which storage holds each level of a sheet, and the address by which shaders find it there.
+
+use glam::{UVec2, UVec4};
+
+use super::{
+    encoding::{Content, Texels},
+    part::{AtlasLimit, Frames, Part, Storage, address_of},
+};
+use crate::{
+    effect::{Codec, Image, Levels},
+    layout::glsl::*,
+};
+
+/// How one level is stored.
+#[derive(Clone, Copy)]
+pub struct Kind {
+    storage: Storage,
+    /// The top bits of its address, and the features that sampling it needs.
+    address: u32,
+    pub features: u32,
+}
+
+impl Kind {
+    pub fn of(texels: &Texels, content: Content, samples: bool, half_floats: bool) -> Self {
+        let (storage, address, features) = match (texels.is_8_bit, content) {
+            (true, _) if samples => (Storage::ByteAtlas, ATLAS_ADDRESS, SAMPLED_TEXTURES),
+            (false, _) if half_floats => (Storage::HalfAtlas, ATLAS_ADDRESS, SAMPLED_TEXTURES),
+            (_, Content::Color) => (Storage::Buffer, COLOR_ADDRESS, COLOR_TEXTURES),
+            (_, Content::Mask) => (Storage::Buffer, 0, 0),
+        };
+        let depth = if texels.is_8_bit { (BYTE_ADDRESS, BYTE_TEXTURES) } else { (0, 0) };
+        Self { storage, address: address | depth.0, features: features | depth.1 }
+    }
+
+    pub fn compressed(image: &Image) -> (Self, Frames<'_>) {
+        let file = image.compressed.as_ref().expect("`Mips` takes only compressed levels");
+        let (address, features) = image_bits(!file.premultiplied && !image.is_opaque());
+        let size = image.size().map(|texels| texels.div_ceil(Codec::EDGE));
+        let kind = Self { storage: Storage::Blocks(file.format), address, features };
+        (kind, Frames { bytes: &file.blocks, size, grid: UVec2::ONE })
+    }
+}
+
+/// The top bits of the address of a level that is in a slot, and the features that it needs there.
+pub fn image_bits(is_straight: bool) -> (u32, u32) {
+    if is_straight {
+        (IMAGE_ADDRESS | STRAIGHT_ADDRESS, STRAIGHT_IMAGES)
+    } else {
+        (IMAGE_ADDRESS, 0)
+    }
+}
+
+/// A part for each storage that holds any of `levels`, and each level's address within its own.
+pub fn lay_out(levels: &[(Kind, Frames)], limit: AtlasLimit) -> Option<(Vec<Part>, Vec<u32>)> {
+    let (mut parts, mut addresses) = (Vec::<Part>::new(), vec![0; levels.len()]);
+    for storage in levels.iter().map(|(kind, _)| kind.storage) {
+        if parts.iter().any(|part| part.storage == storage) {
+            continue;
+        }
+        let own = Vec::from_iter((0..levels.len()).filter(|&i| levels[i].0.storage == storage));
+        let frames = Vec::from_iter(own.iter().map(|&index| levels[index].1));
+        let (part, corners) = match storage {
+            Storage::Buffer => Part::linear(&frames),
+            _ => Part::packed(storage, &frames, limit)?,
+        };
+        for (index, corner) in own.into_iter().zip(corners) {
+            let bits = levels[index].0.address;
+            let halves = u32::from(storage == Storage::Buffer && bits & BYTE_ADDRESS != 0);
+            addresses[index] = bits | address_of(corner * storage.element_edge()) << halves;
+        }
+        parts.push(part);
+    }
+    Some((parts, addresses))
+}
+
+/// The level for each width and height of quad, as `mip_entry` in the shaders reads it.
+pub fn mip_table(levels: &Levels, addresses: &[u32]) -> Part {
+    let row = |&level: &usize| {
+        let size = levels.sizes[level];
+        UVec4::new(addresses[level], size.x, size.y, level as u32)
+    };
+    let rows = Vec::from_iter(levels.table.iter().map(row));
+    Part::row(Storage::Tables, bytemuck::cast_slice(&rows).to_vec())
+}
