@@ -13,7 +13,7 @@ use super::{
     submitter::Submitter,
 };
 use crate::{
-    Result,
+    error::Result,
     gpu::{Buffer, Device, shader},
 };
 

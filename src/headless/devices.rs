@@ -5,7 +5,10 @@ use std::ffi::{CStr, FromBytesUntilNulError};
 use ash::vk;
 
 use super::loader::no_driver;
-use crate::{Error, Features, Result};
+use crate::{
+    error::{Error, Result},
+    gpu::Features,
+};
 
 /// What a device is, and whether Motes' tools can use it.
 #[derive(Clone, Debug)]

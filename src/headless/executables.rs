@@ -3,7 +3,7 @@
 use ash::{khr::pipeline_executable_properties, vk};
 
 use super::devices::{offers, text};
-use crate::Result;
+use crate::error::Result;
 
 /// A driver's figure for a compiled shader, such as its count of registers or of instructions.
 #[derive(Clone, Debug, PartialEq)]

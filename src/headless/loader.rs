@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub fn load() -> Result<ash::Entry> {
     let sdk = env::var_os("VULKAN_SDK").map(PathBuf::from);

@@ -6,7 +6,7 @@ use ash::vk;
 
 use super::Gpu;
 use crate::{
-    Result,
+    error::Result,
     gpu::{Device, Timer},
 };
 

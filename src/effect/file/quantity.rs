@@ -180,7 +180,8 @@ impl<'de, Q: Quantity, T: Table + Deserialize<'de>> Visitor<'de> for Forms<Q, T>
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
         let value = reference(text).map(|_| Q::default()).or_else(|| Q::from_text(text.trim()));
-        self.accept(value, "this text")
+        let is_number = text.trim().parse::<f64>().is_ok();
+        self.accept(value, if is_number { "a number in quotes" } else { "this text" })
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {

@@ -120,7 +120,7 @@ fn foreign_value(code: &str, place: usize) -> Cause {
 
 #[cfg(test)]
 mod tests {
-    use crate::Effect;
+    use crate::effect::Effect;
 
     #[test]
     fn the_cause_is_named_at_its_line() {

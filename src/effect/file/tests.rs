@@ -2,7 +2,7 @@ use glam::{Vec2, Vec3, Vec4};
 use proptest::prelude::*;
 
 use super::*;
-use crate::{Billboard, effect::*};
+use crate::effect::{billboard::Billboard, *};
 
 const MANUAL: &str = include_str!("../../../docs/effects.md");
 
@@ -117,6 +117,7 @@ fn malformed_values_are_refused_at_their_line() {
         ("rate = '1.1k'", "write `1100`"),
         ("rate = 'flow'", "\"$name\""),
         ("alpha_over_life = [1, 2]", "`alpha_over_life` must be from 0 to 1"),
+        ("drag = '0.3'", "not a number in quotes"),
         ("burst = 1.5", "whole number"),
         ("burst = -1", "whole number"),
         ("burst = 1e10", "whole number"),
@@ -199,6 +200,18 @@ fn the_manual_has_every_key_and_name_in_the_schema() {
     words.retain(|word| !MANUAL.contains(&format!("`{word}`")));
     words.retain(|word| !MANUAL.contains(&format!(" {word} = ")));
     assert_eq!(words, [""; 0]);
+}
+
+#[cfg(feature = "schema")]
+#[test]
+fn the_schema_lets_keys_name_parameters_but_not_their_defaults() {
+    let schema = Effect::schema();
+    let allows = |pointer: &str| schema.pointer(pointer).unwrap().to_string().contains(r"^\\$");
+    for key in ["burst", "duration", "gravity"] {
+        assert!(allows(&format!("/definitions/Emitter/properties/{key}")), "{key}");
+    }
+    assert!(allows("/definitions/Color") && allows("/properties/instances"));
+    assert!(!allows("/properties/parameters") && !allows("/properties/version"));
 }
 
 proptest! {

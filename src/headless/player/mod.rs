@@ -93,12 +93,16 @@ impl Player {
         self.instances.drain(..).try_for_each(|instance| motes.remove(instance))
     }
 
-    /// Stops, and takes `effect`, of which `ready` was made, in place of its own.
+    /// Plays `effect`, of which `ready` was made, from time 0 and under a new [`id`](Self::id). If
+    /// there is no room for that, it keeps its own effect, and is [stopped](Self::stop).
     pub fn replace(&mut self, motes: &mut Motes, effect: Effect, ready: ReadyEffect) -> Result<()> {
         self.stop(motes)?;
-        motes.replace_effect(self.id, ready)?;
-        (self.effect, self.values) = (effect, BTreeMap::new());
-        Ok(())
+        let mut other = Self::new(motes.add_ready(ready)?, effect, self.seed);
+        let outcome = other.start(motes, 0.0, 0.0);
+        if outcome.is_ok() {
+            std::mem::swap(self, &mut other);
+        }
+        motes.remove_effect(other.id).and(outcome)
     }
 
     /// Sets parameters in each instance, and in those that later seeks start. If that would start

@@ -1,6 +1,6 @@
 //! Parameters and code, as they are changed while the window is open.
 
-use super::{BLACK, RED, Window, await_rendering, has, square};
+use super::{BLACK, ERROR, RED, Window, await_rendering, count, has, square};
 use crate::support::{Folder, assert_mentions};
 
 const GREEN: [u8; 3] = [0, 255, 0];
@@ -69,11 +69,30 @@ fn a_paused_moment_shows_new_births_and_a_parameter_of_the_scene_loads_the_effec
     await_rendering(&mut window, &folder, "--resolution 64x64 --set lift=4 --set stops=1");
 }
 
+#[test]
+fn an_edit_for_which_there_is_no_room_leaves_the_last_effect_running() {
+    let sky = |intensity: f32| {
+        let keys = "texture = 'square'\ncolor = '#ff0000'\n[background]\nimage = 'square'";
+        square(&format!("{keys}\nintensity = {intensity}"))
+    };
+    let folder = Folder::with_effect(&sky(1.0));
+    let mut window = Window::open(&folder, "--validate --raster quads --resolution 400x400", 1);
+    window.await_log("loaded e.toml");
+    window.focus();
+    folder.write("e.toml", &sky(0.5));
+    window.await_picture("grey sky", |it| has(it, 4, 396, [188; 3]));
+    folder.write("e.toml", &format!("{}[[emitter]]\ndelay = 1e6\nburst = 499e6", sky(0.25)));
+    // A large card has the room, and then shows the darker sky.
+    let has_error = |it: &_| count(it, ERROR) > 1000 && has(it, 4, 396, [188; 3]);
+    window.await_picture("outcome", |it| has_error(it) || has(it, 4, 396, [137; 3]));
+    window.await_picture("square", |it| has(it, 200, 240, RED));
+    window.act("key q");
+    window.await_exit();
+}
+
 #[cfg(feature = "user-code")]
 #[test]
 fn code_and_its_includes_reload_and_a_mistake_is_shown_at_its_line_until_it_is_mended() {
-    use super::{ERROR, count};
-
     let code = |include: &str| {
         format!(
             "#include \"{include}\"\nvoid on_draw(Particle p, inout Sprite s) {{ s.color.rgb = PAINT; }}"

@@ -2,7 +2,7 @@
 
 use std::{ops::ControlFlow, path::PathBuf, sync::Arc, time::Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use motes::{
     ViewOptions,
     glam::{UVec2, uvec2},
@@ -329,11 +329,7 @@ impl Viewer {
                     caveat.iter().for_each(|it| output::remark(format_args!("warning: {it}")));
                     self.status.caveat = caveat;
                 }
-                News::Failed(error) if self.is_timed => bail!(error),
-                News::Failed(error) => {
-                    output::remark(format_args!("error: {error}"));
-                    self.status.error = Some(error);
-                }
+                News::Failed(error) => self.complain(error)?,
                 News::Loaded { source, defaults, arrival } => {
                     self.welcome(source, defaults, *arrival)?
                 }
@@ -349,13 +345,24 @@ impl Viewer {
         Ok(())
     }
 
+    /// Shows why an effect cannot be loaded. Only a timed run ends for that.
+    fn complain(&mut self, error: String) -> Result<()> {
+        ensure!(!self.is_timed, error);
+        output::remark(format_args!("error: {error}"));
+        self.status.error = Some(error);
+        Ok(())
+    }
+
     fn welcome(&mut self, source: String, defaults: Values, arrival: Arrival) -> Result<()> {
         self.frames.finish()?;
         let show = match arrival {
             Arrival::Show(show) => self.show.insert(show),
             Arrival::Effect(effect, ready) => {
                 let show = self.show.as_mut().context("an effect came before its show")?;
-                show.replace(effect, ready).map(|()| show)?
+                if let Err(error) = show.replace(effect, ready) {
+                    return self.complain(explain(error));
+                }
+                show
             }
         };
         self.controls.welcome(show.player.effect(), defaults, source != self.status.source);

@@ -109,9 +109,14 @@ impl Show {
         Ok(())
     }
 
-    /// Plays another effect with the same [`Needs`], from the start.
+    /// Plays another effect with the same [`Needs`], from the start. After a failure, its own plays on.
     pub fn replace(&mut self, effect: Effect, ready: ReadyEffect) -> Result<()> {
         self.player.replace(&mut self.motes, effect, ready)?;
+        for &view in &self.views {
+            let mut options = self.motes.view_options(view)?;
+            options.layers = options.layers.and(Some(self.player.id()));
+            self.motes.set_view_options(view, options)?;
+        }
         let post = self.look.post(self.player.effect()).unwrap_or_default();
         self.post.iter_mut().for_each(|passes| passes.change(post));
         // The bloom may need other images, and the depth is of the old effect.
