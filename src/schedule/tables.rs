@@ -39,18 +39,17 @@ impl<T: Pod> Mirror<T> {
     }
 
     fn is_sparse(&self) -> bool {
-        let blocks = self.items.len() as u64 / self.block;
-        self.blocks.is_sparse(blocks, self.block * size_of::<T>() as u64)
+        self.items.len() as u64 > 2 * self.blocks.claimed() * self.block
     }
 
     pub fn bytes(&self) -> &[u8] {
         bytemuck::cast_slice(&self.items)
     }
 
-    /// Those of its bytes that have changed since the last call.
-    pub fn take_changes(&mut self) -> Range<usize> {
-        let Range { start, end } = std::mem::take(&mut self.changed);
-        start * size_of::<T>()..end * size_of::<T>()
+    /// The bytes that have changed since the last call, and how many come before them.
+    pub fn take_changes(&mut self) -> (u64, &[u8]) {
+        let changed = std::mem::take(&mut self.changed);
+        ((changed.start * size_of::<T>()) as u64, bytemuck::cast_slice(&self.items[changed]))
     }
 }
 
@@ -101,7 +100,7 @@ impl TableStore {
         }
     }
 
-    /// Whether it is worth starting afresh, to close the gaps.
+    /// Whether it is mostly gaps, so that starting afresh costs no more than making those did.
     pub fn is_sparse(&self) -> bool {
         self.emitters.is_sparse() || self.rows.is_sparse()
     }

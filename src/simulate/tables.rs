@@ -8,7 +8,7 @@ use bytemuck::Pod;
 use crate::{
     error::Result,
     gpu::{Buffer, Device, Recorder},
-    layout::{self, is_worth_shrinking},
+    layout,
     schedule::Mirror,
 };
 
@@ -19,31 +19,34 @@ pub struct TableBuffer {
 }
 
 impl TableBuffer {
+    /// A shader may read an emitter that no job names.
+    const LEAST: u64 = size_of::<layout::Emitter>() as u64;
     /// Changes up to this size, as parameters make in every frame, go through memory that a frame keeps.
     const MOST_KEPT: usize = 1 << 20;
 
     pub fn new(device: &Arc<Device>, name: &'static str, format: Format) -> Result<Self> {
-        let buffer = Buffer::on_device(device, name, size_of::<layout::Emitter>() as u64, format)?;
-        Ok(Self { buffer, is_current: true })
+        Ok(Self { buffer: Buffer::on_device(device, name, Self::LEAST, format)?, is_current: true })
     }
 
     pub fn upload(&mut self, recorder: &mut Recorder, table: &mut Mirror<impl Pod>) -> Result<()> {
-        let size = table.bytes().len() as u64;
-        if size > self.buffer.size || is_worth_shrinking(size, self.buffer.size) {
-            // With room to spare, so that adding effects one by one stays linear.
-            let roomy = (size + size / 2).max(size_of::<layout::Emitter>() as u64);
-            let other = self.buffer.resized(roomy).or_else(|_| self.buffer.resized(size))?;
+        let size = (table.bytes().len() as u64).max(Self::LEAST);
+        if !(size..=2 * size).contains(&self.buffer.size) {
+            // By an eighth at least, so that adding effects one by one stays linear.
+            let roomy =
+                if size > self.buffer.size { self.buffer.size + self.buffer.size / 8 } else { 0 };
+            let other =
+                self.buffer.resized(size.max(roomy)).or_else(|_| self.buffer.resized(size))?;
             recorder.frame.retire(std::mem::replace(&mut self.buffer, other));
             self.is_current = false;
         }
-        let changes = table.take_changes();
-        let stale = if std::mem::take(&mut self.is_current) { changes } else { 0..size as usize };
-        let (offset, bytes) = (stale.start as u64, &table.bytes()[stale]);
-        if (1..=Self::MOST_KEPT).contains(&bytes.len()) {
-            let staged = recorder.frame.upload(bytes)?;
+        let (offset, changes) = table.take_changes();
+        if !std::mem::take(&mut self.is_current) {
+            recorder.write(&self.buffer, 0, table.bytes())?;
+        } else if (1..=Self::MOST_KEPT).contains(&changes.len()) {
+            let staged = recorder.frame.upload(changes)?;
             recorder.copy((staged.buffer, staged.offset), (self.buffer.raw, offset), staged.range);
         } else {
-            recorder.write(&self.buffer, offset, bytes)?;
+            recorder.write(&self.buffer, offset, changes)?;
         }
         self.is_current = true;
         Ok(())

@@ -5,6 +5,7 @@ mod cards;
 mod examples;
 mod inputs;
 mod lifetimes;
+mod loading;
 mod memory;
 mod mute;
 mod rig;

@@ -7,6 +7,8 @@ mod contacts;
 mod forces;
 mod generated;
 mod memory;
+mod parameters;
+mod playback;
 mod size;
 mod spreads;
 pub mod stage;

@@ -16,6 +16,7 @@ mod degenerate;
 mod layers;
 mod lent;
 mod looks;
+mod materials;
 mod modes;
 mod order;
 mod rasterisers;
