@@ -113,9 +113,9 @@ const uint AXIAL = 6;
 const uint CROSS = 7;
 const uint VELOCITY = 8;
 const uint FIXED = 9;
-// A cross's second and third quads.
-const uint CROSS_SIDE = 10;
-const uint CROSS_CAP = 11;
+// A cross's second and third quads, last of the sixteen that a record can name.
+const uint CROSS_SIDE = 14;
+const uint CROSS_CAP = 15;
 
 const uint SHAPE_POINT = 0;
 const uint SHAPE_BALL = 1;

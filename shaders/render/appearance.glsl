@@ -53,7 +53,7 @@ float distance_to_quad(Pose pose, vec2 pivot) {
 float near_fade(Emitter emitter, Pose pose, View view) {
     float range = emitter.near_fade < 0.0 ? min(0.5 * max(pose.size.x, pose.size.y), 1.0) : emitter.near_fade;
     float depth = -dot(view_row(view, 2), pose.centre);
-    bool tilted = uses(TILTED) && pose.mode >= SPHERICAL && view.perspective > 0.0;
+    bool tilted = uses(TILTED) && view.perspective > 0.0;
     float beyond = (tilted ? distance_to_quad(pose, emitter.pivot) : depth) - view.near;
     return uses(CUTOUT) || range == 0.0 ? 1.0 : smoothstep(0.0, 1.0, beyond / range);
 }

@@ -53,12 +53,13 @@ impl Setup {
     /// What a material needs in this view.
     pub fn look_of(&self, material: &Material) -> Look {
         use Billboard::*;
+        let askew = if self.slanted { Look::SLANTED } else { Look::empty() };
         material.look
             | match self.mode_of(material) {
                 Spherical | Axial | Cross | Velocity => Look::SLANTED | Look::TILTED,
                 Fixed => Look::SLANTED | Look::TILTED | Look::ROLL,
-                mode if mode == WorldAligned || self.slanted => Look::SLANTED,
-                _ => Look::empty(),
+                WorldAligned => Look::SLANTED,
+                ViewPlane | ViewSpace | ViewUniform | ScreenAligned => askew,
             }
     }
 
