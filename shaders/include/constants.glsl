@@ -88,6 +88,7 @@ const uint SOFT = 0x800;
 const uint OCCLUDING = 0x1000; // they blend by alpha
 const uint CUTOUT = 0x2000;
 const uint SHADE_HOOK = 0x4000;
+const uint PER_JOB = 0x8000; // the pipeline serves many materials, and each job says what it needs
 
 // Bits of ROUTE: the way that particles take to the target, whatever they look like.
 const uint SORTED = 0x1;

@@ -196,6 +196,7 @@ struct ViewJob {
     uint elements;
     uint first_rare;
     uint first_hooked;
+    uint features; // its material's
 };
 
 // A camera. World positions are relative to its eye; in view space it looks along -Z.

@@ -28,7 +28,8 @@ layout(constant_id = ID_QUADRANTS) const bool QUADRANTS = false;
 const float TAU = 6.28318530718;
 const float STEP = 1.0 / float(STEPS_PER_SECOND);
 
-// A shader may narrow this for a stretch, which is then compiled without the rest.
+// A shader may narrow this: to a constant, for a stretch that is then compiled without the rest, or
+// to what a job needs.
 uint features_in_force = FEATURES;
 
 bool uses(uint features) {

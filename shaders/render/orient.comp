@@ -38,6 +38,7 @@ ivec4 make_record(Pose pose, Emitter emitter, View view, out Element record, out
 void main() {
     uint first, end;
     ViewJob job = find_job(first, end);
+    features_in_force = uses(PER_JOB) ? FEATURES & job.features : FEATURES;
     Emitter emitter = emitters[job.span.emitter];
     Air air = air_of(emitter, job.world_rotation);
     View view = the_view;

@@ -45,7 +45,7 @@ void store_stamp(ViewJob job, uint index, Stamp stamp, Hooked hooked) {
     }
     Element[] elements = pack_stamp(stamp, count, store_hooked(job, index, hooked));
     [[unroll]] for (uint i = 0; i < FULL_ELEMENTS; i++) {
-        if (i < stamp_elements(FEATURES) || i < count) {
+        if (i < stamp_elements(features_in_force) || i < count) {
             store_record(address + i, elements[i]);
         }
     }
@@ -94,6 +94,7 @@ bool is_occluded(ivec4 box, uint key, View view) {
 void main() {
     uint first, end;
     ViewJob job = find_job(first, end);
+    features_in_force = uses(PER_JOB) ? FEATURES & job.features : FEATURES;
     Emitter emitter = emitters[job.span.emitter];
     Air air = air_of(emitter, job.world_rotation);
     View view = the_view;

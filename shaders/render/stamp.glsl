@@ -67,7 +67,7 @@ Element[FULL_ELEMENTS] pack_stamp(Stamp stamp, uint elements, uint hooked) {
     uvec2 size = uvec2(ivec2(stamp.level.size));
     uvec4 paint = uvec4(pack_color(stamp.color), stamp.level.first, size.x | size.y << 16);
     uvec4 shape = floatBitsToUint(vec4(stamp.pixels, stamp.depth.x, stamp.hardness));
-    if (stamp_elements(FEATURES) == 1 && elements == 1) {
+    if (stamp_elements(features_in_force) == 1 && elements == 1) {
         vec2 edges = 1.0 / vec2(stamp.s.x, stamp.t.y);
         shape.xy = floatBitsToUint(-edges * vec2(stamp.s.z, stamp.t.z));
         // The nudge centres the error where a driver's conversion rounds toward zero.

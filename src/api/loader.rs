@@ -90,7 +90,7 @@ impl Loader {
         let hooks = others.iter().flat_map(|it| &*it.compiled.pixel_hooks);
         let known_hooks = pixel_hooks(hooks.chain(&*compiled.pixel_hooks));
         let storage = Look::from_bits_retain(self.0.textures.features_in_use());
-        let offer = Arc::new(Offer { compiled, known_hooks, textures: storage });
+        let offer = Arc::new(Offer::new(compiled, known_hooks, storage));
         effects.push((Arc::downgrade(&offer), layers));
         Ok(ReadyEffect { script, offer, textures, samplings, layers, loader: self.clone() })
     }

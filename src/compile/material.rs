@@ -32,6 +32,7 @@ bitflags::bitflags! {
         const OCCLUDING = glsl::OCCLUDING;
         const CUTOUT = glsl::CUTOUT;
         const SHADE_HOOK = glsl::SHADE_HOOK;
+        const PER_JOB = glsl::PER_JOB;
         /// The ways in which textures are stored.
         const TEXTURES = 0xff << 24;
 
@@ -81,6 +82,15 @@ impl Material {
             needs.into_iter().filter_map(|(needed, bits)| needed.then_some(bits)).collect();
         let code = module.filter(|_| hooks.contains(Hooks::DRAW)).cloned();
         Self { look: look | sampling, mode: emitter.billboard, code }
+    }
+
+    /// The one under which it can share a dispatch with any that blend as it does, at a higher cost
+    /// for each particle. There is none if it needs its own code.
+    pub fn shared(&self, textures: Look) -> Option<Self> {
+        let blends = Look::OCCLUDING | Look::CUTOUT;
+        let any = Look::from_bits_retain(2 * glsl::PER_JOB - 1) - blends - Look::DRAW_HOOK;
+        let look = any | textures | (self.look & blends);
+        self.code.is_none().then_some(Self { look, mode: Billboard::default(), code: None })
     }
 
     pub fn is_additive(&self) -> bool {

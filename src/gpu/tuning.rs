@@ -27,6 +27,9 @@ pub struct Tuning {
     /// About the most bytes of textures that the GPU copies in one frame, for effects that need not
     /// show at once. Each copy counts as 16 KiB at least.
     pub upload_bytes: u64,
+    /// A material gets a pipeline and a dispatch of its own once there is room for so many of its
+    /// particles. With fewer it shares one, which costs less than another dispatch would.
+    pub specialised_particles: u32,
     /// Whether colour textures are filtered by a sampler, and not by hand.
     pub(crate) samples_textures: bool,
     pub(crate) group_size: u32,
@@ -61,6 +64,7 @@ impl Tuning {
             dispatch_pixels: 1 << 33,
             pixels_per_scattered_particle: 64,
             upload_bytes: 4 << 20,
+            specialised_particles: 1024,
             samples_textures: false,
             group_size: 16,
             threads: 512,

@@ -229,7 +229,8 @@ shared! {
         elements: u32,
         first_rare: u32,
         first_hooked: u32,
-    }
+        features: u32,
+    } + 3 words
 
     struct JobList {
         job_count: u32,

@@ -5,7 +5,7 @@ use slotmap::SecondaryMap;
 
 use super::{
     Optics, Raster,
-    mix::{Demand, Mix, shading_of},
+    mix::{Demand, Mix},
     route::Setup,
     scene::{Scene, Staged},
 };
@@ -46,7 +46,11 @@ pub struct Batch {
 pub struct Batches {
     pub cutouts: Batch,
     pub blended: Batch,
-    playing: SecondaryMap<EffectId, ()>,
+    /// Each material that is playing, and the particles of it that there is room for.
+    rooms: Vec<(Material, u64)>,
+    /// For each effect that is playing, where its emitters start in `room_of`, which indexes those.
+    playing: SecondaryMap<EffectId, usize>,
+    room_of: Vec<usize>,
 }
 
 /// The quads that each of an emitter's particles is drawn as, in a given mode.
@@ -59,32 +63,43 @@ impl Batches {
         if material.look.contains(Look::CUTOUT) { &mut self.cutouts } else { &mut self.blended }
     }
 
-    /// Lists what there is to draw, and chooses the mixes that will shade it.
-    pub fn gather(&mut self, scene: &Scene, setup: &Setup, optics: &Optics) {
+    /// Lists what there is to draw, and chooses the mixes that will shade it. A material with room for
+    /// a `crowd` of particles gets a dispatch of its own.
+    pub fn gather(&mut self, scene: &Scene, setup: &Setup, optics: &Optics, crowd: u64) {
         self.cutouts.clear();
         self.blended.clear();
+        self.rooms.clear();
         self.playing.clear();
-        for instance in scene.simulation.schedule.instances.values().filter(|it| it.has_started) {
-            let effect = &scene.effects[instance.effect];
-            if !scene.textures.is_uploaded(effect.textures) {
-                continue;
+        self.room_of.clear();
+        let instances = scene.simulation.schedule.instances.values().filter(|it| it.has_started);
+        let drawn = instances
+            .map(|instance| (instance, &scene.effects[instance.effect]))
+            .filter(|(_, effect)| scene.textures.is_uploaded(effect.textures));
+
+        for (instance, effect) in drawn.clone() {
+            let first = self.enlist(instance.effect, &effect.offer.compiled.materials);
+            for (index, material) in effect.offer.compiled.materials.iter().enumerate() {
+                let room = self.of(material).expect(setup, effect, instance, index);
+                self.rooms[self.room_of[first + index]].1 += room;
             }
-            self.playing.insert(instance.effect, ());
-            let materials = &effect.offer.compiled.materials;
-            for (index, material) in materials.iter().enumerate() {
-                self.of(material).expect(setup, effect, instance, index);
-            }
+        }
+        for (instance, effect) in drawn {
+            let (materials, first) =
+                (&effect.offer.compiled.materials, self.playing[instance.effect]);
             instance.windows(|window| {
                 let cell =
                     scene.textures.first_cell(effect.textures, TextureUse::Emitter(window.emitter));
                 let material = &materials[window.emitter];
                 let job = ViewJob {
+                    features: setup.look_of(material).bits(),
                     first_cell: cell.unwrap_or_default(),
                     texture_tint: effect.samplings[window.emitter].tint.xyz(),
                     ..job(instance, &window, setup.mode_of(material), optics)
                 };
+                let is_few = self.rooms[self.room_of[first + window.emitter]].1 < crowd;
+                let shared = effect.offer.shared[window.emitter].as_ref().filter(|_| is_few);
                 self.of(material).add(
-                    material,
+                    shared.unwrap_or(material),
                     job,
                     &instance.script.emitters()[window.emitter],
                     optics,
@@ -94,8 +109,21 @@ impl Batches {
         for (batch, cutouts) in [(&mut self.cutouts, true), (&mut self.blended, false)] {
             let offers =
                 self.playing.keys().flat_map(|id| scene.effects[id].offer.mixes(setup, cutouts));
-            batch.settle(setup, batch.demand.choose(offers));
+            batch.settle(batch.demand.choose(offers));
         }
+    }
+
+    /// Notes that an effect is playing, and returns where its emitters start in `room_of`.
+    fn enlist(&mut self, id: EffectId, materials: &[Material]) -> usize {
+        if !self.playing.contains_key(id) {
+            self.playing.insert(id, self.room_of.len());
+            for material in materials {
+                let known = self.rooms.iter().position(|(known, _)| known == material);
+                self.room_of.push(known.unwrap_or(self.rooms.len()));
+                self.rooms.extend(known.is_none().then(|| (material.clone(), 0)));
+            }
+        }
+        self.playing[id]
     }
 
     /// Lets go of the materials that it has lists for, some of which may be gone.
@@ -152,8 +180,8 @@ impl Batch {
         (self.texture_peak, self.additive, self.peak_light) = (0.0, 0, 0.0);
     }
 
-    /// Allows for one emitter of an instance.
-    fn expect(&mut self, setup: &Setup, effect: &Staged, instance: &Instance, index: usize) {
+    /// Allows for one emitter of an instance, and returns the particles that it has room for.
+    fn expect(&mut self, setup: &Setup, effect: &Staged, instance: &Instance, index: usize) -> u64 {
         let (compiled, sampling) = (&effect.offer.compiled, &effect.samplings[index]);
         let material = &compiled.materials[index];
         let fed = if index == 0 { instance.fed } else { 0 };
@@ -172,6 +200,7 @@ impl Batch {
             self.peak_light =
                 self.peak_light.max(if is_unknown { 1.0 } else { tint * own.max_element() });
         }
+        room
     }
 
     fn add(&mut self, material: &Material, job: ViewJob, emitter: &Emitter, optics: &Optics) {
@@ -185,15 +214,15 @@ impl Batch {
         self.records += records_of(&job);
     }
 
-    fn settle(&mut self, setup: &Setup, chosen: Option<(Mix, &PixelHooks)>) {
+    fn settle(&mut self, chosen: Option<(Mix, &PixelHooks)>) {
         if let Some((mix, hooks)) = chosen {
             (self.mix, self.hooks) = (mix, hooks.clone());
         }
         self.is_sorted = self.demand.look().contains(Look::OCCLUDING);
         self.overflow = [0; 2];
-        for (material, jobs) in self.jobs.iter() {
-            for (sum, has) in self.overflow.iter_mut().zip(overflows(self.mix, setup, material)) {
-                *sum += if has { jobs.iter().map(records_of).sum() } else { 0 };
+        for job in self.jobs.iter().flat_map(|(_, jobs)| jobs.iter()) {
+            for (sum, has) in self.overflow.iter_mut().zip(overflows(self.mix, job)) {
+                *sum += u64::from(has) * records_of(job);
             }
         }
     }
@@ -215,22 +244,20 @@ impl Batch {
     }
 
     /// Tells each job where in the pool to write.
-    pub fn lay_out(&mut self, setup: &Setup, raster: Raster) {
+    pub fn lay_out(&mut self, raster: Raster) {
         let elements = self.elements(raster);
         let mut next_hooked = self.records as u32 * elements;
         let mut next_rare = next_hooked + self.overflow[1] as u32 * HOOKED_ELEMENTS;
-        for (material, jobs) in self.jobs.iter_mut() {
-            let [is_rare, is_hooked] = overflows(self.mix, setup, material);
-            for job in jobs.iter_mut() {
-                let records = records_of(job) as u32;
-                let claim = |has: bool, next: &mut u32, each: u32| {
-                    if has { std::mem::replace(next, *next + records * each) } else { 0 }
-                };
-                job.elements = elements;
-                job.first_hooked = claim(is_hooked, &mut next_hooked, HOOKED_ELEMENTS);
-                job.first_rare =
-                    claim(is_rare && raster == Raster::Compute, &mut next_rare, FULL_ELEMENTS);
-            }
+        for job in self.jobs.iter_mut().flat_map(|(_, jobs)| jobs.iter_mut()) {
+            let ([is_rare, is_hooked], records) =
+                (overflows(self.mix, job), records_of(job) as u32);
+            let claim = |has: bool, next: &mut u32, each: u32| {
+                if has { std::mem::replace(next, *next + records * each) } else { 0 }
+            };
+            job.elements = elements;
+            job.first_hooked = claim(is_hooked, &mut next_hooked, HOOKED_ELEMENTS);
+            job.first_rare =
+                claim(is_rare && raster == Raster::Compute, &mut next_rare, FULL_ELEMENTS);
         }
     }
 
@@ -257,8 +284,8 @@ fn records_of(job: &ViewJob) -> u64 {
     u64::from(job.span.count) * u64::from(job.parts)
 }
 
-/// Whether a material's stamps are rare in `mix`, and whether it has a pixel hook.
-fn overflows(mix: Mix, setup: &Setup, material: &Material) -> [bool; 2] {
-    let (look, _) = shading_of(setup, material);
+/// Whether a job's stamps are rare in `mix`, and whether they have a pixel hook.
+fn overflows(mix: Mix, job: &ViewJob) -> [bool; 2] {
+    let look = Look::from_bits_retain(job.features) & Look::SHADING;
     [!mix.common.contains(look), look.contains(Look::SHADE_HOOK)]
 }

@@ -6,10 +6,13 @@
 
 use std::sync::Arc;
 
-use super::{Basis, route::Setup};
+use super::{
+    Basis,
+    route::{ALL_MODES, Setup},
+};
 use crate::{
     compile::{Compiled, Look, Material, PixelHooks, code::Module},
-    layout::glsl::{CROSS_CAP, FULL_ELEMENTS, FULL_STAMPS, LONG_STAMPS},
+    layout::glsl::{FULL_ELEMENTS, FULL_STAMPS, LONG_STAMPS},
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
@@ -28,7 +31,9 @@ pub struct Offer {
     /// Its own, and those of every effect that was loaded before it and was still there.
     pub known_hooks: PixelHooks,
     /// Likewise, the ways in which their textures are stored.
-    pub textures: Look,
+    textures: Look,
+    /// Each emitter's [shared](Material::shared) material.
+    pub shared: Vec<Option<Material>>,
 }
 
 /// What is playing in a batch, and roughly how many pixels each look covers.
@@ -40,7 +45,7 @@ pub struct Demand {
 }
 
 /// What a material asks of a mix.
-pub fn shading_of(setup: &Setup, material: &Material) -> (Look, u32) {
+fn shading_of(setup: &Setup, material: &Material) -> (Look, u32) {
     let look = setup.look_of(material);
     match setup.options.basis {
         Basis::Compute => (look & Look::SHADING, 0),
@@ -68,6 +73,11 @@ impl Mix {
 }
 
 impl Offer {
+    pub fn new(compiled: Arc<Compiled>, known_hooks: PixelHooks, textures: Look) -> Self {
+        let shared = compiled.materials.iter().map(|material| material.shared(textures)).collect();
+        Self { compiled, known_hooks, textures, shared }
+    }
+
     /// For its cut-outs, or for all that it blends.
     pub fn mixes(&self, setup: &Setup, cutouts: bool) -> impl Iterator<Item = (Mix, &PixelHooks)> {
         let materials = self.compiled.materials.iter();
@@ -83,7 +93,7 @@ impl Offer {
                 | Look::SOFT;
             any.set(Look::OCCLUDING, !cutouts);
             any.set(Look::ROLL, by_vertex);
-            let any_mode = if by_vertex { (2 << CROSS_CAP) - 1 } else { 0 };
+            let any_mode = if by_vertex { ALL_MODES } else { 0 };
             let [own_hooks, known_hooks] = [&self.compiled.pixel_hooks, &self.known_hooks];
             let wide_hooks = if look.contains(Look::SHADE_HOOK) { known_hooks } else { own_hooks };
             [(look, modes, own_hooks), (any, any_mode, wide_hooks)].into_iter().flat_map(

@@ -16,7 +16,7 @@ use crate::{
 
 /// Many come more than once.
 pub fn recipes<'a>(device: &Device, setup: Setup, effect: &'a Offer) -> Vec<Recipe<'a>> {
-    let materials = effect.compiled.materials.iter();
+    let materials = effect.compiled.materials.iter().chain(effect.shared.iter().flatten());
     let (cutouts, blended): (Vec<_>, Vec<_>) =
         materials.partition(|it| it.look.contains(Look::CUTOUT));
     let mut recipes: Vec<Recipe<'a>> = Vec::new();

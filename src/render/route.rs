@@ -36,6 +36,8 @@ impl Takes {
     }
 }
 
+pub const ALL_MODES: u32 = (2 << CROSS_CAP) - 1;
+
 /// All about a view that its pipelines depend on.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Setup {
@@ -66,6 +68,7 @@ impl Setup {
     /// `MODES` in the shaders.
     pub fn modes_of(&self, material: &Material) -> u32 {
         match self.mode_of(material) {
+            _ if material.look.contains(Look::PER_JOB) => ALL_MODES,
             Billboard::Cross => 1 << CROSS | 1 << CROSS_SIDE | 1 << CROSS_CAP,
             mode => 1 << mode as u32,
         }

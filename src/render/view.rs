@@ -112,7 +112,8 @@ impl View {
             self.batches.forget_materials();
             self.sample = ViewJobs::default();
         }
-        self.batches.gather(scene, &self.setup, &self.optics);
+        let crowd = recorder.device.tuning.specialised_particles;
+        self.batches.gather(scene, &self.setup, &self.optics, crowd.into());
 
         for batch in [&self.batches.cutouts, &self.batches.blended] {
             let (wanted, elements) = (batch.records, batch.pool_elements(Raster::Quads));
@@ -124,7 +125,7 @@ impl View {
         }
         let (cutouts, pool) = (&mut self.batches.cutouts, &mut self.scratch.cutout_records);
         Scratch::fit_pool(recorder, pool, cutouts.pool_elements(Raster::Quads), self.trims)?;
-        cutouts.lay_out(&self.setup, Raster::Quads);
+        cutouts.lay_out(Raster::Quads);
         let chunks = scene.simulation.chunks().max(pool.chunks.len() as u32);
         self.cutout_route = Route { chunks, ..Route::cutouts(self.setup) };
         Ok(())
@@ -198,7 +199,7 @@ impl View {
         self.route.chunks = simulation.chunks().max(self.scratch.records.chunks.len() as u32);
         self.probe.iter_mut().for_each(|(_, route)| route.chunks = self.route.chunks);
         let batch = &mut self.batches.blended;
-        batch.lay_out(&self.setup, self.route.raster);
+        batch.lay_out(self.route.raster);
         if simulation.schedule.round.coasting.is_empty() {
             batch
                 .jobs

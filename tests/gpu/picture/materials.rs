@@ -10,7 +10,7 @@ use motes::{
 use super::{
     compare::{Tolerance, assert_alike},
     props::{Dice, PIXEL, at, cloud, scene},
-    stage::{Stage, settings},
+    stage::{Stage, settings, tuned},
 };
 use crate::{reference, support};
 
@@ -83,6 +83,24 @@ fn a_hundred_effects_share_one_depth_order_and_the_dispatches_of_four() {
         stage.renderer.motes.stats().dispatches
     });
     assert!(dispatches[0] == dispatches[1] && dispatches[1] <= 12, "{dispatches:?}");
+}
+
+#[test]
+fn a_material_draws_the_same_under_its_own_pipeline_as_under_the_shared_one() {
+    let mut dice = Dice(74);
+    let emitters = (0..4).map(|material| {
+        let blend = [Blend::Add, Blend::Alpha][material % 2];
+        dressed(Emitter { blend, ..at(dice.points(9, 3.0), 14.0 * PIXEL) }, material)
+    });
+    let (effect, eye) = (scene(Vec::from_iter(emitters)), dice.eye());
+    let dispatches = [0, u32::MAX].map(|crowd| {
+        let mut stage =
+            Stage::on(support::gpu(), &tuned(|it| it.specialised_particles = crowd), false);
+        stage.play(&effect);
+        stage.check_on(&[Raster::Quads, Raster::Compute], &eye, Tolerance::PROMISED, "specialised");
+        stage.renderer.motes.stats().dispatches
+    });
+    assert_eq!(dispatches[0], dispatches[1] + 2);
 }
 
 #[test]
