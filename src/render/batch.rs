@@ -215,6 +215,7 @@ impl Batch {
     }
 
     fn settle(&mut self, chosen: Option<(Mix, &PixelHooks)>) {
+        debug_assert!(chosen.is_some() || self.records == 0, "no mix serves all that is playing");
         if let Some((mix, hooks)) = chosen {
             (self.mix, self.hooks) = (mix, hooks.clone());
         }

@@ -94,13 +94,15 @@ impl Offer {
             any.set(Look::OCCLUDING, !cutouts);
             any.set(Look::ROLL, by_vertex);
             let any_mode = if by_vertex { ALL_MODES } else { 0 };
-            let [own_hooks, known_hooks] = [&self.compiled.pixel_hooks, &self.known_hooks];
-            let wide_hooks = if look.contains(Look::SHADE_HOOK) { known_hooks } else { own_hooks };
-            [(look, modes, own_hooks), (any, any_mode, wide_hooks)].into_iter().flat_map(
-                move |(all, modes, hooks)| {
+            let own_hooks = &self.compiled.pixel_hooks;
+            let with_hooks = (any | Look::SHADE_HOOK, any_mode, &self.known_hooks);
+            [(look, modes, own_hooks)]
+                .into_iter()
+                .chain((!look.contains(Look::SHADE_HOOK)).then_some((any, any_mode, own_hooks)))
+                .chain((!self.known_hooks.is_empty()).then_some(with_hooks))
+                .flat_map(move |(all, modes, hooks)| {
                     [look, all & Look::OCCLUDING].map(|common| (Mix { all, common, modes }, hooks))
-                },
-            )
+                })
         })
     }
 }

@@ -5,7 +5,7 @@ use std::{cell::Cell, thread};
 use motes::{
     Camera, Effect, Features, Host, Motes, Raster, SceneDepth, Spawn, Target, Tuning, ViewOptions,
     ash::{DeviceFnV1_0, vk, vk::Handle},
-    effect::Lens,
+    effect::{Code, Image, Lens, Texture},
     glam::uvec2,
     headless::Gpu,
 };
@@ -65,11 +65,22 @@ fn effects() -> Vec<Effect> {
     let hooked = ["0.5", "0.25"].map(|share| {
         let mut effect = effect("[[emitter]]\nrate = 99");
         let source = format!("void on_shade(Pixel p, inout vec4 color) {{ color *= {share}; }}");
-        effect.emitters[0].code = Some(motes::effect::Code::glsl("dim.glsl", &source));
+        effect.emitters[0].code = Some(Code::glsl("dim.glsl", &source));
         effect
     });
     let hooked = hooked.into_iter().filter(|_| cfg!(feature = "user-code"));
-    own.map(effect).into_iter().chain(built_in).chain([attractor]).chain(hooked).collect()
+    // Last, with a kind of texture that no earlier one has.
+    let mut bytes = effect("[[emitter]]\nburst = 9");
+    let pixels = Vec::from_iter((0..64 * 64 * 4).map(|index: u32| (index * 37 % 200 + 55) as u8));
+    bytes.emitters[0].texture =
+        Texture::Pixels(Image::from_srgba8(64, 64, &pixels).unwrap().into());
+    own.map(effect)
+        .into_iter()
+        .chain(built_in)
+        .chain([attractor])
+        .chain(hooked)
+        .chain([bytes])
+        .collect()
 }
 
 #[test]
