@@ -12,10 +12,10 @@ const ROWS: [u32; 2] = [260, 283];
 const LABEL: u32 = 184;
 const SLIDER: [u32; 2] = [249, 381];
 
-fn click(window: &mut Window, x: u32, y: u32) {
+fn press(window: &mut Window, x: u32, y: u32) {
     for action in [&format!("mousemove --window WINDOW {x} {y}"), "mousedown 1", "mouseup 1"] {
         window.act(action);
-        // A widget must see each of them in a frame of its own.
+        // A slider must see each of them in a frame of its own.
         window.await_picture("frame", |_| true);
     }
 }
@@ -35,16 +35,16 @@ fn a_slider_changes_the_running_effect_and_its_value_outlasts_seeks_and_reloads(
     };
     // In sRGB, 1/8 is 99, 1/4 is 137 and 1/2 is 188.
     await_color(&mut window, [188, 0, 0]);
-    click(&mut window, SLIDER[1], ROWS[0]);
+    press(&mut window, SLIDER[1], ROWS[0]);
     await_color(&mut window, RED);
     window.act("key space r");
     folder.write("e.toml", &effect(0.25, "#00ff00"));
     await_color(&mut window, GREEN);
     assert_eq!(window.log().matches("loaded e.toml").count(), 2);
 
-    click(&mut window, LABEL, ROWS[0]);
+    window.act(&format!("mousemove --window WINDOW {LABEL} {} click 1", ROWS[0]));
     await_color(&mut window, [0, 137, 0]);
-    click(&mut window, SLIDER[0], ROWS[0]);
+    press(&mut window, SLIDER[0], ROWS[0]);
     await_color(&mut window, BLACK);
     folder.write("e.toml", &effect(0.125, "#0000ff"));
     await_color(&mut window, [0, 0, 99]);
@@ -61,10 +61,10 @@ fn a_paused_moment_shows_new_births_and_a_parameter_of_the_scene_loads_the_effec
     window.await_log("loaded e.toml");
     window.focus();
     window.act("key space");
-    click(&mut window, SLIDER[1], ROWS[0]);
+    press(&mut window, SLIDER[1], ROWS[0]);
     window.await_picture("lifted square", |it| has(it, 80, 160, BLACK) && !has(it, 80, 60, BLACK));
     assert_eq!(window.log().matches("loaded e.toml").count(), 1);
-    click(&mut window, SLIDER[1], ROWS[1]);
+    press(&mut window, SLIDER[1], ROWS[1]);
     window.act("key u windowsize WINDOW 64 64");
     await_rendering(&mut window, &folder, "--resolution 64x64 --set lift=4 --set stops=1");
 }
