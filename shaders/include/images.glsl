@@ -5,67 +5,77 @@
 #include "address.glsl"
 
 // Not every driver can index descriptors, so the slots are spelt out. Those that FEATURES does not
-// name are compiled away.
+// name are compiled away, but only after every call has been inlined. So that no pipeline is slow to
+// build for them, what stands for each slot is the bare access.
 #define EACH_SLOT(DO) DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7)
+#define IS_SLOT(n) ((FEATURES & FIRST_IMAGES << n / 2) != 0 && slot == n)
 
-#define DECLARE_IMAGE(slot) layout(binding = BIND_IMAGES + slot) uniform sampler2D image_##slot;
+#define DECLARE_IMAGE(n) layout(binding = BIND_IMAGES + n) uniform sampler2D image_##n;
 EACH_SLOT(DECLARE_IMAGE)
 
-#define IN_SLOT(address, slot) (uses(FIRST_IMAGES << slot / 2) && (address >> INDEX_BITS & 7) == slot)
+struct ImageTexel {
+    int slot;
+    ivec2 place;
+    int level;
+    vec2 level_size;
+    bool is_straight;
+};
 
-bool is_straight(int address) {
-    return uses(STRAIGHT_IMAGES) && (uint(address) & STRAIGHT_ADDRESS) != 0;
-}
+// Where an image has mips, addresses take them to lie side by side: the largest from the middle
+// column on, and each other from half as far as the last.
+ImageTexel locate(int address) {
+    int slot = address >> INDEX_BITS & int(IMAGE_SLOTS - 1);
+    // Of the largest level, since lavapipe gives every lane the size that its first asks for.
+    ivec3 shape = ivec3(1);
+#define MEASURE(n) if (IS_SLOT(n)) shape = ivec3(textureSize(image_##n, 0), textureQueryLevels(image_##n));
+    EACH_SLOT(MEASURE)
 
-// A texel's column, row and level. Where an image has mips, addresses take them to lie side by
-// side: the largest from the middle column on, and each other from half as far as the last.
-ivec3 locate(sampler2D image, int address) {
-    ivec2 texel = column_and_row(address);
+    ivec2 place = column_and_row(address);
     // The highest bit's number, from its exponent as a float: findMSB would go lane by lane.
-    int bit = (floatBitsToInt(float(texel.x)) >> 23) - 127;
-    return textureQueryLevels(image) > 1 ? ivec3(texel.x - (1 << bit), texel.y, int(COLUMN_BITS) - 1 - bit) : ivec3(texel, 0);
-}
-
-vec4 fetch_premultiplied(sampler2D image, ivec3 texel, bool straight) {
-    vec4 color = texelFetch(image, texel.xy, texel.z);
-    return vec4(color.rgb * (straight ? color.a : 1.0), color.a);
-}
-
-vec4 filter_image(sampler2D image, int first, vec2 place) {
-    ivec3 origin = locate(image, first);
-    if (!is_straight(first)) {
-        // lavapipe would give every lane the size of the level that its first asks for.
-        vec2 size = vec2(max(textureSize(image, 0) >> origin.z, 1));
-        return textureLod(image, (vec2(origin.xy) + 0.5 + place) / size, float(origin.z));
+    int bit = (floatBitsToInt(float(place.x)) >> 23) - 127;
+    int level = 0;
+    if (shape.z > 1) {
+        place.x -= 1 << bit;
+        level = int(COLUMN_BITS) - 1 - bit;
     }
-    // A sampler would mix in the colours of clear texels, which shows as a fringe.
-    vec2 weight = fract(place);
-    ivec3 low = origin + ivec3(place, 0);
-    ivec3 high = origin + ivec3(ceil(place), 0);
-    vec4 top_right = fetch_premultiplied(image, ivec3(high.x, low.yz), true);
-    vec4 bottom_left = fetch_premultiplied(image, ivec3(low.x, high.yz), true);
-    vec4 top = mix(fetch_premultiplied(image, low, true), top_right, weight.x);
-    return mix(top, mix(bottom_left, fetch_premultiplied(image, high, true), weight.x), weight.y);
+    bool is_straight = uses(STRAIGHT_IMAGES) && (uint(address) & STRAIGHT_ADDRESS) != 0;
+    return ImageTexel(slot, place, level, vec2(max(shape.xy >> level, 1)), is_straight);
 }
 
 vec4 image_texel(int address) {
+    ImageTexel texel = locate(address);
+    int slot = texel.slot;
     vec4 color = vec4(0.0);
-#define FETCH_FROM(slot) \
-    if (IN_SLOT(address, slot)) { \
-        color = fetch_premultiplied(image_##slot, locate(image_##slot, address), is_straight(address)); \
-    }
-    EACH_SLOT(FETCH_FROM)
-    return color;
+#define FETCH(n) if (IS_SLOT(n)) color = texelFetch(image_##n, texel.place, texel.level);
+    EACH_SLOT(FETCH)
+    return vec4(color.rgb * (texel.is_straight ? color.a : 1.0), color.a);
 }
 
 vec4 image_bilinear(int first, vec2 place) {
-    vec4 color = vec4(0.0);
-#define FILTER_IN(slot) \
-    if (IN_SLOT(first, slot)) { \
-        color = filter_image(image_##slot, first, place); \
+    ImageTexel origin = locate(first);
+    int slot = origin.slot;
+    int level = origin.level;
+    if (!origin.is_straight) {
+        vec2 uv = (vec2(origin.place) + 0.5 + place) / origin.level_size;
+        vec4 color = vec4(0.0);
+#define SAMPLE(n) if (IS_SLOT(n)) color = textureLod(image_##n, uv, float(level));
+        EACH_SLOT(SAMPLE)
+        return color;
     }
-    EACH_SLOT(FILTER_IN)
-    return color;
+    // A sampler would mix in the colours of clear texels, which shows as a fringe.
+    ivec4 box = origin.place.xyxy + ivec4(place, ceil(place));
+    vec4 a = vec4(0.0), b = a, c = a, d = a;
+#define FETCH_CORNERS(n) \
+    if (IS_SLOT(n)) { \
+        a = texelFetch(image_##n, box.xy, level); \
+        b = texelFetch(image_##n, box.zy, level); \
+        c = texelFetch(image_##n, box.xw, level); \
+        d = texelFetch(image_##n, box.zw, level); \
+    }
+    EACH_SLOT(FETCH_CORNERS)
+    vec4 along = vec4(1.0 - fract(place), fract(place));
+    vec4 weights = along.xzxz * along.yyww * vec4(a.a, b.a, c.a, d.a);
+    return vec4(mat4x3(a.rgb, b.rgb, c.rgb, d.rgb) * weights, dot(weights, vec4(1.0)));
 }
 
 #endif

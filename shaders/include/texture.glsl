@@ -21,13 +21,11 @@ vec3 decode_srgb_texel(vec3 x) {
     return mix(curve, x / 12.92, lessThan(x, vec3(0.04045)));
 }
 
-// A texel of the buffer, `offset` on from `first`.
-vec4 buffer_texel(int first, int offset) {
-    int index = buffer_index(first) + offset;
-    uvec2 words = texelFetch(texels, is_8_bit(first) ? index >> 1 : index).xy;
-    if (is_8_bit(first)) {
+vec4 buffer_texel(int index, bool in_bytes, bool in_color) {
+    uvec2 words = texelFetch(texels, in_bytes ? index >> 1 : index).xy;
+    if (in_bytes) {
         vec4 codes = unpackUnorm4x8((index & 1) == 0 ? words.x : words.y);
-        return is_mask(first) ? codes : vec4(decode_srgb_texel(codes.rgb), codes.a);
+        return in_color ? vec4(decode_srgb_texel(codes.rgb), codes.a) : codes;
     }
     // Four bfloat16s, which are finer than 8-bit sRGB and take one instruction each to unpack.
     return uintBitsToFloat(uvec4(words << 16, words & 0xffff0000u).xzyw);
@@ -41,8 +39,9 @@ vec4 texel_color(int address) {
         ivec2 texel = column_and_row(address);
         return is_8_bit(address) ? texelFetch(byte_atlas, texel, 0) : texelFetch(half_atlas, texel, 0);
     }
-    vec4 texel = buffer_texel(address, 0);
-    return is_mask(address) ? texel.xxxx : texel;
+    bool in_color = !is_mask(address);
+    vec4 texel = buffer_texel(buffer_index(address), is_8_bit(address), in_color);
+    return in_color ? texel : texel.xxxx;
 }
 
 vec4 mean_color(Level level, float next_cell) {
@@ -68,14 +67,17 @@ vec4 bilinear(int first, int width, vec2 place) {
     }
     ivec2 corner = ivec2(place);
     vec2 weight = place - vec2(corner);
-    int offset = corner.y * width + corner.x;
-    vec4 texel = buffer_texel(first, offset);
-    if (is_mask(first)) {
+    int index = buffer_index(first) + corner.y * width + corner.x;
+    bool in_bytes = is_8_bit(first);
+    bool in_color = !is_mask(first);
+    vec4 texel = buffer_texel(index, in_bytes, in_color);
+    if (!in_color) {
         vec2 column = texel.xy + (texel.zw - texel.xy) * weight.y;
         return vec4(column.x + (column.y - column.x) * weight.x);
     }
-    vec4 top = mix(texel, buffer_texel(first, offset + 1), weight.x);
-    vec4 bottom = mix(buffer_texel(first, offset + width), buffer_texel(first, offset + width + 1), weight.x);
+    vec4 top = mix(texel, buffer_texel(index + 1, in_bytes, true), weight.x);
+    index += width;
+    vec4 bottom = mix(buffer_texel(index, in_bytes, true), buffer_texel(index + 1, in_bytes, true), weight.x);
     return mix(top, bottom, weight.y);
 }
 

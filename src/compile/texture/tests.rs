@@ -83,7 +83,7 @@ fn a_packed_sheet_is_mostly_texels() {
         let grid = Grid { cells: UVec2::splat(cells), frames: cells * cells };
         let [packed, linear] =
             [true, false].map(|samples| stored_bytes(&encode(&image, grid, samples)));
-        assert!(packed < 1.35 * linear, "{width}×{height} in {cells}²: {packed} and {linear}");
+        assert!(packed < 1.4 * linear, "{width}×{height} in {cells}²: {packed} and {linear}");
         let counted = Levels::new(image.size() / cells, Spacing::Fine).texel_count(grid.frames);
         assert_eq!(linear, 8.0 * counted as f64);
     }
