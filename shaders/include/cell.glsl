@@ -16,6 +16,7 @@ struct Cell {
     ivec2 frames; // this one and the next
     int columns; // of frames in a level, outside the buffer
     vec4 extent; // the least and greatest corners of what is not clear, in the quad's coordinates
+    float radius; // of the disc about its centre that holds the same
     float point_size; // the edge in pixels up to which a quad is drawn as a point
     float hardness; // the inverse of the soft distance
     vec2 pivot;
@@ -32,7 +33,7 @@ Cell load_cell(uint cell) {
     ivec4 images = ivec4(texelFetch(cells, row + 4));
     return Cell(
         mips.x >> MIP_STEP_BITS, mips.x & (1 << MIP_STEP_BITS) - 1, ivec4(images.xyz, mips.y), ivec2(mips.zw), images.w,
-        extent, edges.x, edges.y, edges.zw, cutout.xy, uintBitsToFloat(cutout.z));
+        extent, uintBitsToFloat(cutout.w), edges.x, edges.y, edges.zw, cutout.xy, uintBitsToFloat(cutout.z));
 }
 
 uvec4 mip_row(uint row) {

@@ -46,7 +46,9 @@ void main() {
 
     for (uint i = first; i < end; i += together ? 1 : gl_WorkGroupSize.x) {
         uint sprite = together ? texelFetch(large, int(i)).x : i;
-        ivec4 box = unpack_box(imageLoad(footprints, int(sprite)).xy);
+        uvec2 footprint = imageLoad(footprints, int(sprite)).xy;
+        ivec4 box = unpack_box(footprint);
+        int chamfer = chamfer_of(footprint, box);
         bool is_mine = box.z != 0 && is_large(box) == together;
         if (PHASE == WRITING && is_mine && !together) {
             imageStore(footprints, int(sprite), uvec4(0));
@@ -64,10 +66,11 @@ void main() {
         for (int k = together ? int(gl_LocalInvocationID.x) : 0; k < touched; k += stride) {
             ivec2 cell = tiles.xy + cell_of(k, tiles.z);
             uint tile = uint(cell.y - grid.first_tile.y) * grid.columns + uint(cell.x - grid.first_tile.x);
+            uint quadrants = quadrants_of(box, chamfer, cell, grid.shift);
             if (PHASE == MARKING) {
                 imageAtomicMax(lists, int(tile), pair.x);
-            } else {
-                uint value = pair.y << QUADRANT_BITS | quadrants_of(box, cell, grid.shift);
+            } else if (quadrants != 0) {
+                uint value = QUADRANTS ? pair.y << QUADRANT_BITS | quadrants : pair.y;
                 enter(list_of(tile, slab, grid.tiles), uvec2(pair.x, value), grid.zero);
             }
         }

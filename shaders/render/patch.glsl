@@ -118,6 +118,10 @@ uint next_sprite(inout Window window) {
     return entry_at(window.end - 1 - back) >> QUADRANT_BITS;
 }
 
+vec4 shown_at(Stamp stamp, Patch own, uint pixel, View view) {
+    return stamp_at(stamp, own.first_centre + vec2(offset_of(pixel)), scene[pixel], view);
+}
+
 // Draws a sprite if it is common. If it is rare, returns the address of its stamp.
 uint draw_common(uint sprite, Patch own, View view) {
     features_in_force = COMMON_FEATURES;
@@ -127,11 +131,30 @@ uint draw_common(uint sprite, Patch own, View view) {
     if (rare == 0) {
         Stamp stamp = load_stamp(sprite * elements, first, elements);
         [[unroll]] for (uint i = 0; i < PIXELS; i++) {
-            accumulate(i, stamp_at(stamp, own.first_centre + vec2(offset_of(i)), scene[i], view), stamp);
+            accumulate(i, shown_at(stamp, own, i, view), stamp);
         }
     }
     features_in_force = FEATURES;
     return rare;
+}
+
+// A CPU keeps a patch in memory, and so gains by adding two plain stamps to it at a time. That is
+// only where none can hide the rest, so that how they pair off cannot show.
+const bool PAIRS = QUADRANTS && FEATURES == 0;
+
+void draw_pair(inout Window window, Patch own, View view) {
+    uvec2 sprites = uvec2(next_sprite(window));
+    bool has_second = has_more(window);
+    if (has_second) {
+        sprites.y = next_sprite(window);
+    }
+    Stamp first = load_stamp(sprites.x, load_record(sprites.x), 1);
+    Stamp second = load_stamp(sprites.y, load_record(sprites.y), 1);
+    second.color *= float(has_second);
+    [[unroll]] for (uint i = 0; i < PIXELS; i++) {
+        accumulate(i, shown_at(first, own, i, view), first);
+        accumulate(i, shown_at(second, own, i, view), second);
+    }
 }
 
 // Its code is long, so it is rolled up: that is quicker to compile, and a CPU, which runs a loop
@@ -166,7 +189,11 @@ void walk_entries(Patch own, uint first, uint end, View view) {
             }
             if (has_more(window)) {
                 do {
-                    rare = draw_common(next_sprite(window), own, view);
+                    if (PAIRS) {
+                        draw_pair(window, own, view);
+                    } else {
+                        rare = draw_common(next_sprite(window), own, view);
+                    }
                 } while (!(HAS_RARE && subgroupAny(rare != 0)) && has_more(window) && !is_finished());
             }
         } while (!(HAS_RARE && subgroupAny(rare != 0)) && end > first && !is_finished());

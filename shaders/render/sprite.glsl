@@ -76,11 +76,14 @@ vec4 whole_extent(Sprite sprite) {
     return vec4(-reach, reach);
 }
 
-// The same, less what its texture leaves clear. Filtering spreads a texture by 1.5 texels at most,
-// and a level is never coarser than the sprite's narrower width calls for.
+// The most texels by which filtering spreads a texture. A level is never coarser than the sprite's
+// narrower width calls for.
+const float FILTER_SPREAD = 1.5;
+
+// The whole extent, less what its texture leaves clear.
 vec4 trimmed_extent(Sprite sprite, Cell cell, Level level) {
     vec4 whole = whole_extent(sprite);
-    vec4 spread = cell.extent + vec4(-1.5, -1.5, 1.5, 1.5) / level.size.xyxy;
+    vec4 spread = cell.extent + vec4(-1.0, -1.0, 1.0, 1.0) * FILTER_SPREAD / level.size.xyxy;
     return mix(whole, spread, lessThan(abs(spread), vec4(0.5)));
 }
 

@@ -28,10 +28,36 @@ struct Listing {
     float brightest;
 } listing;
 
-// A stored stamp is rounded, but lights no pixel outside this box. So the size of tiles cannot show.
-ivec4 footprint_of(Sprite sprite, Cell cell, Level level, View view) {
-    vec4 room = vec4(-1.0, -1.0, 1.0, 1.0) * (0.001 + 0.002 / sprite.pixels.xyxy);
-    return pixel_box(sprite, (uses(SHADE_HOOK) ? whole_extent(sprite) : trimmed_extent(sprite, cell, level)) + room, view);
+// How far a sprite that is parallel to the screen has light from its centre along `direction`, times
+// the length of that. The light lies within both a rectangle and a disc of its own plane.
+float reach_along(vec2 direction, Sprite sprite, vec2 half_edges, float radius) {
+    vec2 edges = abs(direction * mat2(sprite.right.xy, sprite.up.xy));
+    return min(dot(edges, half_edges), radius * length(edges)) / sprite.centre.w;
+}
+
+// A box of pixels, and the `chamfer` that each of its corners can lose. A stored stamp is rounded,
+// but lights no pixel outside that octagon. So the size of tiles cannot show.
+ivec4 footprint_of(Sprite sprite, Cell cell, Level level, View view, out float chamfer) {
+    vec2 room = 0.001 + 0.002 / sprite.pixels;
+    vec4 whole = whole_extent(sprite);
+    vec4 extent = uses(SHADE_HOOK) ? whole : trimmed_extent(sprite, cell, level);
+    ivec4 box = pixel_box(sprite, extent + vec4(-room, room), view);
+    chamfer = 0.0;
+    if (uses(TILTED)) {
+        return box;
+    }
+    vec2 centre = sprite.centre.xy / sprite.centre.w;
+    vec2 half_edges = whole.zw + room;
+    float radius = uses(SHADE_HOOK) ? 2.0 : cell.radius + length(FILTER_SPREAD / level.size + half_edges - 0.5);
+#define REACH(x, y) reach_along(vec2(x, y), sprite, half_edges, radius)
+    if (uses(SLANTED)) {
+        vec2 reach = vec2(REACH(1, 0), REACH(0, 1));
+        box = clamp(ivec4(clamp(vec4(centre - reach, centre + reach) + 0.5, 0.0, 32768.0)), box.xyxy, box.zwzw);
+    }
+    // From the centre to the centres of the box's outermost pixels.
+    vec4 gaps = vec4(centre - vec2(box.xy), vec2(box.zw) - centre) - 0.5;
+    chamfer = min(min(gaps.x + gaps.y, gaps.z + gaps.w) - REACH(1, 1), min(gaps.x + gaps.w, gaps.z + gaps.y) - REACH(1, -1));
+    return box;
 }
 
 void store_stamp(ViewJob job, uint index, Stamp stamp, Hooked hooked) {
@@ -51,14 +77,14 @@ void store_stamp(ViewJob job, uint index, Stamp stamp, Hooked hooked) {
     }
 }
 
-void list_sprite(uint index, Stamp stamp, ivec4 box, uint key, View view) {
+void list_sprite(uint index, Stamp stamp, ivec4 box, float chamfer, uint key, View view) {
     if (takes(SORTED)) {
         store_pair(index, uvec2(key, index));
         listing.keys = max(listing.keys, uvec2(~key, key));
     }
     widen(listing.box, box);
     box -= ivec4(view.bounds.xyxy);
-    imageStore(footprints, int(index), pack_box(box).xyxy);
+    imageStore(footprints, int(index), pack_footprint(box, chamfer).xyxy);
     if (is_large(box)) {
         imageStore(large, int(atomicAdd(bins.large, 1)), uvec4(index));
     } else {
@@ -165,7 +191,8 @@ void main() {
         }
         Level level = choose_level(cell, sprite.pixels);
         Stamp stamp = stamp_of(sprite, level, seen.pose.paint.next_cell, cell.hardness);
-        ivec4 box = footprint_of(sprite, cell, level, view);
+        float chamfer;
+        ivec4 box = footprint_of(sprite, cell, level, view, chamfer);
         if (takes(SPLATTING) && SPLAT_EDGE > 0) {
             // Within the box that was measured, and found clear of occluders.
             ivec4 measured = visible_box(sprite, view);
@@ -174,7 +201,7 @@ void main() {
         }
         if (is_left && !is_splat && !is_empty(box)) {
             store_stamp(job, index, stamp, seen.hooked);
-            list_sprite(index, stamp, box, key, view);
+            list_sprite(index, stamp, box, chamfer, key, view);
         }
     }
 
