@@ -4,9 +4,8 @@ use ash::vk::{self, Handle};
 use glam::UVec2;
 
 use crate::{
-    Result,
     effect::{Lent, Texture, limits},
-    error::require,
+    error::{Result, require},
 };
 
 /// An image that the host has on the GPU, for particles or a layer to show as it is from frame to

@@ -7,7 +7,10 @@ use std::ops::{Add, Mul};
 
 use glam::{Vec3, Vec4};
 
-use crate::{Emitter, effect::Curve, layout::glsl::CURVE_GRID_BITS};
+use crate::{
+    effect::{Curve, Emitter},
+    layout::glsl::CURVE_GRID_BITS,
+};
 
 /// The straight parts for a piece in which two alphas both change by as much as they can. Their
 /// product is then within 1/4096 of its parabola.
@@ -155,7 +158,7 @@ mod tests {
         for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/effects")).unwrap() {
             let path = file.unwrap().path();
             if path.extension().is_some_and(|extension| extension == "toml") {
-                for emitter in &crate::Effect::load(&path).unwrap().emitters {
+                for emitter in &crate::effect::Effect::load(&path).unwrap().emitters {
                     let courses = [Course::of_color(emitter), Course::of_size(emitter)];
                     assert!(courses.iter().all(|course| course.grid().is_some()), "{path:?}");
                 }

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 
 use super::curve::Course;
-use crate::Emitter;
+use crate::effect::Emitter;
 
 /// Those from which the [`gain`] follows.
 pub const KEYS: [&str; 4] = ["color", "color_over_life", "alpha_over_life", "intensity"];

@@ -6,7 +6,7 @@ use ash::vk;
 use gpu_allocator::{MemoryLocation, vulkan::Allocation};
 
 use super::Device;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// A buffer fit for every use that Motes has. Dropping it frees it at once.
 pub struct Buffer {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use ash::vk::{self, DescriptorType as Type, ShaderStageFlags as Stage};
 
 use super::{Buffer, Device, Pool};
-use crate::{Result, layout::glsl::*};
+use crate::{error::Result, layout::glsl::*};
 
 /// What one binding points at, and how a shader sees it.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use ash::vk;
 use gpu_allocator::MemoryLocation;
 
 use super::{Buffer, Device, descriptors::Sets, timer::Timer};
-use crate::Result;
+use crate::error::Result;
 
 pub struct Frame {
     /// Its place among the frames in flight.

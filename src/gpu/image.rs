@@ -7,7 +7,7 @@ use glam::UVec2;
 use gpu_allocator::{MemoryLocation, vulkan::Allocation};
 
 use super::Device;
-use crate::Result;
+use crate::error::Result;
 
 /// An image of one level and one sample. Dropping it frees it at once.
 pub struct Image {

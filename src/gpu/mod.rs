@@ -47,7 +47,10 @@ pub use timer::Timer;
 pub use host::{Features, Host, SceneDepth, Target};
 pub use tuning::Tuning;
 
-use crate::{Error, Result, layout::glsl};
+use crate::{
+    error::{Error, Result},
+    layout::glsl,
+};
 
 /// The host's device, and what Motes needs to know about it.
 pub struct Device {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::Device;
-use crate::Result;
+use crate::error::Result;
 
 /// Dropping it frees it at once.
 pub struct Sampler {

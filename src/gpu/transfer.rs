@@ -7,7 +7,7 @@ use glam::UVec2;
 use gpu_allocator::MemoryLocation;
 
 use super::{Buffer, Device, Image, Recorder};
-use crate::Result;
+use crate::error::Result;
 
 const COLOR: vk::ImageSubresourceLayers = vk::ImageSubresourceLayers {
     aspect_mask: vk::ImageAspectFlags::COLOR,

@@ -17,7 +17,10 @@ use super::{
     executables,
     loader::{self, no_driver, no_validation_layer},
 };
-use crate::{Error, Features, Host, Result, gpu::lock};
+use crate::{
+    error::{Error, Result},
+    gpu::{Features, Host, lock},
+};
 
 /// Which device to open, and how.
 #[derive(Clone, Debug, Default)]

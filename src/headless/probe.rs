@@ -16,12 +16,11 @@ use super::{
     submitter::Submitter,
 };
 use crate::{
-    Billboard, Camera, Result, Target,
-    effect::Lens,
-    error::require,
-    gpu::{Buffer, Device, Image, shader},
+    effect::{Lens, billboard::Billboard},
+    error::{Result, require},
+    gpu::{Buffer, Device, Image, Target, shader},
     layout::glsl::{CROSS_CAP, CROSS_SIDE, ID_FEATURES, ID_MODES, ROLL},
-    render::Optics,
+    render::{Camera, Optics},
 };
 
 /// What a [`VertexProbe`] repeats for each vertex.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use ash::vk;
 
 use crate::{
-    Result, Target,
-    gpu::{Blending, Buffer, Constants, DepthUse, Device, Shader, Specialisation},
+    error::Result,
+    gpu::{Blending, Buffer, Constants, DepthUse, Device, Shader, Specialisation, Target},
 };
 
 /// All that a rig's shaders can see.

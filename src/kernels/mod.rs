@@ -10,7 +10,7 @@ use std::sync::Arc;
 use ash::vk::Format;
 
 use crate::{
-    Result,
+    error::Result,
     gpu::{Binding, Buffer, Device},
     layout::glsl::{BIND_PAIRS_IN, BIND_PAIRS_OUT},
 };

@@ -3,7 +3,12 @@
 use ash::vk;
 use glam::{DMat3, DMat4, DVec3, DVec4, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use crate::{Result, Target, effect::Lens, error::require, layout};
+use crate::{
+    effect::Lens,
+    error::{Result, require},
+    gpu::Target,
+    layout,
+};
 
 /// The host's own matrices, whatever their conventions: either handedness, standard, reversed or
 /// infinite depth, perspective or orthographic, off-centre, mirrored, or with Y flipped.

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use super::auto::{Calibration, Choice, Chooser, Outcome, Workload};
 use crate::{
-    Raster, Result,
+    error::Result,
     gpu::{Device, Recorder, Stopwatch},
     layout::Survey,
+    render::Raster,
 };
 
 /// The moments of a frame at which `auto` reads the clock.

@@ -1,6 +1,9 @@
 //! How a view draws.
 
-use crate::{Billboard, EffectId, effect::names::named};
+use crate::{
+    effect::{billboard::Billboard, names::named},
+    schedule::EffectId,
+};
 
 /// How a view draws. The defaults are the fastest that give the full picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

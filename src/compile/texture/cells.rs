@@ -60,14 +60,20 @@ pub fn cells(
         };
         let [a, b] = [frame, next].map(|frame| sheet.outlines[frame as usize].extent);
         let extent = Vec4::new(a.x.min(b.x), a.y.min(b.y), a.z.max(b.z), a.w.max(b.w));
-        let radius = sheet.outlines[frame as usize].radius.max(sheet.outlines[next as usize].radius);
+        let radius =
+            sheet.outlines[frame as usize].radius.max(sheet.outlines[next as usize].radius);
         let thresholds =
             [frame, next].map(|frame| at.thresholds + frame * sheet.levels * CUTOFF_STEPS);
         [
             UVec4::new(at.mip_table << MIP_STEP_BITS | sheet.steps, at.buffer, frame, next),
             bytemuck::cast(extent),
             bytemuck::cast(Vec4::new(point_size, hardness, pivot.x, pivot.y)),
-            UVec4::new(thresholds[0], thresholds[1], cutoff.unwrap_or_default().to_bits(), radius.to_bits()),
+            UVec4::new(
+                thresholds[0],
+                thresholds[1],
+                cutoff.unwrap_or_default().to_bits(),
+                radius.to_bits(),
+            ),
             UVec4::new(at.half_atlas, at.byte_atlas, at.image, sheet.columns),
         ]
     })

@@ -18,7 +18,8 @@ pub struct Outline {
 
 impl Outline {
     /// That of a frame which may be anything: an opaque square's.
-    pub const WHOLE: Self = Self { extent: Vec4::new(-0.5, -0.5, 0.5, 0.5), radius: 1.0, point_size: 1.732 };
+    pub const WHOLE: Self =
+        Self { extent: Vec4::new(-0.5, -0.5, 0.5, 0.5), radius: 1.0, point_size: 1.732 };
 
     pub fn of(plane: &Plane) -> Self {
         let (mut least, mut greatest) = (Vec2::splat(0.5), Vec2::splat(-0.5));

@@ -28,9 +28,9 @@ impl Reach {
             "flipbook" | "cutoff" | "soft" | "pivot" => Self::Load,
             "burst" | "rate" if emitter.spawn_on.is_some() => Self::Restart,
             "bursts" if key.name(2) != "count" => Self::Restart,
-            "delay" | "duration" | "prewarm" | "capacity" | "motion" => Self::Restart,
-            "position" | "shape" | "direction" | "burst" | "bursts" | "rate" | "lifetime"
-            | "velocity" | "speed" | "outward_speed" | "inherit_velocity" | "spin"
+            "delay" | "duration" | "prewarm" | "capacity" => Self::Restart,
+            "position" | "motion" | "shape" | "direction" | "burst" | "bursts" | "rate"
+            | "lifetime" | "velocity" | "speed" | "outward_speed" | "inherit_velocity" | "spin"
             | "attributes" => Self::Births,
             _ => Self::Living,
         }

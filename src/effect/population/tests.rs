@@ -154,9 +154,9 @@ proptest! {
 
     #[test]
     fn a_family_meets_its_count_or_names_one_that_it_does_meet(
-        (parents, brood, count) in (1..200u32, 1..500u32, 1..3000_u64),
+        (parents, children, count) in (1..200u32, 1..500u32, 1..3000_u64),
     ) {
-        let family = parse(&format!("burst = {parents}\n[[emitter]]\nspawn_on.death = 'a'\nburst = {brood}"));
+        let family = parse(&format!("burst = {parents}\n[[emitter]]\nspawn_on.death = 'a'\nburst = {children}"));
         let scale = |count: u64| {
             let mut effect = family.clone();
             effect.scale_to(count).map(|()| {

@@ -17,12 +17,30 @@ const TILES: u32 = COLUMNS * (SIZE.y >> SHIFT);
 struct Sprite {
     least: UVec2,
     end: UVec2,
+    /// What each corner loses, in 32nds of the shorter edge.
+    chamfer: u32,
     key: u32,
 }
 
 impl Sprite {
     fn touches(&self, least: UVec2, edge: u32) -> bool {
         self.end.cmpgt(least).all() && self.least.cmplt(least + edge).all()
+    }
+
+    /// Whether its octagon has a pixel in the square.
+    fn lights(&self, least: UVec2, edge: u32) -> bool {
+        let chamfer = self.chamfer * (self.end - self.least).min_element() / 32;
+        let has = |pixel: UVec2| {
+            self.touches(pixel, 1)
+                && (pixel - self.least).min(self.end - 1 - pixel).element_sum() >= chamfer
+        };
+        self.touches(least, edge)
+            && (0..edge * edge).any(|i| has(least + uvec2(i % edge, i / edge)))
+    }
+
+    fn footprint(&self) -> [u32; 2] {
+        let corner = |at: UVec2, bits: u32| at.x | (bits & 1) << 15 | at.y << 16 | (bits & 2) << 30;
+        [corner(self.least, self.chamfer), corner(self.end, self.chamfer >> 2)]
     }
 
     fn is_large(&self) -> bool {
@@ -40,7 +58,8 @@ fn sprites(dice: &mut Dice, count: u32, spread: UVec2, edge: u32, keys: u32) -> 
         let least = uvec2(dice.below(spread.x), dice.below(spread.y));
         let end = (least + 1 + uvec2(dice.below(edge), dice.below(edge))).min(SIZE);
         let [least, end] = if dice.below(8) == 0 { [UVec2::ZERO; 2] } else { [least, end] };
-        Sprite { least, end, key: 1000 + dice.below(keys) }
+        let chamfer = dice.below(if end == UVec2::ZERO { 1 } else { 16 });
+        Sprite { least, end, chamfer, key: 1000 + dice.below(keys) }
     };
     (0..count).map(sprite).collect()
 }
@@ -50,7 +69,7 @@ fn craft(bench: &mut Bench, sprites: &[Sprite], slabs: u32, keys: u32) -> (Lists
     let (tuning, count) = (bench.device.tuning, sprites.len() as u32);
     let large: Vec<_> = (0..count).filter(|&i| sprites[i as usize].is_large()).collect();
     let touched = |sprite: &Sprite| {
-        (0..TILES).filter(|&tile| sprite.touches(corner(tile), 1 << SHIFT)).count()
+        (0..TILES).filter(|&tile| sprite.lights(corner(tile), 1 << SHIFT)).count()
     };
     let entries: usize = sprites.iter().map(touched).sum();
     let groups = |items: u32| items.div_ceil(tuning.bin_items * tuning.group_size);
@@ -73,11 +92,10 @@ fn craft(bench: &mut Bench, sprites: &[Sprite], slabs: u32, keys: u32) -> (Lists
         walks: [1, 0].map(|z| row(1, z)),
         ..Bins::default()
     };
-    let boxes: Vec<_> =
-        sprites.iter().map(|it| [it.least, it.end].map(|at| at.x | at.y << 16)).collect();
+    let footprints: Vec<_> = sprites.iter().map(Sprite::footprint).collect();
     let lists = Lists {
         bins: bench.buffer(Format::UNDEFINED, &[bins]),
-        footprints: bench.buffer(Format::R32G32_UINT, &boxes),
+        footprints: bench.buffer(Format::R32G32_UINT, &footprints),
         large: bench.words(&large),
         table: bench.words(&vec![0; ((slabs + 1) * TILES) as usize]),
         entries: bench.words(&vec![0xdead; entries]),
@@ -91,7 +109,7 @@ fn expected(bench: &Bench, sprites: &[Sprite], tile: u32) -> Vec<[u32; 2]> {
     let half = 1 << (SHIFT - 1);
     let entry = |(index, sprite): (u32, &Sprite)| {
         let touches = |i: u32| {
-            u32::from(sprite.touches(corner(tile) + half * uvec2(i & 1, i >> 1), half)) << i
+            u32::from(sprite.lights(corner(tile) + half * uvec2(i & 1, i >> 1), half)) << i
         };
         let quadrants: u32 = (0..4).map(touches).sum();
         let value = if bench.device.tuning.quadrants { index << 4 | quadrants } else { index };

@@ -13,8 +13,8 @@ use gpu_allocator::MemoryLocation;
 
 use super::Pairs;
 use crate::{
-    Result, Tuning,
-    gpu::{Buffer, Device, Frame, Hazard, Pipelines, Recorder},
+    error::Result,
+    gpu::{Buffer, Device, Frame, Hazard, Pipelines, Recorder, Tuning},
     headless::{Gpu, GpuOptions, Submitter},
     render::Scene,
 };

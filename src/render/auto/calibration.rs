@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Raster, layout::Survey};
+use crate::{layout::Survey, render::Raster};
 
 /// What a frame asks of a rasteriser. Its cost is taken to be a fixed part, and a part in
 /// proportion to each of these; but nothing is assumed about how large any part is.

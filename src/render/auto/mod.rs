@@ -11,7 +11,7 @@ mod tests;
 
 use self::calibration::Bounds;
 pub use self::calibration::{Calibration, Workload};
-use crate::Raster;
+use crate::render::Raster;
 
 /// How to draw a frame.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,9 +6,9 @@ use ash::vk::{self, Format};
 use glam::{UVec2, uvec2};
 
 use crate::{
-    Result,
     compile::texture::{Storage, area},
     effect::{BlockFormat, Codec},
+    error::Result,
     gpu::{Buffer, Device, Hazard, Image, Recorder},
 };
 

@@ -10,9 +10,9 @@ use super::{
     stores::{Loan, SLOTS, Shown},
 };
 use crate::{
-    Result,
     compile::texture::Storage,
     effect::Lent,
+    error::Result,
     gpu::{Binding, Buffer, Device, Sampler},
     layout::glsl::*,
 };

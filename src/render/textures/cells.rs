@@ -6,9 +6,9 @@ use ash::vk;
 
 use super::{library::StoredSheet, store::Piece};
 use crate::{
-    Result,
     compile::texture::{CellRows, CellSettings, cells},
     effect::limits,
+    error::Result,
     gpu::{Buffer, Device, Recorder},
     layout::{
         glsl::{CELL_BITS, CELL_ROWS},

@@ -8,9 +8,9 @@ use super::{
     stores::{Loan, Stores, atlas_limit},
 };
 use crate::{
-    Error, Result,
     compile::texture::{Addresses, Encoded, Grid, Mips, Part, Sheet, Storage, Thresholds},
     effect::{Image, Lent},
+    error::{Error, Result},
     gpu::{Device, lock},
     layout::glsl::{FIRST_IMAGES, INDEX_BITS},
 };

@@ -9,12 +9,12 @@ use super::{
     library::{Demand, Library},
 };
 use crate::{
-    Result,
     compile::{
         light,
         texture::{CellSettings, Grid, premultiply},
     },
     effect::{Effect, Texture, TextureUse},
+    error::Result,
     layout::glsl::*,
 };
 

@@ -28,8 +28,8 @@ use self::{
     uploads::Uploads,
 };
 use crate::{
-    Error, Result,
     effect::{Lent, TextureUse},
+    error::{Error, Result},
     gpu::{Binding, Device, Recorder},
 };
 

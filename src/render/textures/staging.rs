@@ -6,8 +6,8 @@ use glam::UVec2;
 
 use super::backing::Region;
 use crate::{
-    Result,
     compile::texture::{Part, Storage, area},
+    error::Result,
     gpu::{Buffer, Device},
 };
 

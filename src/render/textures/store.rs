@@ -23,8 +23,8 @@ use super::{
     staging::{Budget, Staged, band_elements},
 };
 use crate::{
-    Result,
     compile::texture::{Limit, Packer, Placement, Storage, address_of, area},
+    error::Result,
     gpu::{Buffer, Device},
     layout::is_worth_shrinking,
 };

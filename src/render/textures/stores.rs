@@ -10,9 +10,9 @@ use super::{
     store::{Piece, Store},
 };
 use crate::{
-    Error, Result,
     compile::texture::{AtlasLimit, Limit, Storage},
     effect::Lent,
+    error::{Error, Result},
     gpu::Device,
     layout::glsl::{IMAGE_SLOTS, INDEX_BITS, MIP_STEP_BITS},
 };
