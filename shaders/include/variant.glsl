@@ -32,15 +32,16 @@ const float STEP = 1.0 / float(STEPS_PER_SECOND);
 // to what a job needs.
 uint features_in_force = FEATURES;
 
-bool uses(uint features) {
-    return (features_in_force & features) != 0;
+// What these rule out never reaches the driver. src/gpu/prune.rs follows only `const` parameters.
+bool uses(const uint features) {
+    return (FEATURES & features & features_in_force) != 0;
 }
 
-bool runs(uint physics) {
+bool runs(const uint physics) {
     return (PHYSICS & physics) != 0;
 }
 
-bool takes(uint route) {
+bool takes(const uint route) {
     return (ROUTE & route) != 0;
 }
 

@@ -23,7 +23,7 @@ Collider load_collider(uvec2 colliders, uint index) {
     return Collider(words.w, uintBitsToFloat(words.xyz), table_row(colliders.x + 2 * index + 1).xyz);
 }
 
-bool is(Collider collider, uint kind) {
+bool is(Collider collider, const uint kind) {
     return runs(kind) && collider.kind == kind;
 }
 

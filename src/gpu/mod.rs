@@ -9,6 +9,7 @@ mod image;
 mod launch;
 mod pipelines;
 mod pool;
+mod prune;
 mod recorder;
 mod reflect;
 mod sampler;

@@ -11,7 +11,9 @@ use ash::vk::{self, PipelineBindPoint as Point};
 use super::{
     Blending, DepthUse, Device, Pool, Shader, Slot, Specialisation, Target, Variant,
     descriptors::{PassLayout, SetLayout},
-    lock, reflect,
+    lock,
+    prune::prune,
+    reflect,
 };
 use crate::{
     compile::code::{Module, link},
@@ -184,9 +186,11 @@ impl Pipelines {
         if let (Some(last), [_, ..]) = (words.last_mut(), recipe.code) {
             *last = link(last, &Vec::from_iter(recipe.code.iter().map(|module| &**module)));
         }
-        let module = |(&shader, words): (&Shader, &Vec<u32>)| device.shader_module(shader, words);
-        let modules = shaders.iter().zip(&words).map(module).collect::<Result<Vec<_>>>()?;
         let constants = self.constants(recipe.variant);
+        let module = |(&shader, words): (&Shader, &Vec<u32>)| {
+            device.shader_module(shader, &prune(words, &constants))
+        };
+        let modules = shaders.iter().zip(&words).map(module).collect::<Result<Vec<_>>>()?;
         let constants = Specialisation::new(&constants);
         let constants = constants.info();
         let stages =

@@ -30,6 +30,9 @@ pub struct Tuning {
     /// A material gets a pipeline and a dispatch of its own once there is room for so many of its
     /// particles. With fewer it shares one, which costs less than another dispatch would.
     pub specialised_particles: u32,
+    /// Whether 8-bit and compressed textures stay so on the device. A sampler decodes them for
+    /// nothing, but a software driver draws them up to ten times slower than 16-bit ones.
+    pub compact_textures: bool,
     /// Whether colour textures are filtered by a sampler, and not by hand.
     pub(crate) samples_textures: bool,
     pub(crate) group_size: u32,
@@ -65,6 +68,7 @@ impl Tuning {
             pixels_per_scattered_particle: 64,
             upload_bytes: 4 << 20,
             specialised_particles: 1024,
+            compact_textures: false,
             samples_textures: false,
             group_size: 16,
             threads: 512,
@@ -82,6 +86,7 @@ impl Tuning {
     pub fn gpu() -> Self {
         Self {
             batch_entries: 1 << 22,
+            compact_textures: true,
             samples_textures: true,
             group_size: 64,
             threads: 1 << 18,

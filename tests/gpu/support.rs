@@ -40,6 +40,13 @@ pub fn least_limits() -> Tuning {
     tuning
 }
 
+/// A CPU's shapes, with textures as small as a GPU keeps them.
+pub fn compact_cpu() -> Tuning {
+    let mut tuning = Tuning::cpu();
+    tuning.compact_textures = true;
+    tuning
+}
+
 pub fn effect(toml: &str) -> Effect {
     Effect::from_toml(toml, ".").unwrap()
 }

@@ -24,5 +24,5 @@ pub use self::{
     packing::{Limit, Packer, Placement, area},
     part::{AtlasLimit, Part, Storage, address_of},
     plane::{Grid, premultiply},
-    sheet::{Encoded, Sheet},
+    sheet::{Encoded, Formats, Sheet},
 };

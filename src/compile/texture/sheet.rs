@@ -40,6 +40,16 @@ pub struct Sheet {
     mean_in_halves: Option<Vec4>,
 }
 
+/// Where a texture's levels may go.
+#[derive(Clone, Copy)]
+pub struct Formats {
+    /// Whether colours go to atlases, for a sampler.
+    pub sampled: bool,
+    /// Whether an 8-bit image may stay so.
+    pub bytes: bool,
+    pub atlas: AtlasLimit,
+}
+
 /// A sheet, and all that goes to the GPU for it.
 pub struct Encoded {
     pub sheet: Sheet,
@@ -65,21 +75,16 @@ impl Sheet {
 }
 
 impl Encoded {
-    /// For uses with these `cutoffs`, and whose gain is up to `gain`. With `samples`, colours go to
-    /// atlases. `None` if a part would be too large for its atlas.
-    pub fn new(
-        mips: &Mips,
-        cutoffs: &[f32],
-        gain: f32,
-        samples: bool,
-        limit: AtlasLimit,
-    ) -> Option<Self> {
+    /// For uses with these `cutoffs`, and whose gain is up to `gain`. `None` if a part would be too
+    /// large for its atlas.
+    pub fn new(mips: &Mips, cutoffs: &[f32], gain: f32, formats: Formats) -> Option<Self> {
         let Mips { image, grid, levels, tint, .. } = mips;
         let content = if tint.is_some() { Content::Mask } else { Content::Color };
+        let in_bytes = formats.bytes && image.is_8_bit();
         // One fetch filters a mask, which is faster than a sampler.
-        let samples = samples && content == Content::Color;
+        let samples = formats.sampled && content == Content::Color;
         let half_floats = samples && suits_half_floats(mips.mean, gain);
-        let encoder = || Encoder::new(content, half_floats, image.is_8_bit());
+        let encoder = || Encoder::new(content, half_floats, in_bytes);
         let mut encoders =
             Vec::from_iter(mips.compressed.iter().map(|file| file.is_none().then(encoder)));
 
@@ -109,10 +114,10 @@ impl Encoded {
             (None, file) => Kind::compressed(file.expect("each level is encoded or compressed")),
         };
         let stored = Vec::from_iter((0..texels.len()).map(level));
-        let (mut parts, addresses) = lay_out(&stored, limit)?;
+        let (mut parts, addresses) = lay_out(&stored, formats.atlas)?;
         parts.push(mip_table(levels, &addresses));
 
-        let is_exact = !is_compressed && (content == Content::Mask || !image.is_8_bit());
+        let is_exact = !is_compressed && (content == Content::Mask || !in_bytes);
         let peak = if content == Content::Mask { Vec3::splat(peak.w) } else { peak.truncate() };
         let has_halves = parts.iter().any(|part| part.storage == Storage::HalfAtlas);
         let sheet = Sheet {

@@ -10,8 +10,12 @@ use crate::{
 
 const ROOMY: AtlasLimit = AtlasLimit { edge: 16384, bytes: u64::MAX };
 
+fn formats(sampled: bool) -> Formats {
+    Formats { sampled, bytes: true, atlas: ROOMY }
+}
+
 fn encode(image: &Image, grid: Grid, samples: bool) -> Encoded {
-    Encoded::new(&Mips::decoded(image, grid), &[], 1.0, samples, ROOMY).unwrap()
+    Encoded::new(&Mips::decoded(image, grid), &[], 1.0, formats(samples)).unwrap()
 }
 
 fn bytes(size: UVec2, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Image {
@@ -138,7 +142,7 @@ fn the_peak_is_that_of_each_premultiplied_channel_and_a_mask_is_white() {
 fn thresholds_are_the_same_with_the_texels_or_without() {
     let image = bytes(uvec2(40, 20), |x, y| [255, 255, 255, (x * y * 37) as u8]);
     let mips = Mips::decoded(&image, Grid { cells: uvec2(2, 1), frames: 2 });
-    let encoded = Encoded::new(&mips, &[0.3, 0.8], 1.0, false, ROOMY).unwrap();
+    let encoded = Encoded::new(&mips, &[0.3, 0.8], 1.0, formats(false)).unwrap();
     assert_eq!(encoded.thresholds[1].rows, mips.thresholds(&[0.8])[0].rows);
     assert_ne!(encoded.thresholds[0].rows, encoded.thresholds[1].rows);
 }

@@ -8,10 +8,10 @@ use super::{
     stores::{Loan, Stores, atlas_limit},
 };
 use crate::{
-    compile::texture::{Addresses, Encoded, Grid, Mips, Part, Sheet, Storage, Thresholds},
+    compile::texture::{Addresses, Encoded, Formats, Grid, Mips, Part, Sheet, Storage, Thresholds},
     effect::{Image, Lent},
     error::{Error, Result},
-    gpu::{Device, lock},
+    gpu::{Device, Tuning, lock},
     layout::glsl::{FIRST_IMAGES, INDEX_BITS},
 };
 
@@ -101,14 +101,18 @@ impl Library {
             return Ok((known, self.store_thresholds(thresholds)?));
         }
 
-        let (samples, limit) = (self.device.tuning.samples_textures, atlas_limit(&self.device));
-        let attempt = |mips: &Mips, samples| match Encoded::new(mips, cutoffs, gain, samples, limit)
-        {
-            Some(encoded) => self.store(encoded, Source::Image(image.clone()), grid),
-            None => Ok(None),
+        let Tuning { samples_textures: samples, compact_textures, .. } = self.device.tuning;
+        let attempt = |mips: &Mips, sampled| {
+            let formats =
+                Formats { sampled, bytes: compact_textures, atlas: atlas_limit(&self.device) };
+            match Encoded::new(mips, cutoffs, gain, formats) {
+                Some(encoded) => self.store(encoded, Source::Image(image.clone()), grid),
+                None => Ok(None),
+            }
         };
         // What finds no room compressed is decoded, and what finds none in an atlas is filtered by hand.
-        if self.device.features.texture_compression_bc
+        if compact_textures
+            && self.device.features.texture_compression_bc
             && let Some(mips) = Mips::compressed(&image, grid)
             && let Some(supply) = attempt(&mips, samples)?
         {

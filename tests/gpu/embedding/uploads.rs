@@ -17,6 +17,7 @@ use super::{
     rig::Rig,
     surface::{Setup, Surface},
 };
+use crate::support::compact_cpu;
 
 const BUDGET: u64 = 64 << 10;
 
@@ -58,7 +59,7 @@ fn allocations(rig: &Rig, name: &str) -> Vec<u64> {
 
 #[test]
 fn a_large_texture_takes_a_budget_in_each_frame_and_shows_only_once_it_is_whole() {
-    for tuning in [Tuning::cpu(), Tuning::gpu()] {
+    for tuning in [compact_cpu(), Tuning::gpu()] {
         let (mut rig, surface) = rig(tuning);
         let views = [rig.view(&surface, Raster::Quads)];
         let [(small, first), (large, second)] =
@@ -83,7 +84,7 @@ fn a_large_texture_takes_a_budget_in_each_frame_and_shows_only_once_it_is_whole(
 
 #[test]
 fn small_textures_join_a_large_one_where_it_is() {
-    for (tuning, store) in [(Tuning::cpu(), "motes textures"), (Tuning::gpu(), "motes 8-bit atlas")]
+    for (tuning, store) in [(compact_cpu(), "motes textures"), (Tuning::gpu(), "motes 8-bit atlas")]
     {
         let (mut rig, surface) = rig(tuning);
         rig.play(&textured(0, 700, [255, 255, 0]).1);
@@ -100,7 +101,7 @@ fn small_textures_join_a_large_one_where_it_is() {
 
 #[test]
 fn many_textures_added_before_a_frame_leave_no_trail_of_outgrown_stores() {
-    let (mut rig, surface) = rig(Tuning::cpu());
+    let (mut rig, surface) = rig(compact_cpu());
     for code in 0..8 {
         rig.play(&textured(0, 200, [255, 0, 30 * code]).1);
         assert_eq!(allocations(&rig, "motes textures").len(), 1);
@@ -142,7 +143,7 @@ proptest! {
         events in prop::collection::vec(event(), 30..50),
         samples: bool,
     ) {
-        let (mut rig, surface) = rig(if samples { Tuning::gpu() } else { Tuning::cpu() });
+        let (mut rig, surface) = rig(if samples { Tuning::gpu() } else { compact_cpu() });
         let views = [rig.view(&surface, Raster::Quads)];
         let (mut places, mut expected) = ([None::<(EffectId, Card)>; 4], Vec::new());
         for (turn, event) in (0_u8..).zip(events.into_iter().chain([Event::Frames(150)])) {

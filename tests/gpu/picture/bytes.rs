@@ -14,9 +14,10 @@ use super::{
     stage::{RASTERS, Stage},
     storage::{any_size, flipbook, stage},
 };
+use crate::support::compact_cpu;
 
 fn stages() -> [Stage; 2] {
-    [Tuning::cpu(), Tuning::gpu()].map(stage)
+    [compact_cpu(), Tuning::gpu()].map(stage)
 }
 
 fn bytes(size: UVec2, mut pixel: impl FnMut(u32, u32) -> [u8; 4]) -> Texture {

@@ -14,6 +14,7 @@ use super::{
     stage::{RASTERS, SIZE, Stage},
     storage::{bytes_of, flipbook, stage, stage_on},
 };
+use crate::support::compact_cpu;
 
 /// A file that has been read. `block` is given each one's level, column and row.
 fn dds(
@@ -85,7 +86,7 @@ fn compressed_bytes(stage: &Stage) -> u64 {
 fn every_format_matches_the_reference_in_one_order_with_the_other_kinds() {
     let premultiplied = (BC3_UNorm, AlphaMode::PreMultiplied);
     let cases = [
-        (Tuning::cpu(), [straight(BC1_UNorm_sRGB), straight(BC4_UNorm)]),
+        (compact_cpu(), [straight(BC1_UNorm_sRGB), straight(BC4_UNorm)]),
         (Tuning::gpu(), [straight(BC2_UNorm), straight(BC6H_UF16)]),
         (Tuning::gpu(), [straight(BC3_UNorm_sRGB), straight(BC5_UNorm)]),
         (Tuning::gpu(), [straight(BC7_UNorm_sRGB), premultiplied]),
@@ -156,7 +157,7 @@ fn a_file_with_its_mips_takes_little_more_than_its_own_size() {
     let texture = dds(straight(BC3_UNorm_sRGB), UVec2::splat(1024), 11, |_, at| {
         flat(if at.x % 2 == 0 { 0xf800 } else { 0x001f }, 255)
     });
-    let mut stage = stage(Tuning::cpu());
+    let mut stage = stage(compact_cpu());
     stage.see(&front(), Raster::Quads);
     let before = stage.renderer.motes.memory_bytes();
     let id = stage.renderer.motes.add_effect(&scene([Emitter { texture, ..one(1.0) }])).unwrap();
@@ -202,7 +203,7 @@ fn a_file_is_decoded_where_the_device_or_the_slots_cannot_take_it() {
     let device = std::env::var("MOTES_TEST_DEVICE").ok();
     let gpu =
         Gpu::new(&GpuOptions { device, validate: true, without, ..GpuOptions::default() }).unwrap();
-    let (unable, mut full) = (stage_on(gpu, Tuning::cpu()), stage(Tuning::cpu()));
+    let (unable, mut full) = (stage_on(gpu, compact_cpu()), stage(compact_cpu()));
     for format in [BC1_UNorm, BC2_UNorm, BC3_UNorm, BC4_UNorm] {
         full.renderer.motes.add_effect(&card(format)).unwrap();
     }
