@@ -23,6 +23,8 @@ const IMPACT: &str = "parameters.heat = 1\n[[emitter]]\nburst = 200\nlifetime = 
 
 #[derive(Clone, Copy)]
 struct Frame {
+    /// Of an effect that has arrived, and its first instance.
+    adding_ms: f64,
     recording_ms: f64,
     whole_ms: f64,
     pipelines: u32,
@@ -32,28 +34,27 @@ fn main() -> Result<(), Box<dyn Error>> {
     let gpu = Gpu::new(&Default::default())?;
     println!("{}; times in ms", gpu.info().name);
     println!(
-        "effects come by  recording: median  worst  on arrival  whole frame: median   worst  pipelines built in frames"
+        "effects come by  recording: median  worst  of it adding  whole frame: median   worst  pipelines built in frames"
     );
     for (name, has_thread) in [("a loader", true), ("add_effect", false)] {
-        let (frames, arrivals) = play(&gpu, has_thread)?;
+        let frames = play(&gpu, has_thread)?;
         let spread = |of: fn(&Frame) -> f64| {
             let mut times = Vec::from_iter(frames.iter().map(of));
             times.sort_by(f64::total_cmp);
             (times[FRAMES / 2], times[FRAMES - 1])
         };
         let (usual, worst) = spread(|frame| frame.recording_ms);
-        let arriving = arrivals.iter().map(|&index| frames[index].recording_ms).fold(0.0, f64::max);
+        let (_, adding) = spread(|frame| frame.adding_ms);
         let (whole, worst_whole) = spread(|frame| frame.whole_ms);
         let built: u32 = frames.iter().map(|frame| frame.pipelines).sum();
         println!(
-            "{name:15}  {usual:17.2}  {worst:5.2}  {arriving:10.2}  {whole:19.1}  {worst_whole:6.1}  {built:25}"
+            "{name:15}  {usual:17.2}  {worst:5.2}  {adding:12.2}  {whole:19.1}  {worst_whole:6.1}  {built:25}"
         );
     }
     Ok(())
 }
 
-/// Every frame, and those in which an effect arrived.
-fn play(gpu: &Gpu, has_thread: bool) -> Result<(Vec<Frame>, Vec<usize>), Box<dyn Error>> {
+fn play(gpu: &Gpu, has_thread: bool) -> Result<Vec<Frame>, Box<dyn Error>> {
     let settings = Settings {
         size: uvec2(1280, 720),
         precision: Precision::Half,
@@ -78,7 +79,7 @@ fn play(gpu: &Gpu, has_thread: bool) -> Result<(Vec<Frame>, Vec<usize>), Box<dyn
     let loading =
         thread::spawn(move || wanted.iter().try_for_each(|it| sender.send(loader.load(it)).ok()));
 
-    let (mut frames, mut arrivals) = (Vec::new(), Vec::new());
+    let mut frames = Vec::new();
     for index in 0..FRAMES {
         let due = effects.get(index / 90).filter(|_| index % 90 == 45);
         // A game would poll. This waits off the clock, so that every run has the same frames.
@@ -89,16 +90,17 @@ fn play(gpu: &Gpu, has_thread: bool) -> Result<(Vec<Frame>, Vec<usize>), Box<dyn
                 Some(ready) => motes.add_ready(ready?)?,
                 None => motes.add_effect(effect)?,
             };
-            let position = DVec3::X * (12.0 * arrivals.len() as f64 - 30.0);
+            let position = DVec3::X * (12.0 * (index / 90) as f64 - 30.0);
             motes.spawn(id, Spawn { transform: position.into(), ..Spawn::default() })?;
-            arrivals.push(index);
         }
+        let adding_ms = 1e3 * start.elapsed().as_secs_f64();
         if index % 3 == 0 {
             strike(motes, impact, index)?;
         }
         let steering_ms = 1e3 * start.elapsed().as_secs_f64();
         let time = game.frame(1.0 / 60.0)?;
         frames.push(Frame {
+            adding_ms,
             recording_ms: steering_ms + time.record_ms,
             whole_ms: steering_ms + time.wall_ms,
             pipelines: game.motes.stats().pipelines_built,
@@ -106,7 +108,7 @@ fn play(gpu: &Gpu, has_thread: bool) -> Result<(Vec<Frame>, Vec<usize>), Box<dyn
     }
     loading.join().ok().flatten().ok_or("the loading thread failed")?;
     assert!(game.seen().visible > 10_000, "a frame counts only with its picture");
-    Ok((frames, arrivals))
+    Ok(frames)
 }
 
 fn strike(motes: &mut Motes, impact: EffectId, frame: usize) -> motes::Result<()> {
