@@ -161,7 +161,7 @@ impl<'de> Visitor<'de> for Forms {
 }
 
 /// A place in an effect that holds a texture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum TextureUse {
     Emitter(usize),
     Background,

@@ -1,6 +1,6 @@
 //! Makes an effect's textures ready, on any thread.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::BTreeMap, sync::Arc};
 
 use glam::{Vec3, Vec4};
 
@@ -34,7 +34,7 @@ pub struct Sampling {
 pub struct EffectTextures {
     pub(super) runs: Vec<CellRun>,
     /// The index of each use's run.
-    pub(super) uses: HashMap<TextureUse, usize>,
+    pub(super) uses: BTreeMap<TextureUse, usize>,
 }
 
 impl EffectTextures {
@@ -66,7 +66,7 @@ impl TextureLoader {
 
     /// Does all the slow work for a valid effect's textures.
     pub fn load(&self, effect: &Effect) -> Result<EffectTextures> {
-        let (mut runs, mut uses) = (Vec::<CellRun>::new(), HashMap::new());
+        let (mut runs, mut uses) = (Vec::<CellRun>::new(), BTreeMap::new());
         for Group { texture, demand, uses: users } in groups(effect) {
             let (stored, thresholds) = match texture {
                 Texture::Lent(image) => self.0.sheet_of_lent(image, &demand)?,

@@ -22,7 +22,7 @@ macro_rules! muted {
     };
 }
 
-/// `real`, but for its commands and descriptor sets, and with whatever else `change` replaces.
+/// `real`, but for its commands, queries and descriptor sets, and with whatever else `change` replaces.
 pub fn device(real: &ash::Device, change: fn(DeviceFnV1_0) -> DeviceFnV1_0) -> ash::Device {
     type Commands = CommandBuffer;
     type Status = ash::vk::Result;
@@ -31,6 +31,7 @@ pub fn device(real: &ash::Device, change: fn(DeviceFnV1_0) -> DeviceFnV1_0) -> a
         allocate_descriptor_sets(Device, *const DescriptorSetAllocateInfo, *mut DescriptorSet) -> Status;
         reset_descriptor_pool(Device, DescriptorPool, DescriptorPoolResetFlags) -> Status;
         update_descriptor_sets(Device, u32, *const WriteDescriptorSet, u32, *const CopyDescriptorSet);
+        get_query_pool_results(Device, QueryPool, u32, u32, usize, *mut c_void, u64, QueryResultFlags) -> Status;
         cmd_bind_descriptor_sets(
             Commands, PipelineBindPoint, PipelineLayout, u32, u32, *const DescriptorSet, u32, *const u32);
         cmd_bind_index_buffer(Commands, Buffer, u64, IndexType);
