@@ -9,6 +9,7 @@ use super::{
     stored::{Stated, Transfer},
     texels::{Layout, up_to},
 };
+use crate::effect::Codec;
 
 pub fn open(mut input: Input) -> Decoded<Opened> {
     let mut start = [0; 128];
@@ -61,18 +62,20 @@ fn dxgi(format: DxgiFormat) -> Decoded<(Layout, Transfer)> {
         R32G32B32A32_Float => Layout::Float(4),
         R11G11B10_Float => Layout::SmallFloats,
         R9G9B9E5_SharedExp => Layout::SharedExponent,
-        BC1_UNorm | BC1_UNorm_sRGB | BC1_Typeless => Layout::Bc1,
-        BC2_UNorm | BC2_UNorm_sRGB | BC2_Typeless => Layout::Bc2,
-        BC3_UNorm | BC3_UNorm_sRGB | BC3_Typeless => Layout::Bc3,
-        BC4_UNorm | BC4_Typeless => Layout::Bc4,
-        BC5_UNorm | BC5_Typeless => Layout::Bc5,
-        BC6H_UF16 | BC6H_SF16 | BC6H_Typeless => Layout::Bc6 { signed: format == BC6H_SF16 },
-        BC7_UNorm | BC7_UNorm_sRGB | BC7_Typeless => Layout::Bc7,
+        BC1_UNorm | BC1_UNorm_sRGB | BC1_Typeless => Layout::Blocks(Codec::Bc1),
+        BC2_UNorm | BC2_UNorm_sRGB | BC2_Typeless => Layout::Blocks(Codec::Bc2),
+        BC3_UNorm | BC3_UNorm_sRGB | BC3_Typeless => Layout::Blocks(Codec::Bc3),
+        BC4_UNorm | BC4_Typeless => Layout::Blocks(Codec::Bc4),
+        BC5_UNorm | BC5_Typeless => Layout::Blocks(Codec::Bc5),
+        BC6H_UF16 | BC6H_Typeless => Layout::Blocks(Codec::Bc6),
+        BC6H_SF16 => Layout::SignedBc6,
+        BC7_UNorm | BC7_UNorm_sRGB | BC7_Typeless => Layout::Blocks(Codec::Bc7),
         _ => return Err(format!("its texels are {format:?}, which Motes does not decode").into()),
     };
     // A typeless format states no encoding, and those that could be sRGB are taken to be.
     let name = format!("{format:?}");
-    let is_data = matches!(layout, Layout::Bc4 | Layout::Bc5 | Layout::Bc6 { .. });
+    let is_data =
+        matches!(layout, Layout::Blocks(Codec::Bc4 | Codec::Bc5 | Codec::Bc6) | Layout::SignedBc6);
     let is_srgb = name.ends_with("sRGB") || name.ends_with("Typeless") && !is_data;
     Ok((layout, if is_srgb { Transfer::Srgb } else { Transfer::Linear }))
 }
@@ -80,11 +83,11 @@ fn dxgi(format: DxgiFormat) -> Decoded<(Layout, Transfer)> {
 /// The formats of Direct3D 9, which state no encoding. Those meant for colour are taken as sRGB.
 fn four_cc(code: [u8; 4]) -> Decoded<(Layout, Transfer)> {
     Ok(match &code {
-        b"DXT1" => (Layout::Bc1, Transfer::Srgb),
-        b"DXT2" | b"DXT3" => (Layout::Bc2, Transfer::Srgb),
-        b"DXT4" | b"DXT5" => (Layout::Bc3, Transfer::Srgb),
-        b"ATI1" | b"BC4U" => (Layout::Bc4, Transfer::Linear),
-        b"ATI2" | b"BC5U" => (Layout::Bc5, Transfer::Linear),
+        b"DXT1" => (Layout::Blocks(Codec::Bc1), Transfer::Srgb),
+        b"DXT2" | b"DXT3" => (Layout::Blocks(Codec::Bc2), Transfer::Srgb),
+        b"DXT4" | b"DXT5" => (Layout::Blocks(Codec::Bc3), Transfer::Srgb),
+        b"ATI1" | b"BC4U" => (Layout::Blocks(Codec::Bc4), Transfer::Linear),
+        b"ATI2" | b"BC5U" => (Layout::Blocks(Codec::Bc5), Transfer::Linear),
         [36, 0, 0, 0] => (Layout::RGBA16, Transfer::Linear),
         [n @ 111..=113, 0, 0, 0] => (Layout::Half(1 << (n - 111)), Transfer::Linear),
         [n @ 114..=116, 0, 0, 0] => (Layout::Float(1 << (n - 114)), Transfer::Linear),

@@ -11,6 +11,7 @@ use super::{
     stored::{Stated, Transfer},
     texels::{Layout, up_to},
 };
+use crate::effect::Codec;
 
 pub fn open(mut input: Input) -> Decoded<Opened> {
     let mut start = [0; Header::LENGTH];
@@ -124,15 +125,17 @@ fn layout(format: Format) -> Decoded<Layout> {
         Format::R32G32B32A32_SFLOAT => Layout::Float(4),
         Format::B10G11R11_UFLOAT_PACK32 => Layout::SmallFloats,
         Format::E5B9G9R9_UFLOAT_PACK32 => Layout::SharedExponent,
-        Format::BC1_RGB_UNORM_BLOCK | Format::BC1_RGB_SRGB_BLOCK => Layout::Bc1Opaque,
-        Format::BC1_RGBA_UNORM_BLOCK | Format::BC1_RGBA_SRGB_BLOCK => Layout::Bc1,
-        Format::BC2_UNORM_BLOCK | Format::BC2_SRGB_BLOCK => Layout::Bc2,
-        Format::BC3_UNORM_BLOCK | Format::BC3_SRGB_BLOCK => Layout::Bc3,
-        Format::BC4_UNORM_BLOCK => Layout::Bc4,
-        Format::BC5_UNORM_BLOCK => Layout::Bc5,
-        Format::BC6H_UFLOAT_BLOCK => Layout::Bc6 { signed: false },
-        Format::BC6H_SFLOAT_BLOCK => Layout::Bc6 { signed: true },
-        Format::BC7_UNORM_BLOCK | Format::BC7_SRGB_BLOCK => Layout::Bc7,
+        Format::BC1_RGB_UNORM_BLOCK | Format::BC1_RGB_SRGB_BLOCK => {
+            Layout::Blocks(Codec::Bc1Opaque)
+        }
+        Format::BC1_RGBA_UNORM_BLOCK | Format::BC1_RGBA_SRGB_BLOCK => Layout::Blocks(Codec::Bc1),
+        Format::BC2_UNORM_BLOCK | Format::BC2_SRGB_BLOCK => Layout::Blocks(Codec::Bc2),
+        Format::BC3_UNORM_BLOCK | Format::BC3_SRGB_BLOCK => Layout::Blocks(Codec::Bc3),
+        Format::BC4_UNORM_BLOCK => Layout::Blocks(Codec::Bc4),
+        Format::BC5_UNORM_BLOCK => Layout::Blocks(Codec::Bc5),
+        Format::BC6H_UFLOAT_BLOCK => Layout::Blocks(Codec::Bc6),
+        Format::BC6H_SFLOAT_BLOCK => Layout::SignedBc6,
+        Format::BC7_UNORM_BLOCK | Format::BC7_SRGB_BLOCK => Layout::Blocks(Codec::Bc7),
         _ => return Err(format!("its texels are {format:?}, which Motes does not decode").into()),
     })
 }

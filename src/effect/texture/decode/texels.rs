@@ -25,17 +25,9 @@ pub enum Layout {
     SmallFloats,
     /// Three 9-bit mantissas with one exponent.
     SharedExponent,
-    Bc1,
-    /// BC1 whose clear texels are black.
-    Bc1Opaque,
-    Bc2,
-    Bc3,
-    Bc4,
-    Bc5,
-    Bc6 {
-        signed: bool,
-    },
-    Bc7,
+    Blocks(Codec),
+    /// Its negative values must be taken out before filtering, so its blocks are not kept.
+    SignedBc6,
 }
 
 impl Layout {
@@ -63,8 +55,8 @@ impl Layout {
             Self::Half(channels) => (1, 2 * channels),
             Self::Float(channels) => (1, 4 * channels),
             Self::SmallFloats | Self::SharedExponent => (1, 4),
-            Self::Bc1 | Self::Bc1Opaque | Self::Bc4 => (4, 8),
-            Self::Bc2 | Self::Bc3 | Self::Bc5 | Self::Bc6 { .. } | Self::Bc7 => (4, 16),
+            Self::Blocks(codec) => (Codec::EDGE, codec.block_bytes()),
+            Self::SignedBc6 => Self::Blocks(Codec::Bc6).block(),
         }
     }
 
@@ -76,19 +68,8 @@ impl Layout {
         }
     }
 
-    /// `None` for signed blocks too, whose negative values must be taken out before filtering.
     fn codec(self) -> Option<Codec> {
-        Some(match self {
-            Self::Bc1 => Codec::Bc1,
-            Self::Bc1Opaque => Codec::Bc1Opaque,
-            Self::Bc2 => Codec::Bc2,
-            Self::Bc3 => Codec::Bc3,
-            Self::Bc4 => Codec::Bc4,
-            Self::Bc5 => Codec::Bc5,
-            Self::Bc6 { signed: false } => Codec::Bc6,
-            Self::Bc7 => Codec::Bc7,
-            _ => return None,
-        })
+        if let Self::Blocks(codec) = self { Some(codec) } else { None }
     }
 
     /// Reads a picture of `levels` sizes, where `take(index, length)` gives the bytes of each in
@@ -167,21 +148,34 @@ impl Layout {
                 let unit = (f32::from(bits(27, 5)) - 24.0).exp2();
                 texels[0] = rgba([0, 9, 18].map(|shift| f32::from(bits(shift, 9)) * unit));
             }
-            Self::Bc1 => *texels = bytes(4, |to, pitch| bcdec_rs::bc1(block, to, pitch)),
-            Self::Bc1Opaque => {
-                Self::Bc1.decode(block, texels);
+            Self::Blocks(Codec::Bc1) => {
+                *texels = bytes(4, |to, pitch| bcdec_rs::bc1(block, to, pitch))
+            }
+            Self::Blocks(Codec::Bc1Opaque) => {
+                Self::Blocks(Codec::Bc1).decode(block, texels);
                 texels.iter_mut().for_each(|texel| texel[3] = 1.0);
             }
-            Self::Bc2 => *texels = bytes(4, |to, pitch| bcdec_rs::bc2(block, to, pitch)),
-            Self::Bc3 => *texels = bytes(4, |to, pitch| bcdec_rs::bc3(block, to, pitch)),
-            Self::Bc4 => *texels = bytes(1, |to, pitch| bcdec_rs::bc4(block, to, pitch, false)),
-            Self::Bc5 => *texels = bytes(2, |to, pitch| bcdec_rs::bc5(block, to, pitch, false)),
-            Self::Bc6 { signed } => {
+            Self::Blocks(Codec::Bc2) => {
+                *texels = bytes(4, |to, pitch| bcdec_rs::bc2(block, to, pitch))
+            }
+            Self::Blocks(Codec::Bc3) => {
+                *texels = bytes(4, |to, pitch| bcdec_rs::bc3(block, to, pitch))
+            }
+            Self::Blocks(Codec::Bc4) => {
+                *texels = bytes(1, |to, pitch| bcdec_rs::bc4(block, to, pitch, false))
+            }
+            Self::Blocks(Codec::Bc5) => {
+                *texels = bytes(2, |to, pitch| bcdec_rs::bc5(block, to, pitch, false))
+            }
+            Self::Blocks(Codec::Bc6) | Self::SignedBc6 => {
+                let signed = matches!(self, Self::SignedBc6);
                 let mut light = [[0.0; 3]; 16];
                 bcdec_rs::bc6h_float(block, light.as_flattened_mut(), 4 * 3, signed);
                 *texels = light.map(rgba);
             }
-            Self::Bc7 => *texels = bytes(4, |to, pitch| bcdec_rs::bc7(block, to, pitch)),
+            Self::Blocks(Codec::Bc7) => {
+                *texels = bytes(4, |to, pitch| bcdec_rs::bc7(block, to, pitch))
+            }
         }
     }
 }
