@@ -52,7 +52,8 @@ const uint ID_CHUNK_BITS = 12;
 const uint ID_PATCH = 13;
 const uint ID_SPLAT_EDGE = 14;
 const uint ID_QUADRANTS = 15;
-const uint SPECIALISATIONS = 16;
+const uint ID_TRAITS = 16;
+const uint SPECIALISATIONS = 17;
 
 // Bits of PHYSICS: what a program does. Its pipeline holds only the code for the bits that are set.
 const uint CURL_NOISE = 0x1;
@@ -72,23 +73,49 @@ const uint KEEPS_EXTRAS = 0x100000;
 const uint BIRTH_HOOK = 0x200000;
 const uint STEP_HOOK = 0x400000;
 
-// Bits of FEATURES: what a material does, likewise.
-const uint ROLL = 0x1;
-const uint SIZE_CURVES = 0x2;
-const uint SEARCHED_CURVES = 0x4; // some curves' keys lie on no grid
-const uint FLIPBOOKS = 0x8;
-const uint IMPOSTORS = 0x10;
-const uint COASTING = 0x20; // orienting also takes the step that the update left to it
-const uint READS_EXTRAS = 0x40;
-const uint DRAW_HOOK = 0x80;
-const uint TILTED = 0x100; // quads are not parallel to the screen
-const uint SLANTED = 0x200; // their edges are not along the screen's
-const uint FRAME_BLENDING = 0x400;
-const uint SOFT = 0x800;
-const uint OCCLUDING = 0x1000; // they blend by alpha
-const uint CUTOUT = 0x2000;
-const uint SHADE_HOOK = 0x4000;
-const uint PER_JOB = 0x8000; // the pipeline serves many materials, and each job says what it needs
+// Bits of TRAITS, for `has`: what a material does only while its particles are oriented.
+const uint SIZE_CURVES = 0x1;
+const uint SEARCHED_CURVES = 0x2; // some curves' keys lie on no grid
+const uint FLIPBOOKS = 0x4;
+const uint IMPOSTORS = 0x8;
+const uint COASTING = 0x10; // orienting also takes the step that the update left to it
+const uint READS_EXTRAS = 0x20;
+const uint DRAW_HOOK = 0x40;
+// RESERVED for strips: 0x80 to 0x400
+
+// RESERVED for light: 0x800 to 0x4000
+
+// RESERVED for materials: 0x8000 to 0x40000
+
+// RESERVED for meshes: 0x80000 to 0x1000000
+
+// RESERVED for sources: 0x2000000 to 0x10000000
+
+// RESERVED for hosting: 0x20000000 and up
+
+// Bits of FEATURES, for `uses`: what it takes to draw them. Each of the first has a block of details.
+const uint DETAIL_BITS = 4;
+const uint DETAILED = (1 << DETAIL_BITS) - 1;
+const uint SHADE_HOOK = 0x1;
+// RESERVED for light, with a block of details: 0x2
+
+// RESERVED for materials, with a block of details: 0x4
+
+const uint ROLL = 0x10;
+const uint TILTED = 0x20; // quads are not parallel to the screen
+const uint SLANTED = 0x40; // their edges are not along the screen's
+const uint FRAME_BLENDING = 0x80;
+const uint SOFT = 0x100;
+const uint OCCLUDING = 0x200; // they blend by alpha
+const uint CUTOUT = 0x400;
+const uint PER_JOB = 0x800; // the pipeline serves many materials, and each job says what it needs
+// RESERVED for strips: 0x1000
+
+// RESERVED for light: 0x2000 to 0x10000
+
+// RESERVED for materials: 0x20000 to 0x200000
+
+// RESERVED for meshes: 0x400000 and 0x800000
 
 // Bits of ROUTE: the way that particles take to the target, whatever they look like.
 const uint SORTED = 0x1;
@@ -155,9 +182,9 @@ const uint MAX_CHUNKS = 8;
 const uint CURVE_GRID_BITS = 10;
 const uint CURVE_ALIGNMENT = 32;
 // A stamp takes a second element of its pool with any of the first features, and a third with any
-// of the others. What a pixel hook is given takes two more, elsewhere.
+// of the others. Its details take more, elsewhere.
 const uint LONG_STAMPS = SLANTED | FRAME_BLENDING | SOFT;
-const uint FULL_STAMPS = TILTED | SHADE_HOOK;
+const uint FULL_STAMPS = TILTED | DETAILED;
 const uint FULL_ELEMENTS = 3;
 const uint HOOKED_ELEMENTS = 2;
 

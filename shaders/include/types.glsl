@@ -192,11 +192,12 @@ struct ViewJob {
     uint coasts; // whether they have yet to take this frame's step
     uint stride; // slots from one particle to the next; above 1 for a sample
     // In the batch's pool: the elements of each record, and where this job's quads keep what does
-    // not fit there, or 0. Those are their stamps if they are rare, and what their pixel hook is given.
+    // not fit there, or 0. Those are their stamps if they are rare, and their details.
     uint elements;
     uint first_rare;
-    uint first_hooked;
+    uint first_detail;
     uint features; // its material's
+    uint traits;
 };
 
 // A camera. World positions are relative to its eye; in view space it looks along -Z.

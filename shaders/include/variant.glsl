@@ -6,6 +6,7 @@
 #include "constants.glsl"
 
 layout(constant_id = ID_FEATURES) const uint FEATURES = 0;
+layout(constant_id = ID_TRAITS) const uint TRAITS = 0;
 layout(constant_id = ID_MODES) const uint MODES = 0;
 // Those of FEATURES that most stamps need. See patch.glsl.
 layout(constant_id = ID_COMMON_FEATURES) const uint COMMON_FEATURES = 0;
@@ -28,13 +29,18 @@ layout(constant_id = ID_QUADRANTS) const bool QUADRANTS = false;
 const float TAU = 6.28318530718;
 const float STEP = 1.0 / float(STEPS_PER_SECOND);
 
-// A shader may narrow this: to a constant, for a stretch that is then compiled without the rest, or
+// A shader may narrow these: to a constant, for a stretch that is then compiled without the rest, or
 // to what a job needs.
 uint features_in_force = FEATURES;
+uint traits_in_force = TRAITS;
 
 // What these rule out never reaches the driver. src/gpu/prune.rs follows only `const` parameters.
 bool uses(const uint features) {
     return (FEATURES & features & features_in_force) != 0;
+}
+
+bool has(const uint traits) {
+    return (TRAITS & traits & traits_in_force) != 0;
 }
 
 bool runs(const uint physics) {

@@ -2,7 +2,7 @@
 #ifndef APPEARANCE_GLSL
 #define APPEARANCE_GLSL
 
-#include "hooked.glsl"
+#include "details.glsl"
 #include "particle.glsl"
 #include "quad.glsl"
 #include "tables.glsl"
@@ -15,8 +15,16 @@ struct Appearance {
     uint life;
     uint seed;
     Pose pose;
-    Hooked hooked;
+    Details details;
 };
+
+// In a pipeline that serves many materials, leaves only what this job's needs.
+void narrow_to(ViewJob job) {
+    if (uses(PER_JOB)) {
+        features_in_force = FEATURES & job.features;
+        traits_in_force = TRAITS & job.traits;
+    }
+}
 
 // The frame to show, with a fraction toward the next.
 float flipbook_frame(Emitter emitter, Particle p, float share) {
@@ -76,8 +84,8 @@ void run_draw_hook(inout Hooked hooked, inout Pose pose, vec3 velocity, ViewJob 
 Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) {
     bool exists = i < job.span.count;
     uint slot = job.span.slot + (exists ? i * job.stride : 0);
-    Particle p = load_particle(slot, uses(READS_EXTRAS) ? job.to_extras : 0, emitter);
-    if (uses(COASTING) && job.coasts != 0 && exists) {
+    Particle p = load_particle(slot, has(READS_EXTRAS) ? job.to_extras : 0, emitter);
+    if (has(COASTING) && job.coasts != 0 && exists) {
         float steps = begin_step(p);
         fly(p, air, vec3(0.0), steps);
         store_particle(slot, 0, p);
@@ -104,7 +112,7 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     }
     pose.roll = random_in(emitter.roll, p.seed, ROLL_STREAM) + p.extras.spin * p.age * STEP;
     pose.size = size_scale * mix(emitter.size_min, emitter.size_max, random(p.seed, SIZE_STREAM));
-    if (uses(SIZE_CURVES)) {
+    if (has(SIZE_CURVES)) {
         pose.size *= curve_at(emitter.size_curve, share).xy;
     }
     pose.size.y += emitter.stretch * length(p.velocity);
@@ -114,7 +122,7 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     color.rgb *= random_in(emitter.intensity, p.seed, INTENSITY_STREAM);
 
     Hooked hooked = Hooked(emitter.code, emitter.parameters, p.seed, p.age * STEP, p.extras.lifetime * STEP, color, p.extras.attributes);
-    if (uses(DRAW_HOOK)) {
+    if (has(DRAW_HOOK)) {
         run_draw_hook(hooked, pose, rotate(job.world_rotation, p.velocity), job, emitter.scale);
     }
     pose.roll += job.twist;
@@ -124,10 +132,10 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     vec3 light = color.rgb * alpha;
 
     float frame = 0.0;
-    if (uses(FLIPBOOKS)) {
+    if (has(FLIPBOOKS)) {
         frame = flipbook_frame(emitter, p, share);
     }
-    if (uses(IMPOSTORS)) {
+    if (has(IMPOSTORS)) {
         frame = impostor_frame(emitter, p, job.upright, toward_eye(view, pose.centre), view.handedness);
     }
     // A slot that holds no particle may give any frame at all.
@@ -135,7 +143,9 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     float next_cell = uses(FRAME_BLENDING) ? fract(frame) : 0.0;
     pose.paint = Paint(vec4(light, uses(OCCLUDING | CUTOUT) ? alpha : 0.0), cell, next_cell);
 
-    return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, pose, hooked);
+    Details details = NO_DETAILS;
+    details.hooked = hooked;
+    return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, pose, details);
 }
 
 // One of the quads of a particle. Only a cross has more than one.

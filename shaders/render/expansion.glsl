@@ -16,7 +16,7 @@ layout(push_constant) uniform Showing {
 struct Surface {
     vec4 color;
     vec4 sizes; // in pixels, then in texels
-    // Two words for its texture, and the address of its `Hooked`. The two are a level's first texel
+    // Two words for its texture, and the link to its details. The two are a level's first texel
     // and the step to the next frame, or with exact corners the cell and a seed.
     ivec3 sources;
     vec2 blend; // the share of the next frame, and the hardness
@@ -40,8 +40,8 @@ vec4 to_clip(vec4 pixels, View view) {
 Polygon polygon(uint index) {
     View view = the_view;
     index = takes(SORTED) ? texelFetch(pairs, int(index)).y : index;
-    Element record = load_record(uses(SHADE_HOOK) ? 2 * index : index);
-    uint hooked = uses(SHADE_HOOK) ? load_record(2 * index + 1).tail.w : 0;
+    Element record = load_record(uses(DETAILED) ? 2 * index : index);
+    uint link = uses(DETAILED) ? load_record(2 * index + 1).tail.w : 0;
     Paint paint = record_paint(record);
     Cell cell = load_cell(paint.cell);
     vec2 blend = vec2(paint.next_cell, cell.hardness);
@@ -55,16 +55,16 @@ Polygon polygon(uint index) {
         return Polygon(
             to_clip * vec4(quad.centre, 1.0), to_clip * vec4(quad.right, 0.0), to_clip * vec4(quad.up, 0.0),
             vec4(-0.5, -0.5, 0.5, 0.5), -(back * mat3(quad.centre, quad.right, quad.up)),
-            Surface(paint.color, vec4(0.0), ivec3(paint.cell, dither_seed(quad.centre + quad.right), hooked), blend));
+            Surface(paint.color, vec4(0.0), ivec3(paint.cell, dither_seed(quad.centre + quad.right), link), blend));
     }
 
     Quad quad = takes(VERTEX_BASIS) ? orient(unpack_pose(record), cell.pivot, view) : unpack_quad(record);
-    Sprite sprite = project(quad, hooked != 0 ? HOOKED_POINT_SIZE : cell.point_size, view);
+    Sprite sprite = project(quad, links(link, SHADE_HOOK) ? HOOKED_POINT_SIZE : cell.point_size, view);
     Level level = choose_level(cell, sprite.pixels);
     if (takes(POINTS_ONLY)) {
         sprite.color *= mean_color(mean_level(cell), paint.next_cell);
     }
-    bool trim = EXPANSION >= EXPAND_TRIMMED && !takes(POINTS_ONLY) && hooked == 0;
+    bool trim = EXPANSION >= EXPAND_TRIMMED && !takes(POINTS_ONLY) && !links(link, SHADE_HOOK);
     vec4 extent = trim ? trimmed_extent(sprite, cell, level) : whole_extent(sprite);
     extent += vec4(-1.0, -1.0, 1.0, 1.0) * view.margin / sprite.pixels.xyxy;
     if (takes(POINTS_ONLY) && view.margin == 0.0) {
@@ -75,7 +75,7 @@ Polygon polygon(uint index) {
     return Polygon(
         to_clip(sprite.centre, view), to_clip(sprite.right, view), to_clip(sprite.up, view),
         sprite.color == vec4(0.0) ? vec4(0.0) : extent, sprite.depth,
-        Surface(sprite.color * shown, vec4(sprite.pixels, level.size), ivec3(level.first, level.to_next, hooked), blend));
+        Surface(sprite.color * shown, vec4(sprite.pixels, level.size), ivec3(level.first, level.to_next, link), blend));
 }
 
 // The corner that lies `share` of the way across the polygon's extent: its position, and what

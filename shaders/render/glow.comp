@@ -16,7 +16,7 @@ void accumulate(uint pixel, vec4 shown, Stamp stamp) {
     // Its index would not do: that depends on how many of the dead are still held.
     float dither = random(floatBitsToUint(stamp.s.z) + hash(floatBitsToUint(stamp.t.z)), DITHER_STREAM);
     uvec3 units = light_units(stamp.color.rgb * light_scale, shown.rgb, dither);
-    sums[pixel] += uses(SHADE_HOOK) && stamp.hooked.code != 0 ? min(units, HOOKED_SUM - min(sums[pixel], HOOKED_SUM)) : units;
+    sums[pixel] += uses(SHADE_HOOK) && stamp.details.hooked.code != 0 ? min(units, HOOKED_SUM - min(sums[pixel], HOOKED_SUM)) : units;
 }
 
 bool is_finished() {

@@ -36,11 +36,7 @@ Element[HOOKED_ELEMENTS] pack_hooked(Hooked hooked) {
         Element(floatBitsToUint(vec4(own[1], own[2], own[3], own[4])), uvec4(floatBitsToUint(own[5]))));
 }
 
-// From its address in the batch's pool, which is 0 for none.
 Hooked load_hooked(uint address) {
-    if (!uses(SHADE_HOOK) || address == 0) {
-        return UNHOOKED;
-    }
     Element first = load_record(address);
     Element second = load_record(address + 1);
     vec3 a = uintBitsToFloat(first.tail.yzw);

@@ -38,7 +38,7 @@ ivec4 make_record(Pose pose, Emitter emitter, View view, out Element record, out
 void main() {
     uint first, end;
     ViewJob job = find_job(first, end);
-    features_in_force = uses(PER_JOB) ? FEATURES & job.features : FEATURES;
+    narrow_to(job);
     Emitter emitter = emitters[job.span.emitter];
     Air air = air_of(emitter, job.world_rotation);
     View view = the_view;
@@ -60,9 +60,9 @@ void main() {
             }
             uint index = job.first_record + i * parts + part;
             store_record(index * job.elements, drawn ? record : BLANK);
-            // Where any quad has a pixel hook, each record is followed by a link.
+            // Where any quad has details, each record is followed by a link.
             if (job.elements > 1) {
-                store_link(index * job.elements + 1, store_hooked(job, index, seen.hooked));
+                store_link(index * job.elements + 1, store_details(job, index, seen.details));
             }
             if (takes(SORTED)) {
                 store_pair(index, uvec2(drawn ? sort_key(seen.pose, view) : NO_KEY, index));

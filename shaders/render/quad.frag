@@ -18,13 +18,13 @@ void main() {
     vec2 dy = dFdy(point.xy);
     vec2 pixels = inversesqrt(dx * dx + dy * dy + 1e-20);
 
-    Hooked hooked = load_hooked(uint(sources.z));
+    Details details = load_details(uint(sources.z));
 
     if (takes(POINTS_ONLY)) {
         result = color * coverage(point.xy, vec2(1.0));
     } else if (takes(EXACT_CORNERS)) {
         Cell cell = load_cell(uint(sources.x));
-        vec4 texel = hooked_texel(hooked, sample_level(choose_level(cell, pixels), blend.x, point.xy), point.xy);
+        vec4 texel = surface_texel(choose_level(cell, pixels), blend.x, details, point.xy);
         result = color * texel;
         if (uses(CUTOUT)) {
             float dither = cutout_dither(uvec2(gl_FragCoord.xy), uint(sources.y));
@@ -34,7 +34,7 @@ void main() {
             result /= result.a;
         }
     } else {
-        result = color * shade(Level(sources.x, sources.y, sizes.zw), blend.x, hooked, sizes.xy, point.xy);
+        result = color * shade(Level(sources.x, sources.y, sizes.zw), blend.x, details, sizes.xy, point.xy);
     }
 
     if (!uses(CUTOUT) && takes(SCENE_DEPTH)) {

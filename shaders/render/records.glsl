@@ -2,7 +2,7 @@
 #ifndef RECORDS_GLSL
 #define RECORDS_GLSL
 
-#include "hooked.glsl"
+#include "details.glsl"
 #include "pool.glsl"
 
 layout(set = 1, binding = BIND_RECORDS, std430) writeonly buffer RecordChunk { Element elements[]; } records[MAX_CHUNKS];
@@ -18,17 +18,23 @@ void store_link(uint index, uint link) {
     EACH_CHUNK(STORE_LINK)
 }
 
-// Keeps what the pixel hook of record `index` is given, if it has one, and returns where.
-uint store_hooked(ViewJob job, uint index, Hooked hooked) {
-    if (!uses(SHADE_HOOK)) {
+#define STORE_BLOCK(link, feature, packed) \
+    if (uses(feature)) { \
+        Element[] elements = packed; \
+        [[unroll]] for (uint i = 0; i < elements.length(); i++) { \
+            store_record(block_of(link, feature) + i, elements[i]); \
+        } \
+    }
+
+// Keeps the details of record `index`, and returns its link.
+uint store_details(ViewJob job, uint index, Details details) {
+    if (!uses(DETAILED)) {
         return 0;
     }
-    uint address = job.first_hooked + (index - job.first_record) * HOOKED_ELEMENTS;
-    Element[] elements = pack_hooked(hooked);
-    [[unroll]] for (uint i = 0; i < HOOKED_ELEMENTS; i++) {
-        store_record(address + i, elements[i]);
-    }
-    return address;
+    uint blocks = features_in_force & DETAILED;
+    uint link = job.first_detail + (index - job.first_record) * detail_elements(blocks) << DETAIL_BITS | blocks;
+    STORE_BLOCK(link, SHADE_HOOK, pack_hooked(details.hooked))
+    return link;
 }
 
 #endif

@@ -88,20 +88,20 @@ void settle_carries(View view) {
     }
 }
 
-// The whole subgroup calls this, and sweeps the box of each lane that `has` a sprite in turn.
-void splat_sprites(bool has, Stamp own, ivec4 own_box, float own_dither, View view) {
+// The whole subgroup calls this, and sweeps the box of each lane that `holds` a sprite in turn.
+void splat_sprites(bool holds, Stamp own, ivec4 own_box, float own_dither, View view) {
     int lanes = int(lane_count());
     int lane = int(lane_number());
     own.color.rgb *= view.light_scale;
-    while (subgroupAny(has)) {
-        uint owner = subgroupBallotFindLSB(subgroupBallot(has));
-        has = has && owner != gl_SubgroupInvocationID;
+    while (subgroupAny(holds)) {
+        uint owner = subgroupBallotFindLSB(subgroupBallot(holds));
+        holds = holds && owner != gl_SubgroupInvocationID;
 #define OF_OWNER(value) subgroupShuffle(value, owner)
         // Whatever these features do not use is never moved.
         Stamp stamp = Stamp(
             OF_OWNER(own.s), OF_OWNER(own.t), OF_OWNER(own.q), OF_OWNER(own.pixels), OF_OWNER(own.depth),
             OF_OWNER(own.color), Level(OF_OWNER(own.level.first), OF_OWNER(own.level.to_next), OF_OWNER(own.level.size)),
-            OF_OWNER(own.next_cell), OF_OWNER(own.hardness), UNHOOKED);
+            OF_OWNER(own.next_cell), OF_OWNER(own.hardness), NO_DETAILS);
         ivec4 box = unpack_box(OF_OWNER(pack_box(own_box)));
         float dither = OF_OWNER(own_dither);
 

@@ -2,7 +2,7 @@
 #ifndef SPRITE_GLSL
 #define SPRITE_GLSL
 
-#include "hooked.glsl"
+#include "details.glsl"
 #include "quad.glsl"
 #include "texture.glsl"
 
@@ -144,9 +144,14 @@ float depth_fade(float depth, float scene, float hardness) {
     return uses(SOFT) ? clamp((scene - depth) * hardness, 0.0, 1.0) : float(depth <= scene);
 }
 
-// What a sprite's colour is multiplied by at `point`.
-vec4 shade(Level level, float next_cell, Hooked hooked, vec2 pixels, vec2 point) {
-    return hooked_texel(hooked, sample_level(level, next_cell, point), point) * coverage(point, pixels);
+// The premultiplied colour of a surface at `point`, which is what its own is multiplied by.
+vec4 surface_texel(Level level, float next_cell, Details details, vec2 point) {
+    return hooked_texel(details.hooked, sample_level(level, next_cell, point), point);
+}
+
+// The same within a sprite's edges.
+vec4 shade(Level level, float next_cell, Details details, vec2 pixels, vec2 point) {
+    return surface_texel(level, next_cell, details, point) * coverage(point, pixels);
 }
 
 #endif

@@ -60,7 +60,7 @@ ivec4 footprint_of(Sprite sprite, Cell cell, Level level, View view, out float c
     return box;
 }
 
-void store_stamp(ViewJob job, uint index, Stamp stamp, Hooked hooked) {
+void store_stamp(ViewJob job, uint index, Stamp stamp, Details details) {
     uint address = index * job.elements;
     uint count = job.elements;
     if (job.first_rare != 0) {
@@ -69,7 +69,7 @@ void store_stamp(ViewJob job, uint index, Stamp stamp, Hooked hooked) {
         address = rare;
         count = FULL_ELEMENTS;
     }
-    Element[] elements = pack_stamp(stamp, count, store_hooked(job, index, hooked));
+    Element[] elements = pack_stamp(stamp, count, store_details(job, index, details));
     [[unroll]] for (uint i = 0; i < FULL_ELEMENTS; i++) {
         if (i < stamp_elements(features_in_force) || i < count) {
             store_record(address + i, elements[i]);
@@ -120,7 +120,7 @@ bool is_occluded(ivec4 box, uint key, View view) {
 void main() {
     uint first, end;
     ViewJob job = find_job(first, end);
-    features_in_force = uses(PER_JOB) ? FEATURES & job.features : FEATURES;
+    narrow_to(job);
     Emitter emitter = emitters[job.span.emitter];
     Air air = air_of(emitter, job.world_rotation);
     View view = the_view;
@@ -149,7 +149,7 @@ void main() {
             index = job.first_record + i * parts + part;
             key = sort_key(seen.pose, view);
             dither = random(seen.seed, DITHER_STREAM);
-            if (uses(FLIPBOOKS | IMPOSTORS)) {
+            if (has(FLIPBOOKS | IMPOSTORS)) {
                 cell = load_cell(seen.pose.paint.cell);
                 mean = mean_color(mean_level(cell), seen.pose.paint.next_cell).rgb;
             }
@@ -200,7 +200,7 @@ void main() {
             splat_sprites(is_left && is_splat, stamp, swept, dither, view);
         }
         if (is_left && !is_splat && !is_empty(box)) {
-            store_stamp(job, index, stamp, seen.hooked);
+            store_stamp(job, index, stamp, seen.details);
             list_sprite(index, stamp, box, chamfer, key, view);
         }
     }

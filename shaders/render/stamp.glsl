@@ -15,7 +15,7 @@ struct Stamp {
     Level level;
     float next_cell;
     float hardness;
-    Hooked hooked;
+    Details details;
 };
 
 // Inverts the sprite's projection.
@@ -28,7 +28,7 @@ Stamp stamp_of(Sprite sprite, Level level, float next_cell, float hardness) {
         t /= q.z;
         q = vec3(0.0, 0.0, 1.0);
     }
-    return Stamp(s, t, q, sprite.pixels, sprite.depth, sprite.color, level, next_cell, hardness, UNHOOKED);
+    return Stamp(s, t, q, sprite.pixels, sprite.depth, sprite.color, level, next_cell, hardness, NO_DETAILS);
 }
 
 // What a stamp's colour is multiplied by at a pixel's centre, in front of a scene at depth `scene`.
@@ -48,7 +48,7 @@ vec4 stamp_at(Stamp stamp, vec2 centre, float scene, View view) {
     if (takes(SCENE_DEPTH)) {
         weight *= depth_fade(depth, scene, stamp.hardness);
     }
-    return shade(stamp.level, stamp.next_cell, stamp.hooked, stamp.pixels, point) * weight;
+    return shade(stamp.level, stamp.next_cell, stamp.details, stamp.pixels, point) * weight;
 }
 
 // The elements in which a stamp with these features is stored. One with fewer may take as many.
@@ -62,8 +62,8 @@ const uint RARE = 0x80000000u;
 // The shortest keeps its edges as half floats, in these units of pixels.
 const float EDGE_UNIT = 256.0;
 
-// For storing in so many `elements`, with the address of its `Hooked`.
-Element[FULL_ELEMENTS] pack_stamp(Stamp stamp, uint elements, uint hooked) {
+// For storing in so many `elements`, with the link to its details.
+Element[FULL_ELEMENTS] pack_stamp(Stamp stamp, uint elements, uint link) {
     uvec2 size = uvec2(ivec2(stamp.level.size));
     uvec4 paint = uvec4(pack_color(stamp.color), stamp.level.first, size.x | size.y << 16);
     uvec4 shape = floatBitsToUint(vec4(stamp.pixels, stamp.depth.x, stamp.hardness));
@@ -76,7 +76,7 @@ Element[FULL_ELEMENTS] pack_stamp(Stamp stamp, uint elements, uint hooked) {
     return Element[](
         Element(shape, paint),
         Element(floatBitsToUint(vec4(stamp.s, stamp.next_cell)), uvec4(floatBitsToUint(stamp.t), stamp.level.to_next)),
-        Element(uvec4(floatBitsToUint(stamp.q), hooked), floatBitsToUint(stamp.depth.yzyz)));
+        Element(uvec4(floatBitsToUint(stamp.q), link), floatBitsToUint(stamp.depth.yzyz)));
 }
 
 // The stamp at `address`, which starts with `first` and is stored in so many `elements`.
@@ -88,7 +88,7 @@ Stamp load_stamp(uint address, Element first, uint elements) {
     Stamp stamp = Stamp(
         uintBitsToFloat(second.head.xyz), uintBitsToFloat(second.tail.xyz), uintBitsToFloat(third.head.xyz), shape.xy,
         vec3(shape.z, uintBitsToFloat(third.tail.xy)), unpack_color(first.tail.xy), level,
-        uintBitsToFloat(second.head.w), shape.w, load_hooked(third.head.w));
+        uintBitsToFloat(second.head.w), shape.w, load_details(third.head.w));
     if (elements == 1) {
         vec2 edges = unpackHalf2x16(first.head.w) * EDGE_UNIT;
         vec2 slope = 1.0 / edges;

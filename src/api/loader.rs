@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
 
 use crate::{
-    compile::{Compiled, Look, code::Module, pixel_hooks},
+    compile::{Compiled, Look, code::Module},
     effect::{Effect, TextureUse},
     error::Result,
     gpu::{Device, Pipelines, Target, lock},
@@ -79,7 +79,7 @@ impl Loader {
         let samplings =
             (0..effect.emitters.len()).map(|i| textures.sampling(TextureUse::Emitter(i)));
         let samplings = Vec::from_iter(samplings.flatten());
-        let compiled = Compiled::new(effect, |i| Look::from_bits_retain(samplings[i].features))?;
+        let compiled = Compiled::new(effect, |i| Look::of_features(samplings[i].features))?;
         let (compiled, layers) = (Arc::new(compiled), Layers::of(effect, &textures));
         let script = Arc::new(Script::plain(compiled.clone()));
 
@@ -87,10 +87,8 @@ impl Loader {
         let mut effects = lock(&self.0.effects);
         effects.retain(|(offer, _)| offer.strong_count() > 0);
         let others = Vec::from_iter(effects.iter().filter_map(|(offer, _)| offer.upgrade()));
-        let hooks = others.iter().flat_map(|it| &*it.compiled.pixel_hooks);
-        let known_hooks = pixel_hooks(hooks.chain(&*compiled.pixel_hooks));
-        let storage = Look::from_bits_retain(self.0.textures.features_in_use());
-        let offer = Arc::new(Offer::new(compiled, known_hooks, storage));
+        let storage = Look::of_features(self.0.textures.features_in_use());
+        let offer = Arc::new(Offer::new(compiled, &others, storage));
         effects.push((Arc::downgrade(&offer), layers));
         Ok(ReadyEffect { script, offer, textures, samplings, layers, loader: self.clone() })
     }

@@ -14,30 +14,59 @@ use crate::{
 };
 
 bitflags::bitflags! {
-    /// `FEATURES` in the shaders.
+    /// `FEATURES` in the shaders, and above those `TRAITS`.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Look: u32 {
-        const ROLL = glsl::ROLL;
-        const SIZE_CURVES = glsl::SIZE_CURVES;
-        const SEARCHED_CURVES = glsl::SEARCHED_CURVES;
-        const FLIPBOOKS = glsl::FLIPBOOKS;
-        const IMPOSTORS = glsl::IMPOSTORS;
-        const COASTING = glsl::COASTING;
-        const READS_EXTRAS = glsl::READS_EXTRAS;
-        const DRAW_HOOK = glsl::DRAW_HOOK;
-        const TILTED = glsl::TILTED;
-        const SLANTED = glsl::SLANTED;
-        const FRAME_BLENDING = glsl::FRAME_BLENDING;
-        const SOFT = glsl::SOFT;
-        const OCCLUDING = glsl::OCCLUDING;
-        const CUTOUT = glsl::CUTOUT;
-        const SHADE_HOOK = glsl::SHADE_HOOK;
-        const PER_JOB = glsl::PER_JOB;
+    pub struct Look: u64 {
+        const DETAILED = glsl::DETAILED as u64;
+        const SHADE_HOOK = glsl::SHADE_HOOK as u64;
+        const ROLL = glsl::ROLL as u64;
+        const TILTED = glsl::TILTED as u64;
+        const SLANTED = glsl::SLANTED as u64;
+        const FRAME_BLENDING = glsl::FRAME_BLENDING as u64;
+        const SOFT = glsl::SOFT as u64;
+        const OCCLUDING = glsl::OCCLUDING as u64;
+        const CUTOUT = glsl::CUTOUT as u64;
+        const PER_JOB = glsl::PER_JOB as u64;
         /// The ways in which textures are stored.
         const TEXTURES = 0xff << 24;
 
+        const SIZE_CURVES = traits(glsl::SIZE_CURVES);
+        const SEARCHED_CURVES = traits(glsl::SEARCHED_CURVES);
+        const FLIPBOOKS = traits(glsl::FLIPBOOKS);
+        const IMPOSTORS = traits(glsl::IMPOSTORS);
+        const COASTING = traits(glsl::COASTING);
+        const READS_EXTRAS = traits(glsl::READS_EXTRAS);
+        const DRAW_HOOK = traits(glsl::DRAW_HOOK);
+
         /// What matters to a pixel, once its quad has been oriented.
-        const SHADING = !0xff;
+        const SHADING = !glsl::ROLL as u64;
+        /// All that a [shared](Material::shared) material can do, but for its blend and textures.
+        const SHARED = (glsl::PER_JOB | glsl::SHADE_HOOK | glsl::ROLL | glsl::TILTED | glsl::LONG_STAMPS) as u64
+            | traits(glsl::DRAW_HOOK - 1);
+    }
+}
+
+const fn traits(bits: u32) -> u64 {
+    (bits as u64) << 32
+}
+
+impl Look {
+    pub fn of_features(bits: u32) -> Self {
+        Self::from_bits_retain(bits.into())
+    }
+
+    pub fn features(self) -> u32 {
+        self.bits() as u32
+    }
+
+    pub fn traits(self) -> u32 {
+        (self.bits() >> 32) as u32
+    }
+
+    /// The elements that a quad's details take. See `details.glsl`.
+    pub fn detail_elements(self) -> u32 {
+        const BLOCKS: &[(Look, u32)] = &[(Look::SHADE_HOOK, glsl::HOOKED_ELEMENTS)];
+        BLOCKS.iter().filter(|(feature, _)| self.contains(*feature)).map(|block| block.1).sum()
     }
 }
 
@@ -85,12 +114,10 @@ impl Material {
     }
 
     /// The one under which it can share a dispatch with any that blend as it does, at a higher cost
-    /// for each particle. There is none if it needs its own code.
+    /// for each particle. There is none if it needs its own code, or anything else that is seldom used.
     pub fn shared(&self, textures: Look) -> Option<Self> {
-        let blends = Look::OCCLUDING | Look::CUTOUT;
-        let any = Look::from_bits_retain(2 * glsl::PER_JOB - 1) - blends - Look::DRAW_HOOK;
-        let look = any | textures | (self.look & blends);
-        self.code.is_none().then_some(Self { look, mode: Billboard::default(), code: None })
+        let look = Look::SHARED | textures | (self.look & (Look::OCCLUDING | Look::CUTOUT));
+        look.contains(self.look).then_some(Self { look, mode: Billboard::default(), code: None })
     }
 
     pub fn is_additive(&self) -> bool {

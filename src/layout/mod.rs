@@ -230,9 +230,10 @@ shared! {
         stride: u32,
         elements: u32,
         first_rare: u32,
-        first_hooked: u32,
+        first_detail: u32,
         features: u32,
-    } + 3 words
+        traits: u32,
+    } + 2 words
 
     struct JobList {
         job_count: u32,

@@ -37,7 +37,7 @@ pub struct Batch {
     pub additive: u64,
     pub peak_light: f32,
     demand: Demand,
-    /// How many records have rare stamps, and how many have a pixel hook.
+    /// The elements of the records' rare stamps, and of their details.
     overflow: [u64; 2],
 }
 
@@ -90,8 +90,10 @@ impl Batches {
                 let cell =
                     scene.textures.first_cell(effect.textures, TextureUse::Emitter(window.emitter));
                 let material = &materials[window.emitter];
+                let look = setup.look_of(material);
                 let job = ViewJob {
-                    features: setup.look_of(material).bits(),
+                    features: look.features(),
+                    traits: look.traits(),
                     first_cell: cell.unwrap_or_default(),
                     texture_tint: effect.samplings[window.emitter].tint.xyz(),
                     ..job(instance, &window, setup.mode_of(material), optics)
@@ -222,43 +224,45 @@ impl Batch {
         self.is_sorted = self.demand.look().contains(Look::OCCLUDING);
         self.overflow = [0; 2];
         for job in self.jobs.iter().flat_map(|(_, jobs)| jobs.iter()) {
-            for (sum, has) in self.overflow.iter_mut().zip(overflows(self.mix, job)) {
-                *sum += u64::from(has) * records_of(job);
+            for (sum, each) in self.overflow.iter_mut().zip(overflows(self.mix, job)) {
+                *sum += u64::from(each) * records_of(job);
             }
         }
     }
 
-    /// Of each record in the batch's pool. On the quad path, a second links to what a hook is given.
+    /// Of each record in the batch's pool. On the quad path, a second links to its details.
     fn elements(&self, raster: Raster) -> u32 {
         match raster {
             Raster::Compute => self.mix.stamp_elements(),
-            _ => 1 + u32::from(self.mix.all.contains(Look::SHADE_HOOK)),
+            _ => 1 + u32::from(self.mix.all.intersects(Look::DETAILED)),
         }
     }
 
-    /// In all: the records, then what pixel hooks are given, and then the rare stamps.
+    /// In all: the records, then their details, and then the rare stamps.
     pub fn pool_elements(&self, raster: Raster) -> u64 {
-        let [rare, hooked] = self.overflow;
-        self.records * u64::from(self.elements(raster))
-            + hooked * u64::from(HOOKED_ELEMENTS)
-            + if raster == Raster::Compute { rare * u64::from(FULL_ELEMENTS) } else { 0 }
+        let [rare, details] = self.overflow;
+        let rare = if raster == Raster::Compute { rare } else { 0 };
+        self.records * u64::from(self.elements(raster)) + details + rare
+    }
+
+    /// The most that its links can address.
+    pub fn most_elements(&self) -> u64 {
+        1 << if self.mix.all.intersects(Look::DETAILED) { 32 - DETAIL_BITS } else { 31 }
     }
 
     /// Tells each job where in the pool to write.
     pub fn lay_out(&mut self, raster: Raster) {
         let elements = self.elements(raster);
-        let mut next_hooked = self.records as u32 * elements;
-        let mut next_rare = next_hooked + self.overflow[1] as u32 * HOOKED_ELEMENTS;
+        let mut next_detail = self.records as u32 * elements;
+        let mut next_rare = next_detail + self.overflow[1] as u32;
         for job in self.jobs.iter_mut().flat_map(|(_, jobs)| jobs.iter_mut()) {
-            let ([is_rare, is_hooked], records) =
-                (overflows(self.mix, job), records_of(job) as u32);
-            let claim = |has: bool, next: &mut u32, each: u32| {
-                if has { std::mem::replace(next, *next + records * each) } else { 0 }
+            let ([rare, details], records) = (overflows(self.mix, job), records_of(job) as u32);
+            let claim = |next: &mut u32, each: u32| {
+                if each > 0 { std::mem::replace(next, *next + records * each) } else { 0 }
             };
             job.elements = elements;
-            job.first_hooked = claim(is_hooked, &mut next_hooked, HOOKED_ELEMENTS);
-            job.first_rare =
-                claim(is_rare && raster == Raster::Compute, &mut next_rare, FULL_ELEMENTS);
+            job.first_detail = claim(&mut next_detail, details);
+            job.first_rare = claim(&mut next_rare, rare * u32::from(raster == Raster::Compute));
         }
     }
 
@@ -285,8 +289,8 @@ fn records_of(job: &ViewJob) -> u64 {
     u64::from(job.span.count) * u64::from(job.parts)
 }
 
-/// Whether a job's stamps are rare in `mix`, and whether they have a pixel hook.
-fn overflows(mix: Mix, job: &ViewJob) -> [bool; 2] {
-    let look = Look::from_bits_retain(job.features) & Look::SHADING;
-    [!mix.common.contains(look), look.contains(Look::SHADE_HOOK)]
+/// The elements that each of a job's records takes for its stamp, if that is rare, and for its details.
+fn overflows(mix: Mix, job: &ViewJob) -> [u32; 2] {
+    let look = Look::of_features(job.features) & Look::SHADING;
+    [if mix.common.contains(look) { 0 } else { FULL_ELEMENTS }, look.detail_elements()]
 }

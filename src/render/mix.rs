@@ -11,7 +11,7 @@ use super::{
     route::{ALL_MODES, Setup},
 };
 use crate::{
-    compile::{Compiled, Look, Material, PixelHooks, code::Module},
+    compile::{Compiled, Look, Material, PixelHooks, code::Module, pixel_hooks},
     layout::glsl::{FULL_ELEMENTS, FULL_STAMPS, LONG_STAMPS},
 };
 
@@ -30,8 +30,8 @@ pub struct Offer {
     pub compiled: Arc<Compiled>,
     /// Its own, and those of every effect that was loaded before it and was still there.
     pub known_hooks: PixelHooks,
-    /// Likewise, the ways in which their textures are stored.
-    textures: Look,
+    /// Likewise, all that their pixels need.
+    known: Look,
     /// Each emitter's [shared](Material::shared) material.
     pub shared: Vec<Option<Material>>,
 }
@@ -56,7 +56,7 @@ fn shading_of(setup: &Setup, material: &Material) -> (Look, u32) {
 impl Mix {
     /// The elements in which a common stamp is stored. See `stamp.glsl`.
     pub fn stamp_elements(self) -> u32 {
-        match self.common.bits() {
+        match self.common.features() {
             bits if bits & FULL_STAMPS != 0 => FULL_ELEMENTS,
             bits if bits & LONG_STAMPS != 0 => 2,
             _ => 1,
@@ -73,9 +73,14 @@ impl Mix {
 }
 
 impl Offer {
-    pub fn new(compiled: Arc<Compiled>, known_hooks: PixelHooks, textures: Look) -> Self {
+    /// `earlier` are the effects that are there already, and `textures` the ways in which all are stored.
+    pub fn new(compiled: Arc<Compiled>, earlier: &[Arc<Self>], textures: Look) -> Self {
+        let all = || earlier.iter().map(|it| &it.compiled).chain([&compiled]);
+        let known_hooks = pixel_hooks(all().flat_map(|it| &*it.pixel_hooks));
+        let looks: Look = all().flat_map(|it| &it.materials).map(|it| it.look).collect();
+        let known = textures | (looks & Look::SHADING) - Look::CUTOUT - Look::SHADE_HOOK;
         let shared = compiled.materials.iter().map(|material| material.shared(textures)).collect();
-        Self { compiled, known_hooks, textures, shared }
+        Self { compiled, known_hooks, known, shared }
     }
 
     /// For its cut-outs, or for all that it blends.
@@ -86,7 +91,7 @@ impl Offer {
         let by_vertex = setup.options.basis == Basis::Vertex;
         own.into_iter().flat_map(move |(look, modes)| {
             let mut any = look
-                | self.textures
+                | self.known
                 | Look::TILTED
                 | Look::SLANTED
                 | Look::FRAME_BLENDING

@@ -56,7 +56,7 @@ pub fn drawing<'a>(
         if expansion == Expansion::Mesh { shader!("quad.mesh") } else { shader!("quad.vert") };
     let state = DrawState { shaders: [first, shader!("quad.frag")], blending, depth, target };
     let recipe = Recipe::graphics(state)
-        .with(ID_FEATURES, (mix.all - Look::SLANTED - Look::OCCLUDING).bits())
+        .with(ID_FEATURES, (mix.all - Look::SLANTED - Look::OCCLUDING).features())
         .with(ID_MODES, mix.modes)
         .with(ID_EXPANSION, expansion as u32)
         .linking(hooks);

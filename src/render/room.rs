@@ -85,8 +85,7 @@ impl Room {
             .into_iter()
             .find(|room| room.bytes() <= spare_bytes)
             .filter(|it| it.entries.max(it.accumulator_texels).max(it.lists) <= device.max_texels)
-            // A link to a rare stamp has 31 bits.
-            .filter(|room| room.records <= Pool::limit(device).min(1 << 31))
+            .filter(|room| room.records <= Pool::limit(device).min(batch.most_elements()))
     }
 
     fn bytes(&self) -> u64 {

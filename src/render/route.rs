@@ -138,8 +138,10 @@ impl Route {
         matters: Takes,
         material: &'a Material,
     ) -> Recipe<'a> {
+        let look = self.setup.look_of(material);
         self.specialise(recipe, matters)
-            .with(ID_FEATURES, self.setup.look_of(material).bits())
+            .with(ID_FEATURES, look.features())
+            .with(ID_TRAITS, look.traits())
             .with(ID_MODES, self.setup.modes_of(material))
             .linking(material.code.as_slice())
     }

@@ -59,8 +59,8 @@ pub fn walking<'a>(device: &Device, route: &Route, mix: Mix, hooks: &'a PixelHoo
         Takes::SORTED | Takes::WIDE_ACCUMULATOR | Takes::SCENE_DEPTH | Takes::HALF_RESOLUTION;
     route
         .specialise(Recipe::compute(shader).linking(hooks), matters)
-        .with(ID_FEATURES, (mix.all - unused).bits())
-        .with(ID_COMMON_FEATURES, (mix.common - unused).bits())
+        .with(ID_FEATURES, (mix.all - unused).features())
+        .with(ID_COMMON_FEATURES, (mix.common - unused).features())
 }
 
 /// Clears the light that the last frame left, while `control` still describes that frame.
@@ -130,7 +130,7 @@ pub fn limits(
     let is_dear = batch
         .mix
         .common
-        .intersects(Look::TEXTURES | Look::FRAME_BLENDING | Look::TILTED | Look::SHADE_HOOK);
+        .intersects(Look::TEXTURES | Look::FRAME_BLENDING | Look::TILTED | Look::DETAILED);
     layout::Room {
         entries: entries as u32,
         lists: (lists.table.size / 4) as u32,

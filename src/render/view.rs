@@ -117,7 +117,8 @@ impl View {
 
         for batch in [&self.batches.cutouts, &self.batches.blended] {
             let (wanted, elements) = (batch.records, batch.pool_elements(Raster::Quads));
-            let in_pool = Pool::limit(recorder.device) / elements.div_ceil(wanted.max(1)).max(1);
+            let most = Pool::limit(recorder.device).min(batch.most_elements());
+            let in_pool = most / elements.div_ceil(wanted.max(1)).max(1);
             let usable = most_records(recorder.device, batch.is_sorted).min(in_pool);
             if wanted > usable {
                 return Err(Error::TooManyParticles { wanted, usable });

@@ -1,0 +1,39 @@
+// What some quads' pixels need beyond a record or a stamp: a block for each of the DETAILED features.
+//
+// A quad's blocks lie together in the batch's pool, in the order of their bits. Its link has their
+// address above those bits, and is 0 if there are none.
+#ifndef DETAILS_GLSL
+#define DETAILS_GLSL
+
+#include "hooked.glsl"
+
+struct Details {
+    Hooked hooked;
+};
+
+const Details NO_DETAILS = Details(UNHOOKED);
+
+bool links(uint link, const uint feature) {
+    return uses(feature) && (link & feature) != 0;
+}
+
+// The elements in the blocks of these features. `Look::detail_elements` says the same.
+uint detail_elements(uint features) {
+    uint elements = 0;
+    elements += links(features, SHADE_HOOK) ? HOOKED_ELEMENTS : 0;
+    return elements;
+}
+
+uint block_of(uint link, uint feature) {
+    return (link >> DETAIL_BITS) + detail_elements(link & feature - 1);
+}
+
+Details load_details(uint link) {
+    Details details = NO_DETAILS;
+    if (links(link, SHADE_HOOK)) {
+        details.hooked = load_hooked(block_of(link, SHADE_HOOK));
+    }
+    return details;
+}
+
+#endif
