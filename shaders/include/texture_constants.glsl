@@ -19,6 +19,12 @@ const uint STRAIGHT_IMAGES = 0x08000000; // in a slot, and not premultiplied
 const uint IMAGES = 0xf0000000; // a bit for each two slots
 const uint FIRST_IMAGES = 0x10000000;
 
+// An emitter's further textures, in the order of the Rust enum. A job has two in each of its words.
+const uint NORMAL_MAP = 0;
+const uint SIX_WAY_FIRST_MAP = 1;
+const uint SIX_WAY_SECOND_MAP = 2;
+const uint MAP_WORDS = 3;
+
 const uint CELL_BITS = 15;
 const uint CELL_ROWS = 5;
 const uint CUTOFF_STEPS = 4;

@@ -186,6 +186,7 @@ struct ViewJob {
     float twist;
     vec3 texture_tint; // the colour of a mask
     uint first_cell;
+    uint to_maps[MAP_WORDS]; // cells from there to each map's first; see maps.glsl
     uint first_record;
     uint parts; // quads for each particle
     uint fed; // whether the slots hold a host's particles

@@ -40,7 +40,7 @@ pub use physics::{Collider, Force};
 pub use scene::{Background, Foreground, Lens, Mapping, Post, ToneMap};
 pub use shape::Shape;
 pub use texture::{Alpha, Encoding, Generated, Image, ImageFile, Lent, Texture};
-pub(crate) use texture::{BlockFormat, Codec, Levels, Spacing, TextureUse, halved};
+pub(crate) use texture::{BlockFormat, Channels, Codec, Levels, Map, Spacing, TextureUse, halved};
 pub use value::{Curve, Range};
 
 /// A set of emitters that play together, and the scene in which the tools show them.

@@ -223,6 +223,7 @@ shared! {
         twist: f32,
         texture_tint: Vec3,
         first_cell: u32,
+        to_maps: [u32; glsl::MAP_WORDS as usize],
         first_record: u32,
         parts: u32,
         fed: u32,
@@ -233,7 +234,7 @@ shared! {
         first_detail: u32,
         features: u32,
         traits: u32,
-    } + 2 words
+    } + 3 words
 
     struct JobList {
         job_count: u32,

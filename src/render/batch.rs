@@ -95,6 +95,7 @@ impl Batches {
                     features: look.features(),
                     traits: look.traits(),
                     first_cell: cell.unwrap_or_default(),
+                    to_maps: effect.samplings[window.emitter].to_maps,
                     texture_tint: effect.samplings[window.emitter].tint.xyz(),
                     ..job(instance, &window, setup.mode_of(material), optics)
                 };

@@ -7,7 +7,7 @@ use super::{
     part::{AtlasLimit, Frames, Part, Storage, address_of},
 };
 use crate::{
-    effect::{Codec, Image, Levels},
+    effect::{Channels, Codec, Image, Levels},
     layout::glsl::*,
 };
 
@@ -34,7 +34,8 @@ impl Kind {
 
     pub fn compressed(image: &Image) -> (Self, Frames<'_>) {
         let file = image.compressed.as_ref().expect("`Mips` takes only compressed levels");
-        let (address, features) = image_bits(!file.premultiplied && !image.is_opaque());
+        let is_weighted = image.channels == Channels::Color && !file.premultiplied;
+        let (address, features) = image_bits(is_weighted && !image.is_opaque());
         let size = image.size().map(|texels| texels.div_ceil(Codec::EDGE));
         let kind = Self { storage: Storage::Blocks(file.format), address, features };
         (kind, Frames { bytes: &file.blocks, size, grid: UVec2::ONE })

@@ -20,13 +20,18 @@ pub struct CellSettings {
 }
 
 impl CellSettings {
-    /// Those of a background or a foreground.
+    /// Those of a background, a foreground, or a map with no frames.
     pub const LAYER: Self =
         Self { hardness: HARD, cutoff: None, pivot: Vec2::ZERO, loop_length: None };
 
     pub fn of(emitter: &Emitter) -> Self {
         let (hardness, cutoff) = (emitter.hardness(), emitter.least_opaque());
         Self { hardness, cutoff, pivot: emitter.pivot, loop_length: emitter.loop_length() }
+    }
+
+    /// Those of a map that has the frames of `emitter`.
+    pub fn of_map(emitter: &Emitter) -> Self {
+        Self { loop_length: emitter.loop_length(), ..Self::LAYER }
     }
 }
 

@@ -6,7 +6,7 @@ use super::{
     cutout::Thresholds,
     plane::{Grid, Plane, keeps_light},
 };
-use crate::effect::{Codec, Image, Levels, Spacing, halved, limits};
+use crate::effect::{Channels, Codec, Image, Levels, Spacing, halved, limits};
 
 /// The share by which the light of a file's own level may differ from that of its largest. Many
 /// tools shrink sRGB values, or colours without their alphas, and a sprite would dim with distance.
@@ -29,7 +29,8 @@ impl<'a> Mips<'a> {
     pub fn decoded(image: &'a Image, grid: Grid) -> Self {
         let mut colors = image.iter().filter(|pixel| pixel.w > 0.0).map(Vec4::truncate);
         let first = colors.next().unwrap_or(Vec3::ONE);
-        let tint = colors.all(|color| color == first).then_some(first);
+        let tint = (image.channels == Channels::Color && colors.all(|color| color == first))
+            .then_some(first);
         let levels = Levels::new(grid.frame_size(image), Spacing::Fine);
         let compressed = vec![None; levels.sizes.len()];
         Self { image, grid, levels, compressed, tint, mean: average(&grid.means(image)) }

@@ -2,7 +2,7 @@
 
 use glam::{DVec4, UVec2, Vec2, Vec4, uvec2};
 
-use crate::effect::Image;
+use crate::effect::{Channels, Image};
 
 /// The grid of a texture's frames, and how many of its cells are used.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,14 +18,17 @@ impl Grid {
         image.size() / self.cells
     }
 
-    /// One frame's premultiplied pixels, row by row. Where the grid does not divide the image, a
-    /// cell starts at the nearest pixel.
+    /// One frame's pixels, row by row, and premultiplied unless they are data. Where the grid does not
+    /// divide the image, a cell starts at the nearest pixel.
     fn pixels(self, image: &Image, frame: u32) -> impl Iterator<Item = Vec4> {
         let cell = uvec2(frame % self.cells.x, frame / self.cells.x);
         let start = (cell * image.size() + self.cells / 2) / self.cells;
         let end = start + self.frame_size(image);
-        (start.y..end.y)
-            .flat_map(move |y| (start.x..end.x).map(move |x| premultiply(&image.pixel(x, y))))
+        let pixel = |x, y| match image.channels {
+            Channels::Color => premultiply(&image.pixel(x, y)),
+            Channels::Data => image.pixel(x, y),
+        };
+        (start.y..end.y).flat_map(move |y| (start.x..end.x).map(move |x| pixel(x, y)))
     }
 
     /// Each frame's mean, premultiplied.

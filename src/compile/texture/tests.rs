@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::{
-    effect::{Image, Levels, Spacing, seeded, srgb},
+    effect::{Channels, Image, Levels, Spacing, seeded, srgb},
     layout::glsl::*,
 };
 
@@ -180,5 +180,20 @@ proptest! {
                 prop_assert!(error.w <= 4e-3 * scale.w, "{level:?}");
             }
         }
+    }
+}
+
+#[test]
+fn data_keeps_four_channels_that_alpha_does_not_weight() {
+    // As a colour, this would be a mask: only one colour shows.
+    let pixel = |x, _| if x == 0 { [255, 51, 0, 0] } else { [51, 153, 255, 102] };
+    let image = bytes(uvec2(2, 1), pixel).read_as(Channels::Data);
+    for samples in [false, true] {
+        let encoded = encode(&image, Grid::SINGLE, samples);
+        let found = levels(&encoded).into_iter().flat_map(|level| texels(&encoded, level, 0));
+        let expected = [[1.0, 0.2, 0.0, 0.0], [0.2, 0.6, 1.0, 0.4], [0.6, 0.4, 0.5, 0.2]];
+        let errors = found.zip(expected).map(|(found, it)| (found - Vec4::from(it)).abs());
+        assert_eq!(errors.filter(|error| error.max_element() < 2e-3).count(), 3);
+        assert_eq!(encoded.sheet.tint, Vec3::ONE);
     }
 }

@@ -8,11 +8,17 @@ mod file;
 mod generated;
 mod lent;
 mod levels;
+mod map;
 mod pixels;
 #[cfg(all(test, feature = "images"))]
 mod tests;
 
-use std::{collections::HashMap, fmt, path::Path, sync::Arc};
+use std::{
+    collections::{HashMap, hash_map::Entry},
+    fmt,
+    path::Path,
+    sync::Arc,
+};
 
 use glam::UVec2;
 use serde::{
@@ -24,6 +30,7 @@ pub(super) use self::file::{BACKSLASH_ADVICE, parse_path};
 pub(crate) use self::{
     compressed::{BlockFormat, Codec, Compressed},
     levels::{Levels, Spacing, halved},
+    map::{Channels, Map},
 };
 pub use self::{
     file::{Alpha, Encoding, ImageFile},
@@ -31,17 +38,17 @@ pub use self::{
     lent::Lent,
     pixels::Image,
 };
-use super::{Effect, EffectError, error::Fault, names};
+use super::{Effect, EffectError, Emitter, error::Fault, names};
 
 #[cfg(not(feature = "images"))]
 mod decode {
-    use super::{Fault, Image, ImageFile, Path};
+    use super::{Channels, Fault, Image, ImageFile, Path};
 
     pub fn size(path: &Path) -> Result<(u32, u32), Fault> {
-        pixels(&ImageFile::new(path)).map(|image| (image.width(), image.height()))
+        pixels(&ImageFile::new(path), Channels::Color).map(|image| (image.width(), image.height()))
     }
 
-    pub fn pixels(ImageFile { path, .. }: &ImageFile) -> Result<Image, Fault> {
+    pub fn pixels(ImageFile { path, .. }: &ImageFile, _: Channels) -> Result<Image, Fault> {
         Err(Fault::new(format!("cannot read {}: this build reads no image files", path.display()))
             .help("turn on the `images` feature of `motes`, or supply `Texture::Pixels`"))
     }
@@ -70,7 +77,11 @@ pub enum Texture {
 impl Texture {
     /// Reads or generates the pixels. Fails for a [lent](Self::Lent) image, whose pixels only the GPU has.
     pub fn load(&self) -> Result<Arc<Image>, EffectError> {
-        Ok(self.pixels()?)
+        self.load_as(Channels::Color)
+    }
+
+    pub(crate) fn load_as(&self, channels: Channels) -> Result<Arc<Image>, EffectError> {
+        Ok(self.pixels(channels)?)
     }
 
     /// The file that it comes from, if any.
@@ -104,17 +115,19 @@ impl Texture {
         [("soft-disc", Self::SoftDisc), ("square", Self::Square)].into_iter().chain(generated)
     }
 
-    fn pixels(&self) -> Result<Arc<Image>, Fault> {
-        Ok(match self {
+    fn pixels(&self, channels: Channels) -> Result<Arc<Image>, Fault> {
+        let image = match self {
             Self::SoftDisc => generated::soft_disc(),
             Self::Square => generated::square(),
             Self::Generated(kind) => kind.image(),
-            Self::File(file) => Arc::new(decode::pixels(file)?),
-            Self::Decoded(_, image) | Self::Pixels(image) => image.clone(),
+            Self::Decoded(_, image) if image.channels == channels => image.clone(),
+            Self::File(file) | Self::Decoded(file, _) => Arc::new(decode::pixels(file, channels)?),
+            Self::Pixels(image) => image.clone(),
             Self::Lent(_) => {
                 return Err(Fault::new("a lent image has its pixels on the GPU alone"));
             }
-        })
+        };
+        Ok(if image.channels == channels { image } else { Arc::new(image.read_as(channels)) })
     }
 
     /// The width and height, if they are within limits. Of a file, only the header is read.
@@ -123,7 +136,10 @@ impl Texture {
             Self::File(file) => decode::size(&file.path),
             Self::Generated(kind) => Ok(kind.size().into()),
             Self::Lent(Lent { size, .. }) => pixels::check_size(size.x, size.y),
-            _ => self.pixels().and_then(|image| pixels::check_size(image.width(), image.height())),
+            Self::Decoded(_, image) | Self::Pixels(image) => {
+                pixels::check_size(image.width(), image.height())
+            }
+            Self::SoftDisc | Self::Square => Ok(self.pixels(Channels::Color)?.size().into()),
         }
     }
 }
@@ -164,15 +180,30 @@ impl<'de> Visitor<'de> for Forms {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum TextureUse {
     Emitter(usize),
+    Map(usize, Map),
     Background,
     Foreground,
 }
 
 impl TextureUse {
+    pub fn channels(self) -> Channels {
+        if let Self::Map(_, map) = self { map.channels() } else { Channels::Color }
+    }
+
+    /// The emitter whose flipbook cuts it into frames, if one does.
+    pub fn cut_by(self) -> Option<usize> {
+        match self {
+            Self::Emitter(index) => Some(index),
+            Self::Map(index, map) => map.has_frames().then_some(index),
+            Self::Background | Self::Foreground => None,
+        }
+    }
+
     /// Places `fault` at the key that names this slot's texture.
     pub(super) fn blame(self, fault: Fault) -> Fault {
         match self {
             Self::Emitter(index) => fault.under("texture").under_item("emitter", index),
+            Self::Map(index, map) => map.blame(fault).under_item("emitter", index),
             Self::Background => fault.under("image").under("background"),
             Self::Foreground => fault.under("image").under("foreground"),
         }
@@ -190,13 +221,13 @@ impl Effect {
 
     pub(super) fn textures(&self) -> impl Iterator<Item = (TextureUse, &Texture)> {
         let filter = self.foreground.iter().flat_map(|layer| &layer.image);
-        (self
-            .emitters
-            .iter()
-            .enumerate()
-            .map(|(i, emitter)| (TextureUse::Emitter(i), &emitter.texture)))
-        .chain(self.background.image.iter().map(|image| (TextureUse::Background, image)))
-        .chain(filter.map(|image| (TextureUse::Foreground, image)))
+        let emitters = self.emitters.iter().enumerate().flat_map(|(i, emitter)| {
+            let maps = emitter.maps().map(move |(map, texture)| (TextureUse::Map(i, map), texture));
+            std::iter::once((TextureUse::Emitter(i), &emitter.texture)).chain(maps)
+        });
+        emitters
+            .chain(self.background.image.iter().map(|image| (TextureUse::Background, image)))
+            .chain(filter.map(|image| (TextureUse::Foreground, image)))
     }
 
     /// The same, and the plain one with which a foreground that has no image is drawn.
@@ -205,8 +236,9 @@ impl Effect {
         self.textures().chain(plain.map(|_| (TextureUse::Foreground, &Texture::Square)))
     }
 
+    /// In the order of [`textures`](Self::textures).
     fn textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
-        (self.emitters.iter_mut().map(|emitter| &mut emitter.texture))
+        (self.emitters.iter_mut().flat_map(Emitter::textures_mut))
             .chain(&mut self.background.image)
             .chain(self.foreground.iter_mut().flat_map(|layer| &mut layer.image))
     }
@@ -222,15 +254,16 @@ impl Effect {
     /// Decodes a file once for all the textures that read it alike, and keeps the pixels.
     pub(super) fn decode_texture_files(&mut self) -> Result<(), Fault> {
         let mut images = HashMap::new();
-        for (slot, texture) in self.textures() {
-            if let Some(file) = texture.file().filter(|file| !images.contains_key(*file)) {
-                images.insert(file.clone(), texture.pixels().map_err(|f| slot.blame(f))?);
-            }
-        }
-        for texture in self.textures_mut() {
-            if let Some(file) = texture.file() {
-                *texture = Texture::Decoded(file.clone(), images[file].clone());
-            }
+        let slots = Vec::from_iter(self.textures().map(|(slot, _)| slot));
+        for (slot, texture) in slots.into_iter().zip(self.textures_mut()) {
+            let Some(file) = texture.file() else { continue };
+            let image = match images.entry((file.clone(), slot.channels())) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => {
+                    new.insert(texture.pixels(slot.channels()).map_err(|f| slot.blame(f))?)
+                }
+            };
+            *texture = Texture::Decoded(file.clone(), image.clone());
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use glam::{UVec2, Vec3, Vec4, uvec2};
 
-use super::{Compressed, alpha::AlphaRule};
+use super::{Channels, Compressed, alpha::AlphaRule};
 use crate::effect::{EffectError, error::Fault, limits, srgb};
 
 /// Pixels in linear light with straight alpha, row by row from the top left.
@@ -19,6 +19,7 @@ pub struct Image {
     /// Beside `bytes`, only once they have been asked for.
     floats: OnceLock<Vec<Vec4>>,
     pub(crate) compressed: Option<Box<Compressed>>,
+    pub(crate) channels: Channels,
     is_opaque: OnceLock<bool>,
 }
 
@@ -42,7 +43,10 @@ impl Bytes {
 impl PartialEq for Image {
     fn eq(&self, other: &Self) -> bool {
         // Emitters often share one large image.
-        std::ptr::eq(self, other) || (self.size() == other.size() && self.iter().eq(other.iter()))
+        std::ptr::eq(self, other)
+            || (self.channels == other.channels
+                && self.size() == other.size()
+                && self.iter().eq(other.iter()))
     }
 }
 
@@ -81,7 +85,18 @@ impl Image {
         bytes: Option<Box<Bytes>>,
         floats: OnceLock<Vec<Vec4>>,
     ) -> Self {
-        Self { width, height, bytes, floats, compressed: None, is_opaque: OnceLock::new() }
+        let (compressed, channels, is_opaque) = Default::default();
+        Self { width, height, bytes, floats, compressed, channels, is_opaque }
+    }
+
+    /// A copy whose channels stand for something else. Bytes that are data have no curve.
+    pub(crate) fn read_as(&self, channels: Channels) -> Self {
+        let mut copy = Self { channels, compressed: None, ..self.clone() };
+        if let (Some(bytes), Channels::Data) = (&mut copy.bytes, channels) {
+            bytes.light = std::array::from_fn(|code| code as f32 / 255.0);
+            copy.floats.take();
+        }
+        copy
     }
 
     /// Pixels across.
@@ -118,8 +133,9 @@ impl Image {
         (0..self.width as usize * self.height as usize).map(|index| self.at(index))
     }
 
+    /// Whether sRGB codes can hold it.
     pub(crate) fn is_8_bit(&self) -> bool {
-        self.bytes.is_some()
+        self.bytes.is_some() && self.channels == Channels::Color
     }
 
     pub(crate) fn is_opaque(&self) -> bool {

@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use super::bounds::Check;
 use crate::effect::{
-    Effect, Emitter, Levels, Spacing, Texture, error::Fault, limits, texture::TextureUse,
+    Channels, Effect, Emitter, Levels, Spacing, Texture, error::Fault, limits, texture::TextureUse,
 };
 
 /// What the textures seen so far would take once loaded. Uses that are alike share it.
@@ -20,21 +20,18 @@ struct Footprint<'a> {
     frames: u32,
 }
 
-/// The index of a texture, its grid and its frames.
-type Sheet = (usize, UVec2, u32);
+/// The index of a texture, what it holds, its grid and its frames.
+type Sheet = (usize, Channels, UVec2, u32);
 
 pub fn check(effect: &Effect) -> Check {
     let mut footprint = Footprint::default();
     for (slot, texture) in effect.drawn_textures() {
         let (index, size) = footprint.add_texture(texture).map_err(|fault| slot.blame(fault))?;
-        let emitter = match slot {
-            TextureUse::Emitter(index) => Some((index, &effect.emitters[index])),
-            TextureUse::Background | TextureUse::Foreground => None,
-        };
+        let emitter = slot.cut_by().map(|index| (index, &effect.emitters[index]));
         let (grid, frames) = emitter.map_or((UVec2::ONE, 1), |(_, e)| (e.grid(), e.frame_count()));
-        let at_flipbook = |fault: Fault| match emitter {
-            Some((index, _)) => fault.under("flipbook").under_item("emitter", index),
-            None => slot.blame(fault),
+        let at_flipbook = |fault: Fault| match slot {
+            TextureUse::Emitter(index) => fault.under("flipbook").under_item("emitter", index),
+            _ => slot.blame(fault),
         };
         if grid.cmpgt(size).any() {
             let fault = Fault::new("`flipbook` has cells smaller than a pixel");
@@ -42,7 +39,7 @@ pub fn check(effect: &Effect) -> Check {
                 fault.help(format!("the texture is {}×{} pixels", size.x, size.y)),
             ));
         }
-        let sheet = (index, grid, frames);
+        let sheet = (index, slot.channels(), grid, frames);
         if !matches!(texture, Texture::Lent(_)) {
             footprint.add_sheet(sheet, size).map_err(|fault| slot.blame(fault))?;
         } else if size % grid != UVec2::ZERO {
@@ -67,7 +64,7 @@ impl<'a> Footprint<'a> {
         Ok((self.textures.len() - 1, size))
     }
 
-    fn add_sheet(&mut self, sheet @ (_, grid, frames): Sheet, size: UVec2) -> Check {
+    fn add_sheet(&mut self, sheet @ (.., grid, frames): Sheet, size: UVec2) -> Check {
         if self.sheets.insert(sheet) {
             self.texels += Levels::new(size / grid, Spacing::Fine).texel_count(frames);
         }

@@ -24,6 +24,8 @@ pub struct CellRun {
     pub stored: Arc<StoredSheet>,
     pub settings: CellSettings,
     pub thresholds: Option<Arc<Piece>>,
+    /// Among its effect's cells, which stay together and in order.
+    pub start: u32,
 }
 
 impl CellRun {

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     compile::texture::{Addresses, Encoded, Formats, Grid, Mips, Part, Sheet, Storage, Thresholds},
-    effect::{Image, Lent},
+    effect::{Channels, Image, Lent},
     error::{Error, Result},
     gpu::{Device, Tuning, lock},
     layout::glsl::{FIRST_IMAGES, INDEX_BITS},
@@ -62,6 +62,7 @@ impl StoredSheet {
 /// What the uses of one texture in one effect ask of its sheet.
 pub struct Demand {
     pub grid: Grid,
+    pub channels: Channels,
     /// The most by which any of them multiplies its light.
     pub gain: f32,
     pub cutoffs: Vec<f32>,
@@ -87,7 +88,7 @@ impl Library {
 
     /// The sheet of `image` that is stored already, if that is precise enough, or else a new one.
     pub fn sheet_of(&self, image: Arc<Image>, demand: &Demand) -> Result<Supply> {
-        let Demand { grid, gain, ref cutoffs } = *demand;
+        let Demand { grid, gain, ref cutoffs, .. } = *demand;
         let serves = |known: &Arc<StoredSheet>| matches!(&known.source, Source::Image(of) if known.grid == grid && known.sheet.bears(gain) && *of == image);
         if let Some(known) = self.sheets().find(serves) {
             let mips = || match (&known.source, known.slot) {
@@ -127,7 +128,8 @@ impl Library {
 
     pub fn sheet_of_lent(&self, image: &Lent, demand: &Demand) -> Result<Supply> {
         let loan = lock(&self.stores).lend(image)?;
-        let mut encoded = Encoded::lent(image, demand.grid);
+        let premultiplied = image.premultiplied || demand.channels == Channels::Data;
+        let mut encoded = Encoded::lent(&Lent { premultiplied, ..*image }, demand.grid);
         let thresholds =
             demand.cutoffs.iter().map(|&cutoff| encoded.sheet.uniform_thresholds(cutoff));
         encoded.thresholds = thresholds.collect();

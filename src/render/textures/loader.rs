@@ -13,12 +13,14 @@ use crate::{
         light,
         texture::{CellSettings, Grid, premultiply},
     },
-    effect::{Effect, Texture, TextureUse},
+    effect::{Channels, Effect, Map, Texture, TextureUse},
     error::Result,
     layout::glsl::*,
 };
 
-/// What an emitter's or a layer's shaders must know of its texture.
+const _: () = assert!(Map::ALL.len() as u32 <= 2 * MAP_WORDS);
+
+/// What an emitter's or a layer's shaders must know of its texture and its maps.
 #[derive(Clone, Copy, Debug)]
 pub struct Sampling {
     /// The bits of `FEATURES` that sampling it needs.
@@ -27,6 +29,8 @@ pub struct Sampling {
     pub tint: Vec4,
     /// No texel has more premultiplied light in any channel, before the tint.
     pub peak: Vec3,
+    /// See `map_cell` in `shaders/include/maps.glsl`.
+    pub to_maps: [u32; MAP_WORDS as usize],
 }
 
 /// An effect's textures, ready to be [added](super::Textures::add). They hold their places on the
@@ -40,9 +44,23 @@ pub struct EffectTextures {
 impl EffectTextures {
     /// `None` for a layer that the effect does not have.
     pub fn sampling(&self, user: TextureUse) -> Option<Sampling> {
-        let stored = &self.runs[*self.uses.get(&user)?].stored;
-        let (tint, peak) = (stored.sheet.tint.extend(1.0), stored.sheet.peak);
-        Some(Sampling { features: stored.features(), tint, peak })
+        let own = &self.runs[*self.uses.get(&user)?];
+        let (tint, peak) = (own.stored.sheet.tint.extend(1.0), own.stored.sheet.peak);
+        let mut sampling =
+            Sampling { features: own.stored.features(), tint, peak, to_maps: Default::default() };
+        let TextureUse::Emitter(emitter) = user else { return Some(sampling) };
+        for map in Map::ALL {
+            let Some(&run) = self.uses.get(&TextureUse::Map(emitter, map)) else { continue };
+            let CellRun { stored, start, .. } = &self.runs[run];
+            sampling.features |= stored.features();
+            let cells = start.wrapping_sub(own.start) & 0xffff;
+            sampling.to_maps[map as usize / 2] |= cells << (16 * (map as usize % 2));
+            if map.channels() == Channels::Color {
+                sampling.tint *= stored.sheet.tint.extend(1.0);
+                sampling.peak *= stored.sheet.peak;
+            }
+        }
+        Some(sampling)
     }
 }
 
@@ -70,7 +88,7 @@ impl TextureLoader {
         for Group { texture, demand, uses: users } in groups(effect) {
             let (stored, thresholds) = match texture {
                 Texture::Lent(image) => self.0.sheet_of_lent(image, &demand)?,
-                _ => self.0.sheet_of(texture.load()?, &demand)?,
+                _ => self.0.sheet_of(texture.load_as(demand.channels)?, &demand)?,
             };
             let first = runs.len();
             for (user, settings) in users {
@@ -79,7 +97,8 @@ impl TextureLoader {
                 if known.is_none() {
                     let cutoff = demand.cutoffs.iter().position(|&c| Some(c) == settings.cutoff);
                     let thresholds = cutoff.map(|index| thresholds[index].clone());
-                    runs.push(CellRun { stored: stored.clone(), settings, thresholds });
+                    let start = runs.last().map_or(0, |last| last.start + last.count());
+                    runs.push(CellRun { stored: stored.clone(), settings, thresholds, start });
                 }
             }
         }
@@ -90,23 +109,31 @@ impl TextureLoader {
 fn groups(effect: &Effect) -> Vec<Group<'_>> {
     let mut groups: Vec<Group> = Vec::new();
     for (user, texture) in effect.drawn_textures() {
-        let layer = |gain| (Grid::SINGLE, CellSettings::LAYER, gain);
-        let (grid, settings, gain) = match (user, &effect.foreground) {
+        let (cutter, channels) = (user.cut_by().map(|it| &effect.emitters[it]), user.channels());
+        let grid =
+            cutter.map_or(Grid::SINGLE, |it| Grid { cells: it.grid(), frames: it.frame_count() });
+        let layer = |gain| (CellSettings::LAYER, gain);
+        let gain_of = |index: usize| light::gain(&effect.emitters[index]).max_element();
+        let (settings, gain) = match (user, &effect.foreground) {
             (TextureUse::Emitter(index), _) => {
-                let emitter = &effect.emitters[index];
-                let grid = Grid { cells: emitter.grid(), frames: emitter.frame_count() };
-                (grid, CellSettings::of(emitter), light::gain(emitter).max_element())
+                (CellSettings::of(&effect.emitters[index]), gain_of(index))
+            }
+            (TextureUse::Map(index, _), _) => {
+                (cutter.map_or(CellSettings::LAYER, CellSettings::of_map), gain_of(index))
             }
             (TextureUse::Foreground, Some(front)) => {
                 layer(premultiply(&front.color).truncate().max_element())
             }
             _ => layer(effect.background.intensity),
         };
-        let is_own = |group: &Group| group.demand.grid == grid && group.texture == texture;
+        let is_own = |group: &Group| {
+            (group.demand.grid, group.demand.channels) == (grid, channels)
+                && group.texture == texture
+        };
         let Group { demand, uses, .. } = match groups.iter().position(is_own) {
             Some(index) => &mut groups[index],
             None => {
-                let demand = Demand { grid, gain, cutoffs: Vec::new() };
+                let demand = Demand { grid, channels, gain, cutoffs: Vec::new() };
                 groups.push_mut(Group { texture, demand, uses: Vec::new() })
             }
         };

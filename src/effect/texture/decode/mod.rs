@@ -21,7 +21,7 @@ use std::{
 use image::{ImageFormat, metadata::Orientation};
 
 use self::stored::Stored;
-use super::{Image, ImageFile, pixels::check_size};
+use super::{Channels, Image, ImageFile, pixels::check_size};
 use crate::effect::{error::Fault, identify::identify};
 
 const FORMATS: &str = "PNG, JPEG, TGA, BMP, TIFF, WebP, GIF, DDS, KTX2, HDR or EXR";
@@ -72,10 +72,10 @@ pub fn size(path: &Path) -> Result<(u32, u32), Fault> {
     Ok(open(path)?.1.size)
 }
 
-pub fn pixels(file: &ImageFile) -> Result<Image, Fault> {
+pub fn pixels(file: &ImageFile, channels: Channels) -> Result<Image, Fault> {
     let (format, opened) = open(&file.path)?;
     let stored = (opened.read)().map_err(|cause| format.refusal(&file.path, cause))?;
-    Ok(stored.develop(file.encoding, file.alpha))
+    Ok(stored.develop(file.encoding, file.alpha, channels))
 }
 
 fn open(path: &Path) -> Result<(Format, Opened), Fault> {

@@ -5,7 +5,7 @@ use image::DynamicImage;
 use moxcms::ToneCurveEvaluator;
 
 use crate::effect::{
-    Alpha, BlockFormat, Codec, Encoding, Image, srgb,
+    Alpha, BlockFormat, Channels, Codec, Encoding, Image, srgb,
     texture::{
         Compressed,
         alpha::AlphaRule,
@@ -82,8 +82,18 @@ impl Stored {
     }
 
     /// The image, with `encoding` and `alpha` in place of what the file states.
-    pub fn develop(self, encoding: Option<Encoding>, alpha: Option<Alpha>) -> Image {
-        let Self { pixels, stated, blocks } = self;
+    pub fn develop(
+        self,
+        encoding: Option<Encoding>,
+        alpha: Option<Alpha>,
+        channels: Channels,
+    ) -> Image {
+        let Self { pixels, mut stated, mut blocks } = self;
+        if channels == Channels::Data {
+            // Paint programs label whatever they save as a picture.
+            stated = Stated { transfer: Some(Transfer::Linear), ..Stated::default() };
+            blocks = blocks.filter(|_| alpha != Some(Alpha::Premultiplied));
+        }
         let usual = if bits(&pixels) > 16 { Transfer::Linear } else { Transfer::Srgb };
         let transfer = encoding.map(Transfer::from).or(stated.transfer).unwrap_or(usual);
         let premultiplied = match alpha {
@@ -94,15 +104,19 @@ impl Stored {
         let rule =
             AlphaRule { asked: alpha, premultiplied, multiplies_light: stated.multiplies_light };
 
-        let image = developed(pixels, &transfer, rule);
+        let develop = |pixels| {
+            let mut image = developed(pixels, &transfer, rule);
+            image.channels = channels;
+            image
+        };
+        let image = develop(pixels);
         let Some(Blocks { codec, largest, mips }) = blocks else { return image };
         let Some(format) = block_format(codec, &transfer, alpha) else { return image };
         let with_blocks = |mut image: Image, blocks, mips| {
             image.compressed = Some(Box::new(Compressed { format, premultiplied, blocks, mips }));
             image
         };
-        let mip =
-            |(pixels, blocks)| with_blocks(developed(pixels, &transfer, rule), blocks, Vec::new());
+        let mip = |(pixels, blocks)| with_blocks(develop(pixels), blocks, Vec::new());
         with_blocks(image, largest, mips.into_iter().map(mip).collect())
     }
 }

@@ -7,7 +7,7 @@ use ktx2::{Format as Vk, SupercompressionScheme as Scheme};
 use moxcms::ColorProfile;
 use proptest::prelude::*;
 
-use crate::effect::{Effect, EffectError, Image, seeded};
+use crate::effect::{Channels, Effect, EffectError, Image, ImageFile, seeded};
 
 /// What the code 128 stands for: in sRGB, in proportion, and with a gamma of 1.8.
 const SRGB: f32 = 0.215_860_5;
@@ -424,5 +424,17 @@ proptest! {
     fn with_alpha_from_brightness_a_sprite_over_black_is_unchanged(texel: [u8; 4]) {
         let over_black = |keys| read(&png(texel, &[]), keys).map(|p| p[0].truncate() * p[0].w);
         prop_assert!(over_black("alpha = 'brightness'")?.abs_diff_eq(over_black("")?, 1e-6));
+    }
+}
+
+#[test]
+fn data_is_linear_whatever_its_file_says_unless_its_table_says_otherwise() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut file = ImageFile::new(folder.path().join("a.png"));
+    fs::write(&file.path, png([128, 128, 128, 0], &[(b"sRGB", &[0])])).unwrap();
+    for (encoding, value) in [(None, LINEAR), (Some(crate::effect::Encoding::Srgb), SRGB)] {
+        file.encoding = encoding;
+        let found = super::pixels(&file, Channels::Data).unwrap().pixel(0, 0);
+        assert!(found.abs_diff_eq(Vec4::splat(value).with_w(0.0), 1e-5), "{found}");
     }
 }
