@@ -3,22 +3,25 @@
 //! With the `compile-shaders` feature it compiles `shaders/` with shaderc. Without it, it takes the
 //! copy in `shaders/spirv/`, so that a dependent crate needs nothing but Rust.
 
-use std::{
-    collections::BTreeMap,
-    error::Error,
-    fmt::Write,
-    fs,
-    path::{Path, PathBuf},
-    process::ExitCode,
-};
+#[path = "build/pack.rs"]
+mod pack;
+#[path = "build/spirv.rs"]
+mod spirv;
+
+use std::{collections::BTreeMap, error::Error, fmt::Write, fs, path::PathBuf, process::ExitCode};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// The text of each GLSL file, by its path.
 type Sources = BTreeMap<String, String>;
 
-/// The file beside the SPIR-V that says which sources it came from.
-const FINGERPRINT: &str = "sources.fnv";
+/// Each module's words, by its name.
+type Modules = BTreeMap<String, Vec<u32>>;
+
+/// The fingerprint of the sources that were compiled, and then the modules' names, a line each.
+const INDEX: &str = "shaders/spirv/index.txt";
+/// Those modules, less their sources.
+const PACKED: &str = "shaders/spirv/modules.bin";
 
 fn main() -> ExitCode {
     println!("cargo::rerun-if-changed=shaders");
@@ -37,10 +40,15 @@ fn build() -> Result<()> {
     let shared = sources.iter().filter(|(path, _)| path.ends_with("constants.glsl"));
     let shared: String = shared.map(|(_, text)| text.as_str()).collect();
     fs::write(out.join("constants.rs"), rust_constants(&shared)?)?;
+    let folder = out.join("spirv");
+    let modules = provide_spirv(&sources)?;
     // A shader that has gone must not leave its module behind.
-    let _ = fs::remove_dir_all(out.join("spirv"));
-    fs::create_dir_all(out.join("spirv"))?;
-    provide_spirv(&sources, &out.join("spirv"))
+    let _ = fs::remove_dir_all(&folder);
+    fs::create_dir_all(&folder)?;
+    for (name, words) in modules {
+        fs::write(folder.join(format!("{name}.spv")), spirv::to_bytes(&words))?;
+    }
+    Ok(())
 }
 
 fn read_sources() -> Result<Sources> {
@@ -84,25 +92,41 @@ fn fingerprint(sources: &Sources) -> String {
     format!("{hash:016x}\n")
 }
 
-#[cfg(not(feature = "compile-shaders"))]
-fn provide_spirv(sources: &Sources, out: &Path) -> Result<()> {
-    let kept = Path::new("shaders/spirv");
-    if fs::read_to_string(kept.join(FINGERPRINT))? != fingerprint(sources) {
-        return Err("the GLSL in shaders/ has changed since shaders/spirv/ was compiled: \
-                    build with `--features compile-shaders`, or run scripts/refresh-shaders"
-            .into());
-    }
-    for entry in fs::read_dir(kept)? {
-        let entry = entry?;
-        fs::write(out.join(entry.file_name()), fs::read(entry.path())?)?;
+/// The checked-in modules, with their sources put back.
+fn kept_modules(sources: &Sources) -> Result<Modules> {
+    let index = fs::read_to_string(INDEX)?;
+    let names = index.strip_prefix(&fingerprint(sources)).ok_or(
+        "the GLSL in shaders/ has changed since shaders/spirv/ was compiled: \
+         build with `--features compile-shaders`, or run scripts/refresh-shaders",
+    )?;
+    let words = pack::unpack(&fs::read(PACKED)?).ok_or(format!("{PACKED} is cut short"))?;
+    let instructions: Vec<_> = spirv::instructions(&words).collect();
+    let modules = instructions.chunk_by(|_, next| next[0] != spirv::MAGIC);
+    let modules = modules.map(|module| spirv::with_sources(&module.concat(), sources));
+    Ok(names.lines().map(String::from).zip(modules).collect())
+}
+
+#[cfg(feature = "compile-shaders")]
+fn keep_modules(modules: &Modules, sources: &Sources) -> Result<()> {
+    let names = modules.keys().fold(String::new(), |names, name| names + name + "\n");
+    let bare = modules.values().flat_map(|module| spirv::with_sources(module, &Sources::new()));
+    fs::write(INDEX, fingerprint(sources) + &names)?;
+    fs::write(PACKED, pack::pack(&bare.collect::<Vec<_>>()))?;
+    if kept_modules(sources)? != *modules {
+        return Err(format!("{PACKED} does not unpack to what was packed").into());
     }
     Ok(())
+}
+
+#[cfg(not(feature = "compile-shaders"))]
+fn provide_spirv(sources: &Sources) -> Result<Modules> {
+    kept_modules(sources)
 }
 
 /// The SPIR-V is left unoptimised, with its source inside, for RenderDoc to show and step through.
 /// Every driver optimises it after specialisation anyway.
 #[cfg(feature = "compile-shaders")]
-fn provide_spirv(sources: &Sources, out: &Path) -> Result<()> {
+fn provide_spirv(sources: &Sources) -> Result<Modules> {
     use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
     /// No two shaders share one, so includes and modules go by it alone.
@@ -111,7 +135,8 @@ fn provide_spirv(sources: &Sources, out: &Path) -> Result<()> {
     }
 
     let compiler = Compiler::new()?;
-    let compile = |path: &str, kind, name: &str, define: Option<&str>| -> Result<()> {
+    let mut modules = Modules::new();
+    let mut compile = |path: &str, kind, name: &str, define: Option<&str>| -> Result<()> {
         let mut options = CompileOptions::new()?;
         options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_2 as u32);
         options.set_generate_debug_info();
@@ -126,7 +151,8 @@ fn provide_spirv(sources: &Sources, out: &Path) -> Result<()> {
         }
         let spirv =
             compiler.compile_into_spirv(&sources[path], kind, path, "main", Some(&options))?;
-        Ok(fs::write(out.join(format!("{name}.spv")), spirv.as_binary_u8())?)
+        modules.insert(name.into(), spirv.as_binary().to_vec());
+        Ok(())
     };
 
     for path in sources.keys() {
@@ -144,5 +170,9 @@ fn provide_spirv(sources: &Sources, out: &Path) -> Result<()> {
         let (path, module) = (format!("shaders/render/{name}.comp"), format!("{name}64.comp"));
         compile(&path, ShaderKind::Compute, &module, Some("INT64_ATOMICS"))?;
     }
-    Ok(fs::write(out.join(FINGERPRINT), fingerprint(sources))?)
+    println!("cargo::rerun-if-env-changed=MOTES_REFRESH_SHADERS");
+    if std::env::var_os("MOTES_REFRESH_SHADERS").is_some() {
+        keep_modules(&modules, sources)?;
+    }
+    Ok(modules)
 }
