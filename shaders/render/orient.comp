@@ -60,9 +60,9 @@ void main() {
             }
             uint index = job.first_record + i * parts + part;
             store_record(index * job.elements, drawn ? record : BLANK);
-            // Where any quad has details, each record is followed by a link.
+            // Where any quad has details, each record ends in a link.
             if (job.elements > 1) {
-                store_link(index * job.elements + 1, store_details(job, index, seen.details));
+                store_link((index + 1) * job.elements - 1, store_details(job, index, seen.details));
             }
             if (takes(SORTED)) {
                 store_pair(index, uvec2(drawn ? sort_key(seen.pose, view) : NO_KEY, index));

@@ -8,25 +8,11 @@
 #define BINS_ACCESS
 #include "splat.glsl"
 
-#include "pairs.glsl"
-#include "records.glsl"
-#include "tally.glsl"
+#include "listing.glsl"
 #define JOB ViewJob
 #include "jobs.glsl"
 
-layout(set = 1, binding = BIND_FOOTPRINTS, rg32ui) writeonly uniform uimageBuffer footprints;
-layout(set = 1, binding = BIND_LARGE, r32ui) writeonly uniform uimageBuffer large;
 layout(set = 1, binding = BIND_OCCLUDERS) uniform usamplerBuffer occluders;
-
-// What this thread has listed. Each range is the complement of its least, and its greatest.
-struct Listing {
-    ivec4 box;
-    float sprites;
-    float entries[TILE_LEVELS];
-    uvec2 keys;
-    uvec2 small;
-    float brightest;
-} listing;
 
 // How far a sprite that is parallel to the screen has light from its centre along `direction`, times
 // the length of that. The light lies within both a rectangle and a disc of its own plane.
@@ -61,54 +47,14 @@ ivec4 footprint_of(Sprite sprite, Cell cell, Level level, View view, out float c
 }
 
 void store_stamp(ViewJob job, uint index, Stamp stamp, Details details) {
-    uint address = index * job.elements;
-    uint count = job.elements;
-    if (job.first_rare != 0) {
-        uint rare = job.first_rare + (index - job.first_record) * FULL_ELEMENTS;
-        store_link(address, RARE | rare);
-        address = rare;
-        count = FULL_ELEMENTS;
-    }
+    uint count;
+    uint address = claim_stamp(job, index, count);
     Element[] elements = pack_stamp(stamp, count, store_details(job, index, details));
     [[unroll]] for (uint i = 0; i < FULL_ELEMENTS; i++) {
         if (i < stamp_elements(features_in_force) || i < count) {
             store_record(address + i, elements[i]);
         }
     }
-}
-
-void list_sprite(uint index, Stamp stamp, ivec4 box, float chamfer, uint key, View view) {
-    if (takes(SORTED)) {
-        store_pair(index, uvec2(key, index));
-        listing.keys = max(listing.keys, uvec2(~key, key));
-    }
-    widen(listing.box, box);
-    box -= ivec4(view.bounds.xyxy);
-    imageStore(footprints, int(index), pack_footprint(box, chamfer).xyxy);
-    if (is_large(box)) {
-        imageStore(large, int(atomicAdd(bins.large, 1)), uvec4(index));
-    } else {
-        listing.small = max(listing.small, uvec2(~index, index + 1));
-    }
-    listing.sprites += 1.0;
-    [[unroll]] for (uint level = 0; level < TILE_LEVELS; level++) {
-        ivec4 tiles = tiles_of(box, FINEST_TILE + level);
-        listing.entries[level] += float(tiles.z * tiles.w);
-    }
-    listing.brightest = max(max(listing.brightest, stamp.color.r), max(stamp.color.g, stamp.color.b));
-}
-
-void report_listing() {
-    add_to_sum(LISTED_SUM, listing.sprites);
-    [[unroll]] for (uint level = 0; level < TILE_LEVELS; level++) {
-        add_to_sum(ENTRY_SUMS + level, listing.entries[level]);
-    }
-    report_box(DRAWN_BOX, listing.box);
-    [[unroll]] for (uint i = 0; i < 2; i++) {
-        raise_maximum(KEY_RANGE + i, listing.keys[i]);
-        raise_maximum(SMALL_RANGE + i, listing.small[i]);
-    }
-    raise_maximum(BRIGHTEST, floatBitsToUint(listing.brightest));
 }
 
 bool is_occluded(ivec4 box, uint key, View view) {
@@ -126,7 +72,6 @@ void main() {
     View view = the_view;
     uint parts = part_count(job);
     ivec4 splatted_box = NO_BOX;
-    listing = Listing(NO_BOX, 0.0, float[TILE_LEVELS](0, 0, 0, 0, 0, 0, 0), uvec2(0), uvec2(0), 0.0);
 
     // Lanes work together, so all take as many turns as the workgroup's first.
     end += gl_LocalInvocationID.x;
@@ -201,7 +146,7 @@ void main() {
         }
         if (is_left && !is_splat && !is_empty(box)) {
             store_stamp(job, index, stamp, seen.details);
-            list_sprite(index, stamp, box, chamfer, key, view);
+            list_sprite(index, stamp.color.rgb, box, chamfer, key, view);
         }
     }
 
@@ -210,7 +155,5 @@ void main() {
         ivec4 bounds = ivec4(view.bounds);
         report_box(SPLATTED_BOX, ivec4(max(splatted_box.xy, bounds.xy), min(splatted_box.zw, bounds.zw)));
     }
-    if (subgroupAny(listing.sprites > 0.0)) {
-        report_listing();
-    }
+    report_listing();
 }

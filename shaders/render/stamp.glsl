@@ -76,7 +76,7 @@ Element[FULL_ELEMENTS] pack_stamp(Stamp stamp, uint elements, uint link) {
     return Element[](
         Element(shape, paint),
         Element(floatBitsToUint(vec4(stamp.s, stamp.next_cell)), uvec4(floatBitsToUint(stamp.t), stamp.level.to_next)),
-        Element(uvec4(floatBitsToUint(stamp.q), link), floatBitsToUint(stamp.depth.yzyz)));
+        Element(floatBitsToUint(stamp.q.xyzz), uvec4(floatBitsToUint(stamp.depth.yzz), link)));
 }
 
 // The stamp at `address`, which starts with `first` and is stored in so many `elements`.
@@ -88,7 +88,7 @@ Stamp load_stamp(uint address, Element first, uint elements) {
     Stamp stamp = Stamp(
         uintBitsToFloat(second.head.xyz), uintBitsToFloat(second.tail.xyz), uintBitsToFloat(third.head.xyz), shape.xy,
         vec3(shape.z, uintBitsToFloat(third.tail.xy)), unpack_color(first.tail.xy), level,
-        uintBitsToFloat(second.head.w), shape.w, load_details(third.head.w));
+        uintBitsToFloat(second.head.w), shape.w, load_details(third.tail.w));
     if (elements == 1) {
         vec2 edges = unpackHalf2x16(first.head.w) * EDGE_UNIT;
         vec2 slope = 1.0 / edges;
