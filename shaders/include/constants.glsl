@@ -59,6 +59,7 @@ const uint SPECIALISATIONS = 17;
 const uint CURL_NOISE = 0x1;
 const uint ATTRACTORS = 0x2;
 const uint VORTICES = 0x4;
+const uint FORCE_CURVES = 0x80;
 const uint FORCES = 0xff; // any of them
 const uint PLANES = 0x100;
 const uint SPHERES = 0x200;
@@ -89,7 +90,7 @@ const uint DRAW_HOOK = 0x40;
 
 // RESERVED for meshes: 0x80000 to 0x1000000
 
-// RESERVED for sources: 0x2000000 to 0x10000000
+const uint SPIN_CURVES = 0x2000000;
 
 // RESERVED for hosting: 0x20000000 and up
 

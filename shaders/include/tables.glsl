@@ -31,7 +31,7 @@ vec4 curve_at(uint curve, float share) {
     uint first = (curve >> CURVE_GRID_BITS) * CURVE_ALIGNMENT;
     uint intervals = curve & ((1 << CURVE_GRID_BITS) - 1);
     share = clamp(share, 0.0, 1.0);
-    if (has(SEARCHED_CURVES) && intervals == 0) {
+    if ((has(SEARCHED_CURVES) || runs(FORCE_CURVES)) && intervals == 0) {
         return search_curve(first, share);
     }
     float x = share * float(int(intervals));

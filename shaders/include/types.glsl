@@ -44,6 +44,8 @@ struct Emitter {
     uint columns;
     uint color_curve;
     uint size_curve;
+    uint force_curve;
+    uint spin_curve;
     uint trigger;
     float births_per_step;
     float scale; // its instance's, which all else but the shape includes
@@ -60,7 +62,7 @@ struct Span {
 // Births at equal intervals within one step, along a cubic in the steps since the first of them.
 struct EmitJob {
     Span span;
-    vec4 rotation; // from the effect's axes to the slots'
+    vec4 rotation; // from the emitter's axes to the slots'
     vec4 rotation_change; // its change in a step
     vec3 place;
     uint seed;

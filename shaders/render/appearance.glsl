@@ -27,6 +27,15 @@ void narrow_to(ViewJob job) {
     }
 }
 
+// The steps in which its whole `spin` would have turned it as far. See `Course::of_spin`.
+float spun(Emitter emitter, Particle p, float share) {
+    if (has(SPIN_CURVES)) {
+        vec2 terms = curve_at(emitter.spin_curve, share).xy;
+        return (terms.x + terms.y * share) * p.extras.lifetime;
+    }
+    return p.age;
+}
+
 // The frame to show, with a fraction toward the next.
 float flipbook_frame(Emitter emitter, Particle p, float share) {
     float frames = float(int(emitter.frames));
@@ -111,7 +120,7 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     if (is_mode(job.mode, VELOCITY)) {
         pose.axis = velocity_axis(view, pose.centre, rotate(job.world_rotation, p.velocity));
     }
-    pose.roll = random_in(emitter.roll, p.seed, ROLL_STREAM) + p.extras.spin * p.age * STEP;
+    pose.roll = random_in(emitter.roll, p.seed, ROLL_STREAM) + p.extras.spin * spun(emitter, p, share) * STEP;
     pose.size = size_scale * mix(emitter.size_min, emitter.size_max, random(p.seed, SIZE_STREAM));
     if (has(SIZE_CURVES)) {
         pose.size *= curve_at(emitter.size_curve, share).xy;

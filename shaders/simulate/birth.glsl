@@ -39,11 +39,11 @@ vec3 point_in_shape(Emitter emitter, uint seed, uint birth, out vec3 outward) {
     return point;
 }
 
-// The particle that a source at `place`, moving at `motion`, gives as its `birth`th, `time` into the
-// coming step. `rotation` takes the effect's axes to the slots'.
+// The particle that a source at `place`, moving at `motion` and turning at `spin`, gives as its
+// `birth`th, `time` into the coming step. `rotation` takes the emitter's axes to the slots'.
 //
 // Its age is negative, and simulate.comp moves it only from the moment at which that reaches 0.
-Particle newborn(Emitter emitter, uint source_seed, uint birth, vec4 rotation, vec3 place, vec3 motion, float time) {
+Particle newborn(Emitter emitter, uint source_seed, uint birth, vec4 rotation, vec3 place, vec3 motion, vec3 spin, float time) {
     uint seed = hash(hash(birth) ^ source_seed);
     vec3 outward;
     vec3 point = rotate(emitter.shape_rotation, point_in_shape(emitter, seed, birth, outward) * emitter.scale);
@@ -52,13 +52,14 @@ Particle newborn(Emitter emitter, uint source_seed, uint birth, vec4 rotation, v
     vec3 velocity = emitter.velocity_min + (emitter.velocity_max - emitter.velocity_min) * u
         + random_direction(2.0, seed, 9) * random_in(emitter.speed, seed, 11)
         + rotate(emitter.shape_rotation, outward) * random_in(emitter.outward_speed, seed, 12);
-    vec3 inherited = motion * random_in(emitter.inherit_velocity, seed, 13);
+    vec3 offset = rotate(rotation, emitter.shape_offset + point);
+    vec3 inherited = (motion + cross(spin, offset)) * random_in(emitter.inherit_velocity, seed, 13);
 
     // Whole ticks add up exactly, however the steps are later grouped.
     float ticks = clamp(ceil(time * float(TICKS_PER_STEP) - 1e-3), 1.0, float(TICKS_PER_STEP));
 
     return Particle(
-        place + rotate(rotation, emitter.shape_offset + point), -ticks / float(TICKS_PER_STEP),
+        place + offset, -ticks / float(TICKS_PER_STEP),
         rotate(rotation, velocity) + inherited, hash(seed) >> 10, 0, false, NO_EXTRAS);
 }
 
@@ -70,7 +71,10 @@ Particle scheduled_birth(Emitter emitter, EmitJob job, uint i) {
     // One step of Newton's method makes it a unit quaternion again, since an arc turns so little.
     vec4 rotation = job.rotation + t * job.rotation_change;
     rotation *= 1.5 - 0.5 * dot(rotation, rotation);
-    Particle p = newborn(emitter, job.seed, job.first_birth + i, rotation, place, motion, job.first_time + t);
+    // The angular velocity is 2 q' q*.
+    vec4 change = job.rotation_change * (2.0 / STEP);
+    vec3 spin = rotation.w * change.xyz - change.w * rotation.xyz + cross(rotation.xyz, change.xyz);
+    Particle p = newborn(emitter, job.seed, job.first_birth + i, rotation, place, motion, spin, job.first_time + t);
     p.age -= job.wait;
     return p;
 }

@@ -17,7 +17,7 @@ Particle replay(SpawnJob job, uint slot, inout Stop stop) {
 // The `birth`th child of a parent, which is as it was `ago` steps before the end of this one.
 Particle child_of(Particle parent, SpawnJob job, Emitter own, uint birth, float ago) {
     uint seed = hash(job.seed ^ parent.seed);
-    return newborn(own, seed, birth, setting.effect_rotation, parent.position, parent.velocity, 1.0 - ago);
+    return newborn(own, seed, birth, setting.effect_rotation, parent.position, parent.velocity, vec3(0.0), 1.0 - ago);
 }
 
 #endif

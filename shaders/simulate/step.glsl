@@ -56,6 +56,9 @@ uint take_step(inout Particle p, uint clock, inout Stop stop) {
         // Taken half-way, this is the leapfrog method, whose orbits neither grow nor decay.
         vec3 middle = p.position + (p.velocity * STEP + carry_at(setting.solids, p.position)) * (0.5 * steps);
         push = effect_axes * total_force(emitter.forces, to_effect(middle), clock);
+        if (runs(FORCE_CURVES)) {
+            push *= curve_at(emitter.force_curve, (p.age - 0.5 * steps) / p.extras.lifetime).x;
+        }
     }
     if (runs(COLLIDERS)) {
         return fly_among_colliders(p, push, steps, has_slid, stop);

@@ -47,7 +47,7 @@ impl Piece {
     }
 }
 
-/// What a colour or a size is multiplied by, from birth to death.
+/// What a colour, a size or a force is multiplied by, from birth to death.
 pub struct Course {
     pub pieces: Vec<Piece>,
 }
@@ -61,6 +61,30 @@ impl Course {
     pub fn of_size(emitter: &Emitter) -> Self {
         let keys = emitter.size_over_life.keys.iter();
         let keys = keys.map(|&(at, size)| (at, Vec4::from((size, 1.0, 1.0)))).collect();
+        Self::new(&Curve { keys }, &Curve::default())
+    }
+
+    pub fn of_forces(emitter: &Emitter) -> Self {
+        Self::of_factor(&emitter.forces_over_life)
+    }
+
+    /// The integral of the curve f from 0 to a share s is x + y · s, with y = f / 2. That leaves x
+    /// no square term, so both are straight between keys, and the integral is exact.
+    pub fn of_spin(emitter: &Emitter) -> Self {
+        let (mut course, mut integral) = (Self::of_factor(&emitter.spin_over_life), 0.0);
+        for Piece { start, end, values, .. } in &mut course.pieces {
+            let terms = |integral: f32, share: f32, value: Vec4| {
+                Vec4::new(integral - 0.5 * value.x * share, 0.5 * value.x, 1.0, 1.0)
+            };
+            let first = terms(integral, *start, values[0]);
+            integral += 0.5 * (values[0].x + values[1].x) * (*end - *start);
+            *values = [first, terms(integral, *end, values[1])];
+        }
+        course
+    }
+
+    fn of_factor(curve: &Curve<f32>) -> Self {
+        let keys = curve.keys.iter().map(|&(at, factor)| (at, Vec4::ONE.with_x(factor))).collect();
         Self::new(&Curve { keys }, &Curve::default())
     }
 

@@ -37,6 +37,7 @@ bitflags::bitflags! {
         const COASTING = traits(glsl::COASTING);
         const READS_EXTRAS = traits(glsl::READS_EXTRAS);
         const DRAW_HOOK = traits(glsl::DRAW_HOOK);
+        const SPIN_CURVES = traits(glsl::SPIN_CURVES);
 
         /// What matters to a pixel, once its quad has been oriented.
         const SHADING = !glsl::ROLL as u64;
@@ -91,12 +92,16 @@ impl Material {
         let hooks = module.map_or(Hooks::empty(), |module| module.hooks);
         let level = Range::from(0.0);
         let rolls = emitter.roll != level || emitter.spin != level || is_bound(&["roll", "spin"]);
-        let is_searched = is_bound(&["size_over_life", "color_over_life", "alpha_over_life"])
-            || [Course::of_color, Course::of_size].iter().any(|of| of(emitter).grid().is_none());
+        let is_searched =
+            is_bound(&["size_over_life", "color_over_life", "alpha_over_life", "spin_over_life"])
+                || [Course::of_color, Course::of_size, Course::of_spin]
+                    .iter()
+                    .any(|of| of(emitter).grid().is_none());
         let (flipbook, has_frames) = (&emitter.flipbook, emitter.frame_count() > 1);
         let needs = [
             (rolls || hooks.contains(Hooks::DRAW), Look::ROLL | Look::SLANTED),
             (!emitter.size_over_life.keys.is_empty(), Look::SIZE_CURVES),
+            (!emitter.spin_over_life.keys.is_empty(), Look::SPIN_CURVES),
             (is_searched, Look::SEARCHED_CURVES),
             (has_frames, if flipbook.impostor { Look::IMPOSTORS } else { Look::FLIPBOOKS }),
             (step.physics.contains(Physics::KEEPS_EXTRAS), Look::READS_EXTRAS),

@@ -16,6 +16,7 @@ bitflags::bitflags! {
     /// `PHYSICS` in the shaders.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct Physics: u32 {
+        const FORCE_CURVES = glsl::FORCE_CURVES;
         const FORCES = glsl::FORCES;
         const COLLIDERS = glsl::COLLIDERS;
         const DEPTH_COLLIDERS = glsl::DEPTH_COLLIDERS;
@@ -90,6 +91,9 @@ impl Program {
         let mut physics: Physics = forces.chain(colliders).map(Physics::from_bits_retain).collect();
         physics
             .set(Physics::REBOUNDING, !emitter.colliders.is_empty() && !emitter.die_on_collision);
+        let has_force_curve =
+            !emitter.forces.is_empty() && !emitter.forces_over_life.keys.is_empty();
+        physics.set(Physics::FORCE_CURVES, has_force_curve);
 
         let hooks = module.as_ref().map_or(Hooks::empty(), |module| module.hooks);
         physics.set(Physics::BIRTH_HOOK, hooks.contains(Hooks::BIRTH));

@@ -82,6 +82,8 @@ impl Tables {
             parameters: first_row,
             color_curve: curve(own.color_curve, shared.color_curve),
             size_curve: curve(own.size_curve, shared.size_curve),
+            force_curve: curve(own.force_curve, shared.force_curve),
+            spin_curve: curve(own.spin_curve, shared.spin_curve),
             ..own
         }
     }
@@ -177,6 +179,14 @@ impl Tables {
                 Course::of_color,
             ),
             size_curve: self.curve(emitter, &["size_over_life"], Course::of_size),
+            force_curve: match emitter.forces_over_life.keys.len() {
+                0 => 0,
+                _ => self.curve(emitter, &["forces_over_life"], Course::of_forces),
+            },
+            spin_curve: match emitter.spin_over_life.keys.len() {
+                0 => 0,
+                _ => self.curve(emitter, &["spin_over_life"], Course::of_spin),
+            },
             trigger: match emitter.spawn_on {
                 Some(Trigger::Collision(_)) => ON_COLLISION,
                 Some(Trigger::Path(_)) => ON_PATH,

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 use serde::Deserialize;
 
 use super::{
-    Binding, Blend, Code, Collider, Curve, Flipbook, Force, Range, Shape, Texture, Value,
+    Binding, Blend, Code, Collider, Curve, Flipbook, Force, Keyframe, Range, Shape, Texture, Value,
     file::defaults,
 };
 use crate::effect::billboard::Billboard;
@@ -18,6 +18,9 @@ use crate::effect::billboard::Billboard;
 pub struct Emitter {
     /// What sub-emitters call this emitter.
     pub name: Option<String>,
+    /// When false, it has no births, and so nor have its sub-emitters.
+    #[cfg_attr(feature = "schema", schemars(extend("type" = ["boolean", "string"])))]
+    pub enabled: bool,
     /// Only sets the stage in the tools, with its sub-emitters: it is neither scaled nor counted,
     /// and stays out of a host's level and of flipbook sheets.
     pub scenery: bool,
@@ -40,6 +43,8 @@ pub struct Emitter {
     pub bursts: Vec<Burst>,
     /// Particles born each second. For a sub-emitter, along each parent's path.
     pub rate: f64,
+    /// Multiplies `rate`, from the start of `duration` to its end.
+    pub rate_over_time: Curve<f32>,
     /// Seconds before it starts.
     pub delay: f64,
     /// Seconds for which it emits; without it, for ever.
@@ -75,6 +80,8 @@ pub struct Emitter {
     pub wind: Vec3,
     /// Accelerations that depend on position.
     pub forces: Vec<Force>,
+    /// Multiplies all the `forces`.
+    pub forces_over_life: Curve<f32>,
     /// What particles hit.
     pub colliders: Vec<Collider>,
     /// The share of its speed into a surface with which a particle leaves it.
@@ -124,6 +131,8 @@ pub struct Emitter {
     pub roll: Range<f32>,
     /// Added to `roll`, in degrees a second.
     pub spin: Range<f32>,
+    /// Multiplies `spin`.
+    pub spin_over_life: Curve<f32>,
     /// The point of the quad that sits at the particle; `[0, -0.5]` is the middle of its foot.
     #[cfg_attr(feature = "schema", schemars(with = "[f32; 2]"))]
     pub pivot: Vec2,
@@ -144,6 +153,7 @@ impl Default for Emitter {
     fn default() -> Self {
         Self {
             name: None,
+            enabled: true,
             scenery: false,
             position: DVec3::ZERO,
             motion: None,
@@ -153,6 +163,7 @@ impl Default for Emitter {
             burst: 0,
             bursts: Vec::new(),
             rate: 0.0,
+            rate_over_time: Curve::default(),
             delay: 0.0,
             duration: None,
             looping: false,
@@ -168,6 +179,7 @@ impl Default for Emitter {
             drag: Range::default(),
             wind: Vec3::ZERO,
             forces: Vec::new(),
+            forces_over_life: Curve::default(),
             colliders: Vec::new(),
             bounce: Range::default(),
             friction: Range::default(),
@@ -190,6 +202,7 @@ impl Default for Emitter {
             cap: None,
             roll: Range::default(),
             spin: Range::default(),
+            spin_over_life: Curve::default(),
             pivot: Vec2::ZERO,
             stretch: 0.0,
             code: None,
@@ -215,7 +228,7 @@ pub struct Burst {
 }
 
 /// A path for an emitter, relative to its `position`.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Motion {
@@ -238,6 +251,15 @@ pub enum Motion {
         #[serde(default = "defaults::up")]
         #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
         axis: Vec3,
+    },
+    /// Through given poses. It holds the first until its time, and the last from then on.
+    Keyframes {
+        /// By rising `time`.
+        keys: Vec<Keyframe>,
+        /// Eases out of the first key and into the last, and rounds the corners between, with no
+        /// overshoot. Otherwise it goes straight from key to key.
+        #[serde(default)]
+        smooth: bool,
     },
 }
 

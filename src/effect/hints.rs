@@ -7,7 +7,10 @@ use super::names::spelling;
 const GLOSSARY: &[(&str, &str)] = &[
     ("particles particle system systems particlesystem effect", "emitter"),
     ("count amount number num particles numparticles oneshot once explosiveness", "burst"),
-    ("emission frequency pps persecond ratetime rateovertime particlespersecond", "rate"),
+    ("emission frequency pps persecond ratetime particlespersecond", "rate"),
+    ("rateoverlife ratecurve emissioncurve", "rate_over_time"),
+    ("active emitting on", "enabled"),
+    ("keyframes keys path", "motion = { keyframes = { keys = [{ time = 0 }] } }"),
     ("maxparticles maxcount maxnumparticles limit", "capacity"),
     ("life lifespan ttl maxage decay", "lifetime"),
     ("looping loops repeat", "loop"),
@@ -51,7 +54,9 @@ const GLOSSARY: &[(&str, &str)] = &[
     ("softness softparticles depthfade proximityfade", "soft"),
     ("orientation orient alignment align facing rendermode", "billboard"),
     ("rotation rotate", "roll"),
-    ("angularvelocity angularspeed rotationspeed rotationrate rotationoverlife", "spin"),
+    ("angularvelocity angularspeed rotationspeed rotationrate", "spin"),
+    ("rotationoverlife spincurve", "spin_over_life"),
+    ("forceoverlife forcecurve", "forces_over_life"),
     ("anchor", "pivot"),
     ("velocityscale lengthscale speedscale", "stretch"),
     // Keys of other tables.
@@ -200,7 +205,7 @@ mod tests {
             ("startLifetime = 1", "`lifetime`"),
             ("initial_velocity_min = 1", "`velocity = { min"),
             ("ColorOverLifetime = 1", "`color_over_life`"),
-            ("rateOverTime = 1", "`rate`"),
+            ("rateOverTime = 1", "`rate_over_time`"),
             ("maxParticles = 1", "`capacity`"),
             ("spread = 1", "`shape = { cone"),
             ("decay = 1", "`lifetime`"),
@@ -218,8 +223,7 @@ mod tests {
 
     #[test]
     fn a_word_with_no_counterpart_gets_no_guess() {
-        for key in ["enabled", "mass", "seed", "layer", "visible", "bounds", "mesh", "light", "id"]
-        {
+        for key in ["mass", "seed", "layer", "visible", "bounds", "mesh", "light", "id"] {
             let hint = hint(&format!("[[emitter]]\n{key} = 1"));
             assert!(hint.starts_with("the choices are: name, "), "{key}: {hint}");
         }

@@ -23,7 +23,7 @@ pub const COLLIDERS: usize = 16;
 pub const BURSTS: usize = 256;
 /// Positions in a `points` shape.
 pub const POINTS: usize = 100_000;
-/// Keys in a curve.
+/// Keys in a curve, and an emitter's keyframes.
 pub const CURVE_KEYS: usize = 1024;
 /// Cells in a flipbook.
 pub const FLIPBOOK_CELLS: u32 = 4096;

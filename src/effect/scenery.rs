@@ -1,4 +1,4 @@
-//! Emitters that only set the stage for an effect in the tools.
+//! Emitters that are left out: those that only set the stage in the tools, and those that are off.
 
 use super::{Blend, Effect, Emitter};
 
@@ -25,6 +25,15 @@ impl Effect {
         scenery
     }
 
+    /// The effect without the emitters that are off for good, and their descendants.
+    pub(crate) fn without_disabled(&self) -> Self {
+        let is_off = |emitter: &&Emitter| !emitter.enabled && !emitter.is_bound("enabled");
+        let are_off = Vec::from_iter(self.lineages().iter().map(|line| line.iter().any(is_off)));
+        let mut effect = self.muting(|emitter| are_off[emitter]);
+        effect.emitters.iter_mut().zip(are_off).for_each(|(it, is_off)| it.enabled &= !is_off);
+        effect
+    }
+
     /// Puts an emitter that has no births, and needs nothing, in the place of some.
     fn muting(&self, is_muted: impl Fn(usize) -> bool) -> Self {
         let mut effect = self.clone();
@@ -33,6 +42,16 @@ impl Effect {
                 Emitter { name: emitter.name.take(), blend: Blend::Add, ..Emitter::default() };
         }
         effect
+    }
+}
+
+impl Emitter {
+    /// Takes its births away if it is not enabled.
+    pub(crate) fn heed_enabled(&mut self) {
+        if !self.enabled {
+            (self.rate, self.burst) = (0.0, 0);
+            self.bursts.iter_mut().for_each(|burst| burst.count = 0);
+        }
     }
 }
 

@@ -11,11 +11,6 @@ impl Emitter {
         self.duration.unwrap_or(f64::INFINITY)
     }
 
-    /// The seconds for which it has emitted at its rate by `clock`.
-    pub(crate) fn active_by(&self, clock: f64) -> f64 {
-        clock.clamp(0.0, if self.looping { f64::INFINITY } else { self.cycle() })
-    }
-
     /// Its `burst` and its `bursts`, less those that are empty.
     pub(crate) fn all_bursts(&self) -> impl Iterator<Item = Burst> {
         let first = Burst { count: self.burst, ..Burst::default() };
@@ -68,7 +63,8 @@ impl Emitter {
             && self.spawn_on.is_none();
         let thrown = (self.velocity, self.speed, self.outward_speed)
             != (rest.velocity, rest.speed, rest.outward_speed);
-        let pushed = (self.gravity, self.wind, self.motion) != (rest.gravity, rest.wind, None)
+        let pushed = (self.gravity, self.wind) != (rest.gravity, rest.wind)
+            || self.motion.is_some()
             || self.forces.len() + self.colliders.len() > 0;
         let flipbook = &self.flipbook;
         let plays = self.frame_count() > 1 && !flipbook.impostor && flipbook.fps != Some(0.0);
@@ -89,7 +85,7 @@ impl Emitter {
                 self.firings_in_cycle(&burst, burst.time + seconds) + f64::from(self.looping);
             in_span.min(self.firings_in_cycle(&burst, f64::INFINITY)) * f64::from(burst.count)
         };
-        (self.rate * self.active_by(seconds)).ceil()
+        (self.rate * self.most_active_within(seconds)).ceil()
             + cycles * self.all_bursts().map(each_cycle).sum::<f64>()
     }
 }

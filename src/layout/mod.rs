@@ -91,10 +91,12 @@ shared! {
         columns: u32,
         color_curve: u32,
         size_curve: u32,
+        force_curve: u32,
+        spin_curve: u32,
         trigger: u32,
         births_per_step: f32,
         scale: f32,
-    } + 3 words
+    } + 1 words
 
     struct Span {
         first_group: u32,

@@ -139,7 +139,7 @@ impl Batches {
 fn job(instance: &Instance, window: &Window, mode: Billboard, optics: &Optics) -> ViewJob {
     let emitter = &instance.script.emitters()[window.emitter];
     let transform = instance.placement.transform;
-    let (rotation, normal) = (transform.rotation, emitter.normal.normalize());
+    let (rotation, normal) = (window.frame.facing, emitter.normal.normalize());
     // A fixed quad is built upright in the world, so its instance's turn about it becomes roll.
     let twist = if mode == Billboard::Fixed {
         let (upright, turned) = (level_axis(rotation * normal), rotation * level_axis(normal));
@@ -151,7 +151,7 @@ fn job(instance: &Instance, window: &Window, mode: Billboard, optics: &Optics) -
     ViewJob {
         span: window.span,
         world_rotation: window.frame.world_rotation,
-        effect_rotation: rotation,
+        effect_rotation: transform.rotation,
         tint: instance.tint,
         from_eye: (window.frame.origin - optics.eye).as_vec3(),
         lag: instance.lag(),

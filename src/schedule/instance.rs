@@ -250,7 +250,7 @@ impl Instance {
         let stretch = match root.space {
             Space::World => Stretch::still(place, self.placement.transform.rotation),
             Space::Local => {
-                let Frame { origin, world_rotation } =
+                let Frame { origin, world_rotation, .. } =
                     self.placement.shown_frame(root, DVec3::ZERO, moment);
                 Stretch::still(
                     world_rotation.as_dquat().conjugate() * (place - origin),

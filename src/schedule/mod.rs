@@ -179,6 +179,9 @@ impl Schedule {
                 "the effect has no emitter {emitter}, or it is a sub-emitter"
             )));
         };
+        if !root.enabled {
+            return Ok(());
+        }
         let (family, _) = script.lineage.places[emitter];
         let admitted = root.capacity.map_or(count, |most| most.min(count));
         let each = script.lineage.families[family].slots_per_root;

@@ -4,11 +4,15 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DQuat, DVec3, Quat, Vec3, Vec4};
+use glam::{DQuat, DVec3, Quat, Vec3, Vec3Swizzles, Vec4};
 
 use super::Transform;
 use crate::{
-    effect::{Emitter, Motion, timing::NUDGE},
+    effect::{
+        Emitter, Motion,
+        keyframes::{self, Cubic, Keyframes, Segment},
+        timing::NUDGE,
+    },
     layout::{STEPS_PER_SECOND, glsl::TICKS_PER_STEP},
 };
 
@@ -35,15 +39,35 @@ impl<'a> Path<'a> {
         Self { emitter, lag: lag * STEPS_PER_SECOND, end: end * STEPS_PER_SECOND }
     }
 
-    pub fn position(self, moment: f64) -> DVec3 {
-        self.state(moment).0
+    /// From the emitter's axes to the effect's.
+    pub fn pose(self, moment: f64) -> Transform {
+        let (position, _, rotation) = self.state(self.segment(moment), moment);
+        Transform { position, rotation: rotation.as_quat() }
     }
 
-    /// Its position and velocity.
-    fn state(self, moment: f64) -> (DVec3, DVec3) {
+    /// The emitter's own clock in this cycle, in seconds.
+    fn clock(self, moment: f64) -> f64 {
+        (moment - self.lag) / STEPS_PER_SECOND + self.emitter.prewarm - self.emitter.delay
+    }
+
+    /// The way between the keyframes on either side of `moment`, if it has any.
+    fn segment(self, moment: f64) -> Option<Segment> {
+        let Some(Motion::Keyframes { ref keys, smooth }) = self.emitter.motion else { return None };
+        let cycle = self.emitter.duration.filter(|_| self.emitter.looping);
+        Some(Keyframes { keys, smooth, cycle }.segment(self.clock(moment) + NUDGE))
+    }
+
+    /// Its position, velocity and rotation.
+    fn state(self, segment: Option<Segment>, moment: f64) -> (DVec3, DVec3, DQuat) {
+        if let Some(Segment { start, position, angles, .. }) = segment {
+            let t = self.clock(moment) - start;
+            let velocity = position.slope().at(t) / STEPS_PER_SECOND;
+            let rotation = keyframes::rotation(angles.at(t));
+            return (self.emitter.position + position.at(t), velocity, rotation);
+        }
         let moment = moment - self.lag;
         let (offset, velocity) = match self.emitter.motion {
-            None => (DVec3::ZERO, DVec3::ZERO),
+            None | Some(Motion::Keyframes { .. }) => (DVec3::ZERO, DVec3::ZERO),
             Some(Motion::Linear { velocity }) => {
                 let velocity = velocity.as_dvec3() / STEPS_PER_SECOND;
                 (velocity * moment, velocity)
@@ -56,7 +80,24 @@ impl<'a> Path<'a> {
                 (start * cos + ahead * sin, (ahead * cos - start * sin) * self.turn_rate())
             }
         };
-        (self.emitter.position + offset, velocity)
+        (self.emitter.position + offset, velocity, DQuat::IDENTITY)
+    }
+
+    /// The steps from `moment` to the end of its segment, and the turn rate of an orbit that would
+    /// be as hard to follow for one of them.
+    fn ahead(self, segment: Option<Segment>, moment: f64) -> (f64, f64) {
+        let Some(Segment { start, end, angles, .. }) = segment else {
+            return (f64::INFINITY, self.turn_rate());
+        };
+        let (now, speeds) = (self.clock(moment), angles.slope());
+        let ends = [now, end.min(now + STEPS_PER_SECOND.recip())].map(|clock| clock - start);
+        let most = |cubic: Cubic| cubic.at(ends[0]).abs().max(cubic.at(ends[1]).abs());
+        let (speed, change) = (most(speeds), most(speeds.slope()));
+        // Turns about two axes swing the axis of the whole. A steady turn for h seconds is then out
+        // by acceleration · h² / 8, which this keeps to about 10⁻⁵.
+        let acceleration = change.element_sum() + speed.dot(speed.yzx());
+        let turn_rate = speed.element_sum() + 12.0 * acceleration.sqrt();
+        ((end - now) * STEPS_PER_SECOND, turn_rate / STEPS_PER_SECOND)
     }
 
     /// In radians a step.
@@ -110,7 +151,7 @@ pub struct Stretch {
     pub place: DVec3,
     /// The coefficients of the first three powers.
     pub powers: [Vec3; 3],
-    /// From the effect's axes, and the change of that in a step.
+    /// From the emitter's axes, and the change of that in a step.
     pub rotation: Quat,
     pub rotation_change: Vec4,
 }
@@ -129,26 +170,29 @@ impl Stretch {
         let (velocity, spin) =
             if start > travel.since { (travel.velocity, travel.spin) } else { Default::default() };
         let transform = travel.at(start);
-        // The emitter's offset from the instance and its velocity, and the instance's rotation.
+        let segment = path.segment(start);
+        // The emitter's offset from the instance, its velocity and its rotation.
         let after = |steps: f64| {
             let rotation = DQuat::from_scaled_axis(spin * steps) * transform.rotation.as_dquat();
-            let (position, own) = path.state(start + steps);
-            (rotation * position, rotation * own + spin.cross(rotation * position), rotation)
+            let (position, own, turn) = path.state(segment, start + steps);
+            (rotation * position, rotation * own + spin.cross(rotation * position), rotation * turn)
         };
         let (from, first, rotation) = after(0.0);
-        let mut stretch = Self::still(transform.position + from, transform.rotation);
+        let mut stretch = Self::still(transform.position + from, rotation.as_quat());
         stretch.powers[0] = (velocity + first).as_vec3();
 
-        let turn_rate = path.turn_rate() + spin.length();
-        if turn_rate == 0.0 {
+        let (to_key, turn_rate) = path.ahead(segment, start);
+        let turn_rate = turn_rate + spin.length();
+        if turn_rate == 0.0 && segment.is_none() {
             return (stretch, path.end);
         }
-        let steps = (Self::ANGLE / turn_rate).min(1.0);
+        // Over less than a tick, the differences would be mostly rounding.
+        let steps =
+            (Self::ANGLE / turn_rate).min(to_key.clamp(f64::from(TICKS_PER_STEP).recip(), 1.0));
         let (to, last, turned) = after(steps);
-        let mean = (to - from) / steps;
-        stretch.powers[1] = ((3.0 * mean - 2.0 * first - last) / steps).as_vec3();
-        stretch.powers[2] = ((first + last - 2.0 * mean) / (steps * steps)).as_vec3();
+        let [.., quadratic, cubic] = Cubic::between([from, to], [first, last], steps).powers();
+        stretch.powers[1..].copy_from_slice(&[quadratic.as_vec3(), cubic.as_vec3()]);
         stretch.rotation_change = ((turned - rotation) / steps).as_quat().into();
-        (stretch, path.end.min(start + steps))
+        (stretch, path.end.min(start + steps.min(to_key)))
     }
 }

@@ -24,6 +24,8 @@ pub struct Placement {
 pub struct Frame {
     pub origin: DVec3,
     pub world_rotation: Quat,
+    /// Turns its quads' `axis` and `normal` into the world.
+    pub facing: Quat,
 }
 
 /// That of a body that goes from one transform to another, in a space whose origin is `origin`.
@@ -38,11 +40,14 @@ fn displacement([from, to]: [Transform; 2], origin: DVec3) -> Displacement {
 
 fn frame(transform: Transform, ancestor: &Emitter, anchor: DVec3, moment: f64) -> Frame {
     match ancestor.space {
-        Space::World => Frame { origin: anchor, world_rotation: Quat::IDENTITY },
-        Space::Local => Frame {
-            origin: transform.apply(Path::at(ancestor, moment).position(moment)),
-            world_rotation: transform.rotation,
-        },
+        Space::World => {
+            Frame { origin: anchor, world_rotation: Quat::IDENTITY, facing: transform.rotation }
+        }
+        Space::Local => {
+            let pose = Path::at(ancestor, moment).pose(moment);
+            let world_rotation = transform.rotation * pose.rotation;
+            Frame { origin: transform.apply(pose.position), world_rotation, facing: world_rotation }
+        }
     }
 }
 
@@ -73,7 +78,7 @@ impl Placement {
 
     /// Where an emitter is at the end of the last step, which is `step`.
     pub fn place_of(&self, emitter: &Emitter, step: i64) -> DVec3 {
-        self.stepped[1].apply(Path::at(emitter, step as f64).position(step as f64))
+        self.stepped[1].apply(Path::at(emitter, step as f64).pose(step as f64).position)
     }
 
     /// A family's frame at the `moment` that is shown.
@@ -109,17 +114,24 @@ impl Placement {
         }
         // A cycle's restart is a jump, which takes the particles along and sweeps nothing.
         let path = Path::at(ancestor, step);
-        let places = [step - 1.0, step].map(|moment| path.position(moment));
+        // Where the slots see the effect.
+        let effect = [step - 1.0, step].map(|moment| {
+            let Transform { position, rotation } = path.pose(moment);
+            let rotation = rotation.conjugate();
+            Transform { position: rotation.as_dquat() * -position, rotation }
+        });
         // Where the slots see a point of the world, which is near so that little is rounded.
         let scene = [0, 1].map(|end| {
             let rotation = self.stepped[end].rotation.conjugate();
             let offset = frame.origin - self.stepped[end].position;
-            Transform { position: rotation.as_dquat() * offset - places[end], rotation }
+            let position = effect[end].apply(rotation.as_dquat() * offset);
+            Transform { position, rotation: effect[end].rotation * rotation }
         });
         Setting {
-            solids: displacement(places.map(|place| (-place).into()), DVec3::ZERO),
+            effect_rotation: effect[1].rotation,
+            solids: displacement(effect, DVec3::ZERO),
             scene: displacement(scene, DVec3::ZERO),
-            effect_origin: -places[1].as_vec3(),
+            effect_origin: effect[1].position.as_vec3(),
             ..setting
         }
     }

@@ -55,7 +55,8 @@ pub struct Script {
 
 impl Script {
     pub fn plain(compiled: Arc<Compiled>) -> Self {
-        let effect = compiled.effect.clone();
+        let mut effect = compiled.effect.clone();
+        effect.emitters.iter_mut().for_each(Emitter::heed_enabled);
         Self {
             choices: Choices::default(),
             lineage: Lineage::of(&effect, &compiled.programs),
@@ -81,6 +82,7 @@ impl Script {
                 *gain = light::gain(emitter);
             }
             emitter.scale(choices.scale);
+            emitter.heed_enabled();
         }
         let tables = Arc::new(Tables::of_instance(&effect, &compiled.modules, choices.scale));
 

@@ -1,8 +1,10 @@
 //! When an emitter gives birth. Counts are closed forms of its clock, so they never drift.
 
+use std::ops::Range;
+
 use crate::{
     effect::{Burst, Emitter, timing::NUDGE},
-    layout::STEPS_PER_SECOND,
+    layout::{STEPS_PER_SECOND, glsl::TICKS_PER_STEP},
 };
 
 /// Births at equal intervals within one step. Times are shares of the step.
@@ -25,7 +27,26 @@ impl Run {
     }
 }
 
-/// The host's say in an emitter's rate. Births so far are `rate · scale · t + bias`.
+/// Halves `births` until each part is evenly spaced, to a fraction of a tick. `timed` gives a
+/// birth's time, and that to which the rate changes steadily: until then, the middle birth strays
+/// at least half as far as any.
+fn even_runs(births: Range<u64>, timed: &impl Fn(u64) -> (f64, f64), each: &mut impl FnMut(Run)) {
+    let count = births.end - births.start;
+    let middle = births.start + count / 2;
+    let ((first_time, straight_until), (last_time, _)) =
+        (timed(births.start), timed(births.end - 1));
+    let interval = (last_time - first_time) / (count - 1).max(1) as f64;
+    let stray = timed(middle).0 - (first_time + (count / 2) as f64 * interval);
+    if count <= 2 || (last_time <= straight_until && stray.abs() < 0.25 / f64::from(TICKS_PER_STEP))
+    {
+        return each(Run { count, first_time, interval });
+    }
+    even_runs(births.start..middle, timed, each);
+    even_runs(middle..births.end, timed, each);
+}
+
+/// The host's say in an emitter's rate. Births so far are `rate · scale · t + bias`, after
+/// `t` [active](Emitter::active_by) seconds.
 #[derive(Clone, Copy)]
 pub struct Throttle {
     scale: f64,
@@ -68,7 +89,15 @@ impl Timetable<'_> {
         if self.0.rate > 0.0 {
             let before = self.rate_births(step - 1, throttle);
             let count = (self.rate_births(step, throttle) - before) as u64;
-            if count > 0 {
+            if count > 0 && !self.0.has_steady_rate() {
+                let timed = |birth: u64| {
+                    let due = before + 1.0 + birth as f64 - throttle.bias - NUDGE;
+                    let (clock, straight_until) =
+                        self.0.clock_at(due / (self.0.rate * throttle.scale));
+                    (share(clock), share(straight_until))
+                };
+                even_runs(0..count, &timed, &mut each);
+            } else if count > 0 {
                 let first_time =
                     share((before + 1.0 - throttle.bias) / (self.0.rate * throttle.scale));
                 each(Run {
@@ -105,8 +134,9 @@ impl Timetable<'_> {
     pub fn first_flash(self, until: f64) -> Option<f64> {
         let emitter = self.0;
         let bursts = emitter.all_bursts().map(|burst| burst.time);
-        let is_brief = emitter.rate * emitter.cycle() >= 1.0 && self.is_over(until.ceil() as i64);
-        let clocks = bursts.chain(is_brief.then(|| emitter.rate.recip()));
+        let is_brief = emitter.rate * emitter.active_by(emitter.cycle()) >= 1.0
+            && self.is_over(until.ceil() as i64);
+        let clocks = bursts.chain(emitter.first_steady_birth().filter(|_| is_brief));
         let times = clocks.map(|clock| clock - self.clock(0)).filter(|&time| time >= 0.0);
         times.reduce(f64::min).map(|time| time * STEPS_PER_SECOND)
     }
@@ -127,6 +157,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::effect::Curve;
 
     fn birth_times(emitter: &Emitter, steps: i64) -> Vec<f64> {
         let mut times = Vec::new();
@@ -160,6 +191,40 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::effect::seeded(256))]
+
+        #[test]
+        fn the_nth_birth_is_where_the_integral_of_a_curve_reaches_n(
+            (rate, duration, looping) in (10.0..3000.0_f64, 0.003..0.9_f64, any::<bool>()),
+            mut keys in prop::collection::vec((0..=8_u8, prop_oneof![Just(0.0), 0.0..3.0_f32]), 1..6),
+        ) {
+            keys.sort_by_key(|key| key.0);
+            let curve = Curve { keys: keys.iter().map(|&(at, it)| (f32::from(at) / 8.0, it)).collect() };
+            // The midpoint rule is exact on each eighth, in which the curve is straight.
+            let integral = |time: f64| {
+                let eighths = 8.0 * (time / duration).clamp(0.0, if looping { 1e9 } else { 1.0 });
+                let part = |n: u32| {
+                    let width = (eighths - f64::from(n)).min(1.0);
+                    let share = ((f64::from(n % 8) + 0.5 * width) / 8.0) as f32;
+                    width * f64::from(curve.at(share).unwrap())
+                };
+                let cycles = (eighths / 8.0) as u32;
+                let whole = if cycles > 0 { (0..8).map(part).sum() } else { 0.0 };
+                let rest: f64 = (8 * cycles..eighths.ceil() as u32).map(part).sum();
+                (f64::from(cycles) * whole + rest) * rate * duration / 8.0
+            };
+            let (duration, rate_over_time) = (Some(duration), curve.clone());
+            let emitter = Emitter { rate, duration, looping, rate_over_time, ..Emitter::default() };
+            let times = birth_times(&emitter, 60);
+            prop_assert_eq!(times.len() as u64, Timetable(&emitter).born_by(60));
+            prop_assert!((integral(1.0) - times.len() as f64 - 0.5).abs() < 0.502);
+            let tick = 1.0 / STEPS_PER_SECOND / f64::from(TICKS_PER_STEP);
+            for (time, n) in times.iter().zip(1..) {
+                let bounds = integral(time - tick) - 2e-3..integral(time + tick) + 2e-3;
+                prop_assert!(bounds.contains(&f64::from(n)), "birth {n} is due within {bounds:?}");
+                let recent = n - times.partition_point(|&other| other <= time - 0.1 + tick) as u32;
+                prop_assert!(u64::from(recent) <= Timetable(&emitter).most_within(6));
+            }
+        }
 
         #[test]
         fn the_nth_birth_is_at_n_over_the_rate(rate in 0.1..3000.0, delay in 0.0..1.0, steps in 0..200_i64) {

@@ -34,13 +34,17 @@ impl Instance {
                 });
             }
         }
-        if self.fed > 0 && !emitters.is_empty() {
+        if self.fed > 0 && emitters.first().is_some_and(|first| first.enabled) {
             let (slot, transform) = (self.feed_slots.start as u32, self.placement.transform);
             each(Window {
                 emitter: 0,
                 span: Span { first_group: 0, slot, count: self.fed, emitter: self.first_emitter },
                 to_extras: 0,
-                frame: Frame { origin: transform.position, world_rotation: transform.rotation },
+                frame: Frame {
+                    origin: transform.position,
+                    world_rotation: transform.rotation,
+                    facing: transform.rotation,
+                },
                 fed: true,
                 coasts: false,
             });

@@ -57,7 +57,7 @@ mod tests {
 
     #[test]
     fn anything_else_is_refused() {
-        for text in ["", "red", "#f00", "[0,", "[1]", "1,2,3,4,5", "$a", "['$a', 1]", "1 2", "true"]
+        for text in ["", "red", "#f00", "[0,", "[1]", "1,2,3,4,5", "$a", "['$a', 1]", "1 2", "yes"]
         {
             assert!(text.parse::<Value>().unwrap_err().to_string().contains("a colour"), "{text}");
         }

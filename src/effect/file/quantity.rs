@@ -23,6 +23,10 @@ pub trait Quantity: Copy + Default {
         None
     }
 
+    fn from_bool(_: bool) -> Option<Self> {
+        None
+    }
+
     fn from_list(_: &[f32]) -> Option<Self> {
         None
     }
@@ -86,6 +90,10 @@ impl Quantity for Value {
 
     fn from_number(number: f32) -> Option<Self> {
         Some(Self::Number(number))
+    }
+
+    fn from_bool(is_on: bool) -> Option<Self> {
+        Some(is_on.into())
     }
 
     fn from_list(list: &[f32]) -> Option<Self> {
@@ -168,6 +176,10 @@ impl<'de, Q: Quantity, T: Table + Deserialize<'de>> Visitor<'de> for Forms<Q, T>
 
     fn visit_f64<E: Error>(self, number: f64) -> Result<Self::Value, E> {
         self.accept(Q::from_number(number as f32), "a number")
+    }
+
+    fn visit_bool<E: Error>(self, is_on: bool) -> Result<Self::Value, E> {
+        self.accept(Q::from_bool(is_on), &format!("`{is_on}`"))
     }
 
     fn visit_i64<E: Error>(self, number: i64) -> Result<Self::Value, E> {

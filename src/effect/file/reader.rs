@@ -132,7 +132,7 @@ impl<'de> Deserializer<'de> for Node<'_> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let value = self.0.get_ref().as_bool();
+        let value = self.0.get_ref().as_bool().or(self.names_parameter().then_some(false));
         visitor.visit_bool(value.ok_or_else(|| self.expected("`true` or `false`"))?)
     }
 

@@ -12,11 +12,15 @@ use crate::effect::{
 /// The keys whose values are text, in which a `$` means nothing.
 const TEXT: [&str; 5] = ["name", "spawn_on", "texture", "image", "code"];
 /// The keys whose values are lists, for which one table may stand.
-const LISTS: [&str; 7] = [
+const LISTS: &[&str] = &[
     "emitter",
     "bursts",
     "forces",
     "colliders",
+    "keys",
+    "rate_over_time",
+    "forces_over_life",
+    "spin_over_life",
     "size_over_life",
     "color_over_life",
     "alpha_over_life",
@@ -56,7 +60,7 @@ impl Walk<'_> {
             }),
             (DeValue::Array(items), _) => (items.iter().enumerate())
                 .try_for_each(|(index, item)| self.within(Part::Index(index), Node(item))),
-            (DeValue::Table(_), _) if is_among(&LISTS) && !is_item => {
+            (DeValue::Table(_), _) if is_among(LISTS) && !is_item => {
                 self.within(Part::Index(0), node)
             }
             (_, Some((_, content))) if is_among(&TAGGED) => match content.0.get_ref() {

@@ -31,7 +31,7 @@ impl Effect {
             let parameters = &mut keys["parameters"];
             parameters["propertyNames"] = json_schema!({ "pattern": format!("^{NAME}$") }).into();
             parameters["additionalProperties"] =
-                json_schema!({ "anyOf": [{ "type": "number" }, numbers(2, 4), hex_color()] })
+                json_schema!({ "anyOf": [{ "type": ["number", "boolean"] }, numbers(2, 4), hex_color()] })
                     .into();
         }
         for name in ["Shape", "Force", "Collider", "Motion"] {
@@ -40,7 +40,8 @@ impl Effect {
             // A kind whose keys all have defaults may be written as its name alone.
             let alone: Vec<_> = (kinds.iter().filter_map(|kind| kind["properties"].as_object()))
                 .flatten()
-                .filter_map(|(tag, content)| (content["type"] == "object").then_some(tag))
+                .filter(|(_, content)| content["type"] == "object" && content["required"].is_null())
+                .map(|(tag, _)| tag)
                 .collect();
             kinds.push(json_schema!({ "enum": alone }).into());
         }

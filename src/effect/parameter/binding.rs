@@ -26,12 +26,13 @@ impl Reach {
             "flipbook" if key.name(1) == "fps" => Self::Living,
             "shape" if key.name(1) == "points" => Self::Load,
             "flipbook" | "cutoff" | "soft" | "pivot" => Self::Load,
-            "burst" | "rate" if emitter.spawn_on.is_some() => Self::Restart,
+            "burst" | "rate" | "enabled" if emitter.spawn_on.is_some() => Self::Restart,
             "bursts" if key.name(2) != "count" => Self::Restart,
             "delay" | "duration" | "prewarm" | "capacity" => Self::Restart,
             "position" | "motion" | "shape" | "direction" | "burst" | "bursts" | "rate"
             | "lifetime" | "velocity" | "speed" | "outward_speed" | "inherit_velocity" | "spin"
             | "attributes" => Self::Births,
+            "enabled" | "rate_over_time" => Self::Births,
             _ => Self::Living,
         }
     }

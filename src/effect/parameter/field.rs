@@ -129,6 +129,14 @@ impl Field for u32 {
     }
 }
 
+/// Any number but 0 is true.
+impl Field for bool {
+    fn set(&mut self, key: &[Part], value: Scaled) -> Result<(), Misfit> {
+        let mut number = 0.0f64;
+        number.set(key, value).map(|()| *self = number != 0.0)
+    }
+}
+
 macro_rules! vector {
     ($type:ty, $takes:literal, $($whole:pat => $numbers:expr),+) => {
         impl Field for $type {

@@ -2,8 +2,8 @@
 
 use super::field::{Field, Table, Visit};
 use crate::effect::{
-    Background, Burst, Collider, Effect, Emitter, Flipbook, Force, Foreground, Lens, Motion, Post,
-    Shape,
+    Background, Burst, Collider, Effect, Emitter, Flipbook, Force, Foreground, Keyframe, Lens,
+    Motion, Post, Shape,
 };
 
 /// A struct lists only the fields that hold numbers. An enum's variants list all of theirs, so that
@@ -32,6 +32,7 @@ macro_rules! table {
 }
 
 table!(struct Emitter {
+    enabled: 0, rate_over_time: 0, forces_over_life: 0, spin_over_life: 0,
     position: 1, motion: 0, shape: 0, direction: 0,
     burst: 0, bursts: 0, rate: 0, delay: 0, duration: 0, prewarm: 0, capacity: 0, lifetime: 0,
     velocity: 1, speed: 1, outward_speed: 1, inherit_velocity: 0, gravity: 1, drag: 0, wind: 1,
@@ -46,9 +47,12 @@ table!(struct Burst { time: 0, count: 0, every: 0, times: 0 });
 
 table!(struct Flipbook { columns: 0, rows: 0, frames: 0, fps: 0 });
 
+table!(struct Keyframe { time: 0, position: 1, rotation: 0 });
+
 table!(enum Motion {
     Linear { velocity: 1 },
     Orbit { radius: 1, period: 0, axis: 0 },
+    Keyframes { keys: 0, smooth: 0 },
 });
 
 table!(enum Force {

@@ -68,6 +68,8 @@ attributes = { shape = @[1,2], forces = [0, @3, 0] }
 [[emitter]]
 shape.points = [[0, 0, 0], @[1,2,3], [0, @4, 0]]
 motion.linear.velocity = @[1,0,0]
+forces_over_life = [@1, -1]
+spin_over_life = { at = @0.5, value = @2 }
 forces = { vortex = { pull = @1 } }
 [[emitter]]
 shape.cone = { radius = @1, angle = @20 }
@@ -75,6 +77,10 @@ shape.cone = { radius = @1, angle = @20 }
 shape.line = { from = @[1,0,0], to = @[2,0,0] }
 [[emitter]]
 shape.box.size = @[1,2,3]
+enabled = @false
+duration = 1
+rate_over_time = [0, @2]
+motion.keyframes = { smooth = @true, keys = { time = @1, position = @[1,2,3], rotation = [0, @9, 0] } }
 "#;
 
 fn parse(text: &str) -> Effect {
@@ -163,7 +169,7 @@ fn mistakes_are_shown_at_their_line() {
         ("copy = '$n'", "`parameters.copy` cannot name a parameter"),
         ("wind-speed = 1", "letters, digits"),
         ("far = inf", "must be finite"),
-        ("on = true", "expected a number"),
+        ("on = 'yes'", "expected a number"),
     ] {
         let text = format!("{PARAMETERS}\n{lines}");
         let error = Effect::from_toml(&text, "").unwrap_err();
@@ -231,7 +237,7 @@ proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
-    fn a_key_that_names_a_parameter_holds_what_it_would_have_been_given(named: [u64; 2]) {
+    fn a_key_that_names_a_parameter_holds_what_it_would_have_been_given(named: [u64; 3]) {
         let effect = everything(|index| named[index / 64] >> (index % 64) & 1 == 1);
         prop_assert_eq!(unbound(effect), everything(|_| false));
     }

@@ -76,6 +76,13 @@ impl fmt::Display for Value {
     }
 }
 
+/// As 1 or 0.
+impl From<bool> for Value {
+    fn from(is_on: bool) -> Self {
+        Self::Number(is_on.into())
+    }
+}
+
 macro_rules! from {
     ($($variant:ident: $($type:ty),+;)*) => {$($(
         impl From<$type> for Value {

@@ -1,6 +1,6 @@
 //! How many particles are alive at a moment, and when there are most. Scenery is not counted.
 
-use super::horizon;
+use super::{horizon, is_enabled};
 use crate::effect::{Effect, Emitter, Range, Trigger, timing::NUDGE};
 
 /// Particles that live this many seconds are as good to time at their birth as later.
@@ -37,9 +37,9 @@ impl Effect {
         cohorts.iter().all(is_certain).then(|| (each * f64::from(self.instances)).round() as u64)
     }
 
-    /// One for each emitter that is not scenery.
+    /// One for each emitter that is enabled and is not scenery.
     pub(super) fn cohorts(&self) -> Vec<Cohort<'_>> {
-        let lineages = self.lineages().into_iter().filter(|lineage| !lineage[0].scenery);
+        let lineages = self.lineages().into_iter().filter(|it| !it[0].scenery && is_enabled(it));
         lineages.map(|lineage| Cohort::of(&lineage)).collect()
     }
 
@@ -151,7 +151,13 @@ impl<'a> Cohort<'a> {
         let next_birth = (full.max(prewarmed) * root.rate).ceil() / root.rate + self.unfold;
         let is_sparse = root.rate * self.stay < 1.0 && root.active_by(next_birth) == next_birth;
         let full = if is_sparse { next_birth } else { full };
-        after_bursts.chain((root.rate > 0.0).then_some(full)).map(move |clock| {
+        // Under a curve, it is fullest when the highest part lies within the last stay.
+        let stays = [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| share * self.stay);
+        let cycles_to_wait =
+            if root.looping { (filling.max(prewarmed) / end).ceil() * end } else { 0.0 };
+        let crests =
+            root.rate_landmarks().flat_map(move |at| stays.map(|it| cycles_to_wait + at + it));
+        after_bursts.chain((root.rate > 0.0).then_some(full)).chain(crests).map(move |clock| {
             let time = (clock - prewarmed).max(0.0);
             Moment { time, alive: self.alive(time) }
         })

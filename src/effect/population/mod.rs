@@ -17,7 +17,7 @@ impl Effect {
     }
 
     /// For each emitter, its line of descent: an ordinary emitter first, and itself last.
-    fn lineages(&self) -> Vec<Vec<&Emitter>> {
+    pub(super) fn lineages(&self) -> Vec<Vec<&Emitter>> {
         let named: HashMap<_, _> =
             self.emitters.iter().filter_map(|e| Some((e.name.as_deref()?, e))).collect();
         let parent = |child: &&Emitter| named.get(child.spawn_on.as_ref()?.parent()).copied();
@@ -31,6 +31,10 @@ impl Effect {
     }
 }
 
+fn is_enabled(lineage: &[&Emitter]) -> bool {
+    lineage.iter().all(|emitter| emitter.enabled)
+}
+
 /// The longest that the last of `lineage` can outlast a birth at its root.
 fn horizon(lineage: &[&Emitter]) -> f64 {
     lineage.iter().map(|emitter| f64::from(emitter.lifetime.max)).sum()
@@ -38,6 +42,9 @@ fn horizon(lineage: &[&Emitter]) -> f64 {
 
 /// The most particles that the last of `lineage` can have at once.
 fn room(lineage: &[&Emitter]) -> f64 {
+    if !is_enabled(lineage) {
+        return 0.0;
+    }
     let (root, horizon) = (lineage[0], horizon(lineage));
     let ancestors = match root.capacity.map(f64::from) {
         Some(capacity) if lineage.len() == 1 => capacity,

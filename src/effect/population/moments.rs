@@ -51,7 +51,7 @@ fn first_birth(cohorts: &[Cohort]) -> f64 {
 impl Cohort<'_> {
     /// The effect's time at which its root first has particles, if it ever does.
     fn first_birth(&self) -> Option<f64> {
-        let steady = (self.root.rate > 0.0).then(|| self.root.rate.recip());
+        let steady = self.root.first_steady_birth();
         let clock =
             self.root.all_bursts().map(|burst| burst.time).chain(steady).reduce(f64::min)?;
         Some((clock - self.head_start()).max(0.0))

@@ -71,7 +71,8 @@ impl Effect {
         let mut leaves = Rounding::default();
         for index in order {
             let owed = parents[index].map_or(factor, |parent| left[parent]);
-            let is_parent = parents.contains(&Some(index));
+            let is_parent = (parents.iter().zip(&self.emitters))
+                .any(|(&parent, child)| parent == Some(index) && child.enabled);
             let own = if is_parent && owed > 0.0 {
                 let most = Cohort::of(&lineages[index]).peaks().fold(0.0, |n, at| at.alive.max(n));
                 if most < CROWD { 1.0 } else { owed.max(CROWD / most) }

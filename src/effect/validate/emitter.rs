@@ -4,10 +4,13 @@ use glam::Vec3;
 
 use super::bounds::*;
 use crate::effect::{
-    Burst, Collider, Curve, Emitter, Force, Motion, Shape, Trigger, error::Fault, limits,
+    Burst, Collider, Curve, Emitter, Force, Keyframe, Motion, Shape, Trigger, error::Fault, limits,
+    timing::NUDGE,
 };
 
 const COUNT: Bounds = 0.0..=limits::PARTICLES as f64;
+/// Of a force or a spin, which it may reverse.
+const FACTOR: Bounds = -1e3..=1e3;
 
 pub fn check(emitter: &Emitter) -> Check {
     placement(emitter)?;
@@ -23,7 +26,7 @@ fn placement(e: &Emitter) -> Check {
     within("position", e.position, POSITION)?;
     direction("direction", e.direction)?;
     shape(&e.shape).map_err(|fault| fault.under("shape"))?;
-    e.motion.map_or(Ok(()), motion).map_err(|fault| fault.under("motion"))
+    e.motion.as_ref().map_or(Ok(()), motion).map_err(|fault| fault.under("motion"))
 }
 
 fn shape(shape: &Shape) -> Check {
@@ -49,15 +52,40 @@ fn shape(shape: &Shape) -> Check {
     }
 }
 
-fn motion(motion: Motion) -> Check {
-    match motion {
+fn motion(motion: &Motion) -> Check {
+    match *motion {
         Motion::Linear { velocity } => within("velocity", velocity, SIGNED),
         Motion::Orbit { radius, period, axis } => {
             within("radius", radius, UNSIGNED)?;
             within("period", period, INTERVAL)?;
             direction("axis", axis)
         }
+        Motion::Keyframes { ref keys, .. } => keyframes(keys),
     }
+}
+
+fn keyframes(keys: &[Keyframe]) -> Check {
+    require(
+        "keys",
+        !keys.is_empty(),
+        "is empty",
+        "list at least one `{ time = …, position = … }`",
+    )?;
+    list("keys", keys, limits::CURVE_KEYS, |key| {
+        within("time", key.time, MOMENT)?;
+        within("position", key.position, SIGNED)?;
+        within("rotation", key.rotation, SIGNED)
+    })?;
+    keys.array_windows().zip(1..).try_for_each(|([from, to], index)| {
+        let seconds = to.time - from.time + NUDGE;
+        let degrees = f64::from((to.rotation - from.rotation).abs().max_element());
+        let remedy = "list the keys by rising `time`, at least 1 ms apart";
+        require("time", seconds >= limits::SMALLEST, "is not after that of the key before", remedy)
+            .map_err(|fault| fault.under_item("keys", index))?;
+        let is_followed = degrees <= limits::MAGNITUDE * seconds;
+        require("rotation", is_followed, "changes by over 1e6° a second", "allow it more time")
+            .map_err(|fault| fault.under_item("keys", index))
+    })
 }
 
 fn sub_emitter(e: &Emitter, trigger: &Trigger) -> Check {
@@ -69,6 +97,7 @@ fn sub_emitter(e: &Emitter, trigger: &Trigger) -> Check {
     require(unused.0, is_unused, "does not apply to this sub-emitter", remedy)?;
     let stated = [
         ("bursts", !e.bursts.is_empty()),
+        ("rate_over_time", !e.has_steady_rate()),
         ("delay", e.delay != 0.0),
         ("duration", e.duration.is_some()),
         ("loop", e.looping),
@@ -90,6 +119,11 @@ fn timing(e: &Emitter) -> Check {
     within("duration", e.duration, INTERVAL)?;
     let has_cycle = !e.looping || e.duration.is_some();
     require("loop", has_cycle, "needs a `duration`", "add `duration`, the seconds in a cycle")?;
+    curve("rate_over_time", &e.rate_over_time, |key, factor| within(key, factor, UNSIGNED))?;
+    let has_span = e.has_steady_rate() || e.duration.is_some();
+    require("rate_over_time", has_span, "needs a `duration`", "add the seconds that it spans")?;
+    let fastest = (e.rate * f64::from(peak(&e.rate_over_time, |factor| factor))) as f32;
+    product("rate_over_time", "`rate` × `rate_over_time`", fastest, limits::RATE)?;
     within("prewarm", e.prewarm, 0.0..=limits::PREWARM)?;
     within("capacity", e.capacity, 1.0..=*COUNT.end())?;
     range("lifetime", e.lifetime, INTERVAL)?;
@@ -119,6 +153,7 @@ fn physics(e: &Emitter) -> Check {
         e.drag.max > 0.0 || e.is_bound("drag") || e.wind == Vec3::ZERO && !e.is_bound("wind");
     require("wind", felt, "does nothing without `drag`", "add some, such as `drag = 1`")?;
     list("forces", &e.forces, limits::FORCES, force)?;
+    curve("forces_over_life", &e.forces_over_life, |key, factor| within(key, factor, FACTOR))?;
     list("colliders", &e.colliders, limits::COLLIDERS, collider)?;
     range("bounce", e.bounce, SHARE)?;
     range("friction", e.friction, SHARE)
@@ -217,6 +252,7 @@ fn orientation(e: &Emitter) -> Check {
     within("cap", e.cap, -0.5..=0.5)?;
     range("roll", e.roll, SIGNED)?;
     range("spin", e.spin, SIGNED)?;
+    curve("spin_over_life", &e.spin_over_life, |key, factor| within(key, factor, FACTOR))?;
     within("pivot", e.pivot, -100.0..=100.0)?;
     within("stretch", e.stretch, 0.0..=100.0)
 }

@@ -32,6 +32,8 @@ const EMITTER_NUMBERS: &str = "
     size_over_life=[@] color=[0,@,0] color_over_life=[[0,0,0,@]] alpha_over_life=[{at=@,value=1}]
     alpha_over_life=[@] intensity=@ flipbook.columns=@ flipbook.rows=@ flipbook.frames=@
     flipbook.fps=@ cutoff=@ soft=@ near_fade=@ axis=[@,1,0] normal=[@,1,0] cap=-@ roll=@ spin=@
+    motion.keyframes.keys.time=@ motion.keyframes.keys.position=[@,0,0]
+    motion.keyframes.keys.rotation=[@,0,0] forces_over_life=[@] spin_over_life=[@]
     pivot=[@,0] stretch=@ wind=[@,0,0]";
 
 #[test]
@@ -57,6 +59,10 @@ fn senseless_keys_are_refused_at_their_line() {
         ("color = [255, 128, 0, 255] #!", "alpha from 0 to 1"),
         ("axis = [0, 0, 0] #!", "no direction"),
         ("loop = true #!", "needs a `duration`"),
+        ("rate_over_time = [0, 1] #!", "needs a `duration`"),
+        ("duration = 1\nrate_over_time = [0, -1] #!", "from 0 to"),
+        ("motion.keyframes.keys = [] #!", "is empty"),
+        ("motion.keyframes.keys = [\n{ time = 1 },\n{ time = 1 }, #!\n]", "rising `time`"),
         ("wind = [1, 0, 0] #!", "without `drag`"),
         ("shape.points = [] #!", "is empty"),
         ("duration = 1\nbursts = [{ time = 1 }] #!", "end of `duration`"),

@@ -1,5 +1,6 @@
 //! The simulation: where particles are and how many, as pictures and counts show them.
 
+mod animation;
 mod births;
 mod capacity;
 mod collisions;

@@ -72,3 +72,23 @@ fn any_keys_are_followed() {
         stage.check(&front(), Tolerance::CLOSE, &format!("crowded keys, moment {moment}"));
     }
 }
+
+#[test]
+fn the_angle_is_the_integral_of_the_spin() {
+    let mut stage = Stage::new();
+    let reversing = Curve::through(&[0.0, 2.0, -1.0]);
+    let stepped = Curve { keys: vec![(0.1237, 1.0), (0.4, 3.0), (0.4, 0.0), (0.7, 0.5)] };
+    let emitters = [(-30.0, reversing), (30.0, stepped)].map(|(x, spin_over_life)| Emitter {
+        shape: at([vec3(x * PIXEL, 0.0, 0.0)], 1.0).shape,
+        size: (Vec2::new(50.0, 8.0) * PIXEL).into(),
+        lifetime: 2.0.into(),
+        spin: 100.0.into(),
+        spin_over_life,
+        ..square()
+    });
+    stage.play(&scene(emitters));
+    for moment in 0..5 {
+        stage.advance(0.39);
+        stage.check(&front(), Tolerance::CLOSE, &format!("spin, moment {moment}"));
+    }
+}

@@ -56,13 +56,17 @@ impl<'a> Particle<'a> {
         let share = age / f64::from(emitter.lifetime.min);
         let velocity = emitter.velocity.min.as_dvec3();
         let size = emitter.size.min * curve_at(&emitter.size_over_life, share).unwrap_or(Vec2::ONE);
+        let spin_at =
+            |part: u32| curve_at(&emitter.spin_over_life, share * (f64::from(part) + 0.5) / 4096.0);
+        let spun =
+            age * (0..4096).map(|part| spin_at(part).map_or(1.0, f64::from)).sum::<f64>() / 4096.0;
         let alive = if share < 1.0 { emitter.burst as usize } else { 0 };
         points.iter().cycle().take(alive).map(move |point| Self {
             emitter,
             centre: emitter.position + point.as_dvec3() + velocity * age,
             velocity,
             size: size.as_dvec2() + DVec2::Y * f64::from(emitter.stretch) * velocity.length(),
-            roll: (f64::from(emitter.roll.min) + f64::from(emitter.spin.min) * age).to_radians(),
+            roll: (f64::from(emitter.roll.min) + f64::from(emitter.spin.min) * spun).to_radians(),
             age,
             share,
         })

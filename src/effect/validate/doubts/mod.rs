@@ -46,6 +46,7 @@ impl Effect {
             let mut doubts = Doubts::default();
             doubts.births(e);
             doubts.movement(e);
+            doubts.curves(e);
             doubts.collisions(e);
             doubts.size(e, is_parent);
             doubts.colors(e);
@@ -102,7 +103,7 @@ impl Doubts {
             };
             return self.0.push(Fault::new("this emitter has no births").help(remedy));
         }
-        let too_slow = e.rate > 0.0 && !e.looping && e.rate * e.cycle() < 1.0 - 1e-9;
+        let too_slow = e.rate > 0.0 && !e.looping && e.rate * e.active_by(e.cycle()) < 1.0 - 1e-9;
         let problem = "gives no births, since the first would come after `duration`";
         self.add("rate", too_slow, problem, "raise it, lengthen `duration`, or use `burst`");
         for (index, _) in e.bursts.iter().enumerate().filter(|(_, burst)| burst.count == 0) {
@@ -119,6 +120,17 @@ impl Doubts {
         let problem = "is a cone, whose `angle` only aims `outward_speed`";
         let unaimed = is_nozzle && e.outward_speed == 0.0.into() && !e.is_bound("outward_speed");
         self.add("shape", unaimed, problem, "add `outward_speed`, or use a `disc`");
+    }
+
+    fn curves(&mut self, e: &Emitter) {
+        for (key, curve, multiplied, is_absent) in [
+            ("rate_over_time", &e.rate_over_time, "rate", e.rate == 0.0),
+            ("forces_over_life", &e.forces_over_life, "forces", e.forces.is_empty()),
+            ("spin_over_life", &e.spin_over_life, "spin", e.spin == 0.0.into()),
+        ] {
+            let is_idle = !curve.keys.is_empty() && is_absent && !e.is_bound(multiplied);
+            self.idle(key, is_idle, &format!("without `{multiplied}`"), "add that");
+        }
     }
 
     fn collisions(&mut self, e: &Emitter) {
