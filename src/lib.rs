@@ -12,6 +12,7 @@
 //! | Cargo feature | Default | Adds |
 //! |---|---|---|
 //! | `images` | yes | Textures from image files, and saving pictures |
+//! | `gltf` | yes | Meshes from glTF files |
 //! | `schema` | yes | A JSON Schema for effect files |
 //! | `cli`, `viewer` | yes | The `motes` command, and its window. A library user turns these off |
 //! | `user-code` | no | Compiles effects' own GLSL with shaderc. Without it, they must be baked |

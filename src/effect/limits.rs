@@ -36,6 +36,12 @@ pub const TEXTURE_PIXELS: u64 = 4 * (TEXTURE_EDGE as u64).pow(2);
 /// Texels in all of an effect's textures, with their smaller sizes: a gibibyte, and as many as most
 /// devices can address.
 pub const TEXELS: u64 = 1 << 27;
+/// Vertices in a mesh, and triangles likewise.
+pub const MESH_SIZE: usize = 1 << 22;
+/// Surfaces of a mesh that differ in their texture, their cutoff or their sides.
+pub const MESH_SURFACES: usize = 64;
+/// Bytes in a glTF file, and in each of its buffers.
+pub const MESH_FILE_BYTES: u64 = 256 << 20;
 /// Bytes in an effect file: room for the most `points`, yet quick to parse and so to refuse.
 pub const FILE_BYTES: usize = 3 << 20;
 /// Seconds of `prewarm`.

@@ -11,7 +11,7 @@ use schemars::{
 };
 
 use super::{Plain, VERSION};
-use crate::effect::{Curve, Effect, ImageFile, Range, Texture, Value};
+use crate::effect::{Curve, Effect, ImageFile, Model, Range, Solid, Texture, Value};
 
 impl Effect {
     /// A JSON Schema of effect files, with each name in its usual spelling.
@@ -127,4 +127,8 @@ schema!(Texture, "Texture", |generator| json_schema!({
         { "type": "string", "pattern": "[./\\\\]" },
         generator.subschema_for::<ImageFile>(),
     ],
+}));
+
+schema!(Model, "Model", |_| json_schema!({
+    "anyOf": [{ "enum": Solid::NAMES }, { "type": "string", "pattern": "[./\\\\]" }],
 }));

@@ -3,9 +3,9 @@
 mod alpha;
 mod compressed;
 #[cfg(feature = "images")]
-mod decode;
+pub(super) mod decode;
 mod file;
-mod generated;
+pub(super) mod generated;
 mod lent;
 mod levels;
 mod map;

@@ -14,7 +14,7 @@ mod tiff;
 use std::{
     fmt::Display,
     fs::File,
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, Read, Seek},
     path::Path,
 };
 
@@ -26,7 +26,12 @@ use crate::effect::{error::Fault, identify::identify};
 
 const FORMATS: &str = "PNG, JPEG, TGA, BMP, TIFF, WebP, GIF, DDS, KTX2, HDR or EXR";
 
-type Input = BufReader<File>;
+/// A file, or its contents in memory.
+trait Bytes: Read + Seek {}
+
+impl<T: Read + Seek> Bytes for T {}
+
+type Input = BufReader<Box<dyn Bytes>>;
 /// The error completes "cannot read this PNG file: …".
 type Decoded<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -73,14 +78,34 @@ pub fn size(path: &Path) -> Result<(u32, u32), Fault> {
 }
 
 pub fn pixels(file: &ImageFile, channels: Channels) -> Result<Image, Fault> {
-    let (format, opened) = open(&file.path)?;
+    develop(file, channels, open(&file.path)?)
+}
+
+/// Of a colour image that lies within another file. Its path only names it.
+#[cfg(feature = "gltf")]
+pub fn embedded(file: &ImageFile, bytes: Vec<u8>) -> Result<Image, Fault> {
+    develop(file, Channels::Color, open_bytes(&file.path, Ok(std::io::Cursor::new(bytes)))?)
+}
+
+fn develop(
+    file: &ImageFile,
+    channels: Channels,
+    (format, opened): (Format, Opened),
+) -> Result<Image, Fault> {
     let stored = (opened.read)().map_err(|cause| format.refusal(&file.path, cause))?;
     Ok(stored.develop(file.encoding, file.alpha, channels))
 }
 
 fn open(path: &Path) -> Result<(Format, Opened), Fault> {
+    open_bytes(path, File::open(path))
+}
+
+fn open_bytes(
+    path: &Path,
+    bytes: std::io::Result<impl Bytes + 'static>,
+) -> Result<(Format, Opened), Fault> {
     let missing = |error| unreadable(path, error).help("paths are relative to the effect file");
-    let mut input = BufReader::new(File::open(path).map_err(missing)?);
+    let mut input = Input::new(Box::new(bytes.map_err(missing)?));
     let head = input.fill_buf().map_err(missing)?;
     let format = Format::of(head).ok_or_else(|| foreign(path, head))?;
     let opened = match format {

@@ -5,7 +5,7 @@ mod fire;
 mod ground;
 mod masks;
 mod models;
-mod noise;
+pub mod noise;
 mod sky;
 #[cfg(test)]
 mod tests;
