@@ -1,5 +1,6 @@
 //! Times `bevy_hanabi` on one benchmark scene, and prints the samples as JSON.
 
+mod cubes;
 mod scene;
 mod stage;
 
@@ -49,12 +50,16 @@ fn main() -> Result {
     let empty_ms = args.time_empty(&mut stage)?;
 
     let world = stage.app.world_mut();
-    let texture = world.resource_mut::<Assets<Image>>().add(args.scene.texture()?);
-    let effect = world.resource_mut::<Assets<EffectAsset>>().add(args.scene.effect());
-    for instance in 1..=args.scene.instances {
-        let prng_seed = Some(instance.wrapping_mul(0x9e37_79b9));
-        let material = EffectMaterial { images: vec![texture.clone()] };
-        world.spawn((ParticleEffect { handle: effect.clone(), prng_seed }, material));
+    if args.scene.cubes {
+        cubes::spawn(world, &args.scene);
+    } else {
+        let texture = world.resource_mut::<Assets<Image>>().add(args.scene.texture()?);
+        let effect = world.resource_mut::<Assets<EffectAsset>>().add(args.scene.effect());
+        for instance in 1..=args.scene.instances {
+            let prng_seed = Some(instance.wrapping_mul(0x9e37_79b9));
+            let material = EffectMaterial { images: vec![texture.clone()] };
+            world.spawn((ParticleEffect { handle: effect.clone(), prng_seed }, material));
+        }
     }
     if let Some(puff) = args.scene.puff() {
         let puff = world.resource_mut::<Assets<EffectAsset>>().add(puff);

@@ -20,10 +20,10 @@ pub enum Blend {
 pub struct Scene {
     /// Live particles, in all instances together
     #[arg(long, default_value_t = 1_000_000)]
-    count: u32,
+    pub count: u32,
     /// The quad's edge, in metres
     #[arg(long, default_value_t = 0.04)]
-    size: f32,
+    pub size: f32,
     #[arg(long, default_value = "add")]
     blend: Blend,
     /// Split the count over this many instances of the effect
@@ -35,6 +35,9 @@ pub struct Scene {
     /// Add a second effect of one alpha-blended particle, as in mixed.toml
     #[arg(long)]
     puff: bool,
+    /// Opaque cubes in place of quads, as in cubes.toml
+    #[arg(long)]
+    pub cubes: bool,
     /// An RGBA PNG file, in place of the soft disc
     #[arg(long, value_name = "FILE")]
     texture: Option<PathBuf>,
