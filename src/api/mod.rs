@@ -20,7 +20,7 @@ pub use self::{
 };
 use crate::{
     error::{Error, Result, require},
-    gpu::{Device, Frame, Host, Pipelines, Target, Tuning, lock},
+    gpu::{Device, Frame, Host, Pipelines, Stock, Target, Tuning, lock},
     render::{Progress, Scene, View, ViewOptions, auto::Calibration},
 };
 
@@ -93,6 +93,11 @@ impl Motes {
             in_pass: false,
             device,
         })
+    }
+
+    /// Takes pipelines from `stock`, and leaves its own there. All who share it have the same host.
+    pub(crate) fn share_pipelines(&self, stock: &Arc<Stock>) {
+        self.loader.0.pipelines.stock.get_or_init(|| stock.clone());
     }
 
     /// Adds a view that draws into attachments like `target`.

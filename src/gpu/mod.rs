@@ -35,7 +35,7 @@ pub use buffer::Buffer;
 pub use build::{Blending, Constants, DepthUse, Specialisation};
 pub use descriptors::{Binding, Bindings, Slot};
 pub use frame::Frame;
-pub use pipelines::{DrawState, Pipelines, Recipe};
+pub use pipelines::{DrawState, Pipelines, Recipe, Stock};
 pub use pool::Pool;
 pub use recorder::{Hazard, Recorder};
 pub use sampler::Sampler;

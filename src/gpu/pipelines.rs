@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, OnceLock},
 };
 
 use ash::vk::{self, PipelineBindPoint as Point};
@@ -70,6 +70,12 @@ impl Recipe<'_> {
         }
     }
 
+    /// Whether its pipeline is never retired.
+    fn lasts(&self) -> bool {
+        let has_pass = matches!(self.kind, Kind::Graphics(it) if it.target.render_pass.is_some());
+        self.code.is_empty() && !has_pass
+    }
+
     fn key(&self) -> Key {
         let hasher = BuildHasherDefault::<DefaultHasher>::default();
         let code = self.code.iter().fold(0, |hash, module| hasher.hash_one((hash, module.id)));
@@ -101,12 +107,17 @@ impl Drop for Pipeline {
     }
 }
 
+/// Pipelines that outlast the systems that built them, for later ones with the same [`Host`](super::Host).
+#[derive(Default)]
+pub struct Stock(Mutex<HashMap<Key, Arc<Pipeline>>>);
+
 /// No lock is held while one is built, so a thread that records never waits for a thread that loads.
 pub struct Pipelines {
     pub scene: SetLayout,
     /// By each pass's first shader.
     layouts: Mutex<HashMap<Shader, Arc<PassLayout>>>,
     built: Mutex<HashMap<Key, Arc<Pipeline>>>,
+    pub stock: OnceLock<Arc<Stock>>,
     cache: vk::PipelineCache,
     device: Arc<Device>,
 }
@@ -118,6 +129,7 @@ impl Pipelines {
             scene: SetLayout::scene(device, scene)?,
             layouts: Mutex::default(),
             built: Mutex::default(),
+            stock: OnceLock::new(),
             cache,
             device: device.clone(),
         })
@@ -131,8 +143,22 @@ impl Pipelines {
         if let Some(found) = self.find(recipe) {
             return Ok(found);
         }
-        let new = Arc::new(self.build(recipe)?);
+        let new = self.take_or_build(recipe)?;
         Ok(lock(&self.built).entry(recipe.key()).or_insert(new).clone())
+    }
+
+    fn take_or_build(&self, recipe: &Recipe) -> Result<Arc<Pipeline>> {
+        let Some(Stock(stock)) = self.stock.get().filter(|_| recipe.lasts()).map(Arc::as_ref)
+        else {
+            return self.build(recipe).map(Arc::new);
+        };
+        // Another system may have another tuning.
+        let key = Key { variant: self.tuned(recipe.variant), ..recipe.key() };
+        if let Some(found) = lock(stock).get(&key) {
+            return Ok(found.clone());
+        }
+        let new = Arc::new(self.build(recipe)?);
+        Ok(lock(stock).entry(key).or_insert(new).clone())
     }
 
     /// Gives up the pipelines for `target`, whose render pass the host may now destroy.
@@ -161,7 +187,8 @@ impl Pipelines {
         Ok(lock(&self.layouts).entry(shaders[0]).or_insert(new).clone())
     }
 
-    fn constants(&self, variant: Variant) -> Vec<[u32; 2]> {
+    /// With the device's own values wherever it has none.
+    fn tuned(&self, variant: Variant) -> Variant {
         let tuning = &self.device.tuning;
         let own = Variant::default()
             .with(ID_GROUP_SIZE, tuning.group_size)
@@ -170,11 +197,9 @@ impl Pipelines {
             .with(ID_PATCH, tuning.patch)
             .with(ID_SPLAT_EDGE, tuning.splat_edge)
             .with(ID_QUADRANTS, tuning.quadrants);
-        let values = variant.0.into_iter().zip(own.0);
-        (0..)
-            .zip(values)
-            .map(|(id, (given, own))| [id, if given == 0 { own } else { given }])
-            .collect()
+        Variant(std::array::from_fn(
+            |id| if variant.0[id] == 0 { own.0[id] } else { variant.0[id] },
+        ))
     }
 
     fn build(&self, recipe: &Recipe) -> Result<Pipeline> {
@@ -186,7 +211,7 @@ impl Pipelines {
         if let (Some(last), [_, ..]) = (words.last_mut(), recipe.code) {
             *last = link(last, &Vec::from_iter(recipe.code.iter().map(|module| &**module)));
         }
-        let constants = self.constants(recipe.variant);
+        let constants = Vec::from_iter((0..).zip(self.tuned(recipe.variant).0).map(<[_; 2]>::from));
         let module = |(&shader, words): (&Shader, &Vec<u32>)| {
             device.shader_module(shader, &prune(words, &constants))
         };

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     error::{Error, Result},
-    gpu::{Features, Host, lock},
+    gpu::{Features, Host, Stock, lock},
 };
 
 /// Which device to open, and how.
@@ -38,11 +38,13 @@ pub struct GpuOptions {
     pub device_extensions: Vec<&'static CStr>,
 }
 
-/// A Vulkan device with dynamic rendering and one queue. Clones share it.
+/// A Vulkan device with dynamic rendering and one queue. Clones share it, and its renderers share
+/// their pipelines.
 #[derive(Clone)]
 pub struct Gpu(Arc<Opened>);
 
 struct Opened {
+    stock: ManuallyDrop<Arc<Stock>>,
     allocator: ManuallyDrop<Arc<Mutex<Allocator>>>,
     device: ash::Device,
     queue: Mutex<vk::Queue>,
@@ -233,6 +235,7 @@ impl Gpu {
         let allocator = allocator.inspect_err(|_| unsafe { device.destroy_device(None) })?;
         let allocator = ManuallyDrop::new(Arc::new(Mutex::new(allocator)));
         Ok(Self(Arc::new(Opened {
+            stock: ManuallyDrop::default(),
             allocator,
             device,
             queue: Mutex::new(queue),
@@ -284,6 +287,10 @@ impl Gpu {
         if messages.is_empty() { Ok(()) } else { Err(Error::Validation(messages.join("\n"))) }
     }
 
+    pub(super) fn stock(&self) -> &Arc<Stock> {
+        &self.0.stock
+    }
+
     pub(super) fn counts_vertices(&self) -> bool {
         self.0.counts_vertices
     }
@@ -295,8 +302,9 @@ impl Gpu {
 
 impl Drop for Opened {
     fn drop(&mut self) {
-        // SAFETY: all that was made on the device has gone, and the allocator is not used again.
+        // SAFETY: all else that was made on the device has gone, and these are not used again.
         unsafe {
+            ManuallyDrop::drop(&mut self.stock);
             ManuallyDrop::drop(&mut self.allocator);
             self.device.destroy_device(None);
         }

@@ -77,6 +77,7 @@ impl Renderer {
         let graphics = Graphics::new(gpu)?;
         // SAFETY: the renderer keeps the device alive, and waits for every frame.
         let mut motes = unsafe { Motes::with_tuning(&gpu.host(1), settings.tuning)? };
+        motes.share_pipelines(gpu.stock());
         motes.set_learning(settings.learns);
         let id = motes.add_effect_with_scenery(effect)?;
 

@@ -1,15 +1,40 @@
 //! The device and the settings that the tests share.
 
+use std::sync::Mutex;
+
 use motes::{
     Effect, Raster, Tuning, ViewOptions,
     glam::uvec2,
     headless::{Gpu, GpuOptions, Renderer, Settings},
 };
 
-/// A validated device. With no driver or no validation layer, the test fails.
+/// The devices of tests that have ended, with the pipelines that those built.
+static IDLE: Mutex<Vec<Gpu>> = Mutex::new(Vec::new());
+
+/// A device that one thread has to itself, so that what the layer says is about that thread's test.
+struct Loan(Gpu);
+
+impl Drop for Loan {
+    fn drop(&mut self) {
+        if self.0.check_validation().is_ok() {
+            IDLE.lock().unwrap().push(self.0.clone());
+        }
+    }
+}
+
+/// This test's validated device.
+pub fn gpu() -> Gpu {
+    thread_local!(static LOAN: Loan = {
+        let idle = IDLE.lock().unwrap().pop();
+        Loan(idle.unwrap_or_else(new_gpu))
+    });
+    LOAN.with(|loan| loan.0.clone())
+}
+
+/// With no driver or no validation layer, the test fails.
 ///
 /// `MOTES_TEST_WITHOUT` may name optional features to leave off, and `MOTES_TEST_DEVICE` a device.
-pub fn gpu() -> Gpu {
+fn new_gpu() -> Gpu {
     let without = std::env::var("MOTES_TEST_WITHOUT").unwrap_or_default();
     let without = motes::Features {
         int64_atomics: without.contains("int64_atomics"),
