@@ -73,6 +73,7 @@ const uint REPLAYING = 0x80000; // the pass replays their steps, for their child
 const uint KEEPS_EXTRAS = 0x100000;
 const uint BIRTH_HOOK = 0x200000;
 const uint STEP_HOOK = 0x400000;
+const uint KEEPS_HISTORY = 0x80000000; // for a trail
 
 // Bits of TRAITS, for `has`: what a material does only while its particles are oriented.
 const uint SIZE_CURVES = 0x1;
@@ -82,7 +83,9 @@ const uint IMPOSTORS = 0x8;
 const uint COASTING = 0x10; // orienting also takes the step that the update left to it
 const uint READS_EXTRAS = 0x20;
 const uint DRAW_HOOK = 0x40;
-// RESERVED for strips: 0x80 to 0x400
+const uint TRAILS = 0x80;
+const uint RIBBONS = 0x100;
+const uint BEAMS = 0x200;
 
 // RESERVED for light: 0x800 to 0x4000
 
@@ -102,6 +105,7 @@ const uint SHADE_HOOK = 0x1;
 
 // RESERVED for materials, with a block of details: 0x4
 
+const uint STRIPS = 0x8; // its block is empty: the bit of the link tells a segment from a quad
 const uint ROLL = 0x10;
 const uint TILTED = 0x20; // quads are not parallel to the screen
 const uint SLANTED = 0x40; // their edges are not along the screen's
@@ -110,7 +114,7 @@ const uint SOFT = 0x100;
 const uint OCCLUDING = 0x200; // they blend by alpha
 const uint CUTOUT = 0x400;
 const uint PER_JOB = 0x800; // the pipeline serves many materials, and each job says what it needs
-// RESERVED for strips: 0x1000
+const uint TEXTURED_STRIPS = 0x1000;
 
 // RESERVED for light: 0x2000 to 0x10000
 
@@ -167,6 +171,12 @@ const uint LATECOMERS = 2;
 // Bits of Emitter.flags.
 const uint FRAGILE = 0x1; // dies at its first collision
 const uint RANDOM_START = 0x2;
+const uint STRANDED = 0x100; // the low STRAND_BITS of a seed say which strand of a ribbon it is on
+const uint STRAND_BITS = 4;
+
+// Bits of Strip.flags.
+const uint SOFT_EDGED = 0x1;
+const uint SMOOTH_BEAM = 0x2;
 
 // An effect's own code: the hooks that it may have, and the floats that it may store in a particle.
 const uint HOOK_BIRTH = 0x1;

@@ -41,5 +41,6 @@ const uint ROLL_STREAM = 8;
 const uint SPIN_STREAM = 9;
 const uint FRAME_STREAM = 10;
 const uint DITHER_STREAM = 11;
+const uint BEAM_STREAM = 29; // and the next two
 
 #endif

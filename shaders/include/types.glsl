@@ -4,8 +4,26 @@
 
 #include "constants.glsl"
 
+// How an emitter draws trails, a ribbon or beams.
+struct Strip {
+    vec3 to; // from here to `segments`, of a beam
+    float spread;
+    float noise;
+    float roughness;
+    float shapes_per_step;
+    uint segments;
+    float duration; // from here to `knots`, of a trail; in steps
+    uint interval;
+    uint knots;
+    float tiles_per_metre; // 0 to stretch the texture
+    uint width_curve;
+    uint color_curve;
+    uint flags;
+};
+
 // An emitter's description. A vec2 named for one quantity is its range; angles are in radians.
 struct Emitter {
+    Strip strip;
     vec4 color_min;
     vec4 color_max;
     vec4 shape_rotation; // a quaternion
@@ -74,6 +92,7 @@ struct EmitJob {
     float interval;
     float wait; // steps of this round before that step
     uint run_offset; // births of the run that came before this span
+    uint strand; // of a ribbon
 };
 
 // How a rigid body moves through the slots' space in a step: a rotation about the origin, then a shift.
@@ -101,6 +120,7 @@ struct StepJob {
     uint who;
     uint to_departure; // slots from each particle to its departure; 0 if it keeps none
     uint to_extras; // from either of those to its extras, likewise
+    uvec2 to_history; // from each particle to its first slot of knots, and from each of those to the next
 };
 
 // A sub-emitter's slots: so many for each of the parent's.
@@ -188,9 +208,11 @@ struct ViewJob {
     float twist;
     vec3 texture_tint; // the colour of a mask
     uint first_cell;
+    uvec2 ring; // the first of its emitter's slots, and how many they are; a ribbon's span may wrap
+    uvec2 to_history;
     uint to_maps[MAP_WORDS]; // cells from there to each map's first; see maps.glsl
     uint first_record;
-    uint parts; // quads for each particle
+    uint parts; // quads or segments for each particle
     uint fed; // whether the slots hold a host's particles
     uint coasts; // whether they have yet to take this frame's step
     uint stride; // slots from one particle to the next; above 1 for a sample

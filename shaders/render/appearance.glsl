@@ -15,6 +15,8 @@ const uint DEAD = 2;
 struct Appearance {
     uint life;
     uint seed;
+    float age; // in steps
+    float lifetime;
     Pose pose;
     Details details;
 };
@@ -155,7 +157,7 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
 
     Details details = NO_DETAILS;
     details.hooked = hooked;
-    return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, pose, details);
+    return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, p.age, p.extras.lifetime, pose, details);
 }
 
 // One of the quads of a particle. Only a cross has more than one.

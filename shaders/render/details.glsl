@@ -28,6 +28,11 @@ uint block_of(uint link, uint feature) {
     return (link >> DETAIL_BITS) + detail_elements(link & feature - 1);
 }
 
+// The link of the record or the stamp that takes so many `elements` from `address`.
+uint load_link(uint address, uint elements) {
+    return load_record(address + elements - 1).tail.w;
+}
+
 Details load_details(uint link) {
     Details details = NO_DETAILS;
     if (links(link, SHADE_HOOK)) {

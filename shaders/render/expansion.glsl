@@ -3,7 +3,7 @@
 #define EXPANSION_GLSL
 
 #include "cutout.glsl"
-#include "sprite.glsl"
+#include "segment.glsl"
 #include "view.glsl"
 
 layout(set = 1, binding = BIND_PAIRS_IN) uniform usamplerBuffer pairs;
@@ -17,7 +17,8 @@ struct Surface {
     vec4 color;
     vec4 sizes; // in pixels, then in texels
     // Two words for its texture, and the link to its details. The two are a level's first texel
-    // and the step to the next frame, or with exact corners the cell and a seed.
+    // and the step to the next frame, or with exact corners the cell and a seed. For a segment,
+    // the first is its address.
     ivec3 sources;
     vec2 blend; // the share of the next frame, and the hardness
 };
@@ -36,12 +37,27 @@ vec4 to_clip(vec4 pixels, View view) {
     return vec4((pixels.xy - 0.5 * (view.bounds.xy + view.bounds.zw) * pixels.w) * view.pixel, pixels.zw);
 }
 
+// A rectangle on the screen, around all that the segment at `address` lights.
+Polygon segment_polygon(uint address, Element first, uint link, View view) {
+    Segment segment = load_segment(address, first);
+    mat3x2 outline = outline_of(segment, 0.01 + view.margin);
+    vec2 z = segment.device_depths;
+    return Polygon(
+        to_clip(vec4(outline[0], 0.5 * (z.x + z.y), 1.0), view), to_clip(vec4(outline[1], z.y - z.x, 0.0), view),
+        to_clip(vec4(outline[2], 0.0, 0.0), view), vec4(-0.5, -0.5, 0.5, 0.5), vec3(0.0),
+        Surface(segment.color * shown, vec4(0.0), ivec3(address, 0, link), vec2(0.0)));
+}
+
 // The `index`th polygon in drawing order.
 Polygon polygon(uint index) {
     View view = the_view;
     index = takes(SORTED) ? texelFetch(pairs, int(index)).y : index;
-    Element record = load_record(uses(DETAILED) ? 2 * index : index);
-    uint link = uses(DETAILED) ? load_record(2 * index + 1).tail.w : 0;
+    uint elements = uses(STRIPS) ? FULL_ELEMENTS : uses(DETAILED) ? 2 : 1;
+    Element record = load_record(index * elements);
+    uint link = uses(DETAILED) ? load_link(index * elements, elements) : 0;
+    if (links(link, STRIPS)) {
+        return segment_polygon(index * elements, record, link, view);
+    }
     Paint paint = record_paint(record);
     Cell cell = load_cell(paint.cell);
     vec2 blend = vec2(paint.next_cell, cell.hardness);

@@ -2,13 +2,15 @@
 // tile's list.
 //
 // One list holds every material. Most of its stamps need only the COMMON_FEATURES, and are drawn by
-// code that has no others. The rest are rare, and pay for themselves.
+// code that has no others. The rest are rare, and pay for themselves. The common ones are either all
+// strips' segments, or all quads.
 #ifndef PATCH_GLSL
 #define PATCH_GLSL
 
 #include "bins.glsl"
 #include "control.glsl"
 #include "group.glsl"
+#include "segment.glsl"
 #include "stamp.glsl"
 #include "view.glsl"
 
@@ -118,8 +120,12 @@ uint next_sprite(inout Window window) {
     return entry_at(window.end - 1 - back) >> QUADRANT_BITS;
 }
 
+vec2 centre_of(Patch own, uint pixel) {
+    return own.first_centre + vec2(offset_of(pixel));
+}
+
 vec4 shown_at(Stamp stamp, Patch own, uint pixel, View view) {
-    return stamp_at(stamp, own.first_centre + vec2(offset_of(pixel)), scene[pixel], view);
+    return stamp_at(stamp, centre_of(own, pixel), scene[pixel], view);
 }
 
 // Draws a sprite if it is common. If it is rare, returns the address of its stamp.
@@ -130,8 +136,11 @@ uint draw_common(uint sprite, Patch own, View view) {
     uint rare = HAS_RARE && first.tail.w >= RARE ? first.tail.w - RARE : 0;
     if (rare == 0) {
         Stamp stamp = load_stamp(sprite * elements, first, elements);
+        Segment segment = (COMMON_FEATURES & STRIPS) != 0 ? load_segment(sprite * elements, first) : NO_SEGMENT;
         [[unroll]] for (uint i = 0; i < PIXELS; i++) {
-            accumulate(i, shown_at(stamp, own, i, view), stamp);
+            vec4 shown = (COMMON_FEATURES & STRIPS) != 0 ? segment_at(segment, stamp.details, centre_of(own, i), scene[i])
+                : shown_at(stamp, own, i, view);
+            accumulate(i, shown, stamp);
         }
     }
     features_in_force = FEATURES;
@@ -161,14 +170,17 @@ void draw_pair(inout Window window, Patch own, View view) {
 // once even when no lane needs it, then spends little on it. Pixels are shifted in to stay in registers.
 void draw_rare(uint address, Patch own, View view) {
     Stamp stamp = load_stamp(address, load_record(address), FULL_ELEMENTS);
+    bool is_segment = uses(STRIPS) && links(load_link(address, FULL_ELEMENTS), STRIPS);
+    Segment segment = uses(STRIPS) && is_segment ? load_segment(address, load_record(address)) : NO_SEGMENT;
     vec4 shown[PIXELS];
     uint pixel = 0;
     [[dont_unroll]] do {
         [[unroll]] for (uint i = 1; i < PIXELS; i++) {
             shown[i - 1] = shown[i];
         }
-        vec2 centre = own.first_centre + vec2(offset_of(pixel));
-        shown[PIXELS - 1] = stamp_at(stamp, centre, raster_scene_depth(view, ivec2(centre)), view);
+        vec2 centre = centre_of(own, pixel);
+        float depth = raster_scene_depth(view, ivec2(centre));
+        shown[PIXELS - 1] = uses(STRIPS) && is_segment ? segment_at(segment, stamp.details, centre, depth) : stamp_at(stamp, centre, depth, view);
     } while (++pixel < PIXELS);
     [[unroll]] for (uint i = 0; i < PIXELS; i++) {
         accumulate(i, shown[i], stamp);

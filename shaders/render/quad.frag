@@ -2,7 +2,7 @@
 // Shades a quad, premultiplied.
 
 #include "cutout.glsl"
-#include "sprite.glsl"
+#include "segment.glsl"
 #include "target.glsl"
 
 // See `Surface` in expansion.glsl.
@@ -19,8 +19,13 @@ void main() {
     vec2 pixels = inversesqrt(dx * dx + dy * dy + 1e-20);
 
     Details details = load_details(uint(sources.z));
+    float scene = uses(CUTOUT) ? 0.0 : scene_depth(the_view, ivec2(gl_FragCoord.xy));
+    bool is_segment = links(uint(sources.z), STRIPS);
 
-    if (takes(POINTS_ONLY)) {
+    if (uses(STRIPS) && is_segment) {
+        Segment segment = load_segment(uint(sources.x), load_record(uint(sources.x)));
+        result = color * segment_at(segment, details, gl_FragCoord.xy, scene);
+    } else if (takes(POINTS_ONLY)) {
         result = color * coverage(point.xy, vec2(1.0));
     } else if (takes(EXACT_CORNERS)) {
         Cell cell = load_cell(uint(sources.x));
@@ -37,8 +42,8 @@ void main() {
         result = color * shade(Level(sources.x, sources.y, sizes.zw), blend.x, details, sizes.xy, point.xy);
     }
 
-    if (!uses(CUTOUT) && takes(SCENE_DEPTH)) {
-        result *= depth_fade(point.z, scene_depth(the_view, ivec2(gl_FragCoord.xy)), blend.y);
+    if (!uses(CUTOUT) && takes(SCENE_DEPTH) && !is_segment) {
+        result *= depth_fade(point.z, scene, blend.y);
     }
 
     if (takes(OVERDRAW)) {

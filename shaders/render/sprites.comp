@@ -92,7 +92,7 @@ void main() {
                 seen = appearance(i, job, emitter, air, view);
             }
             index = job.first_record + i * parts + part;
-            key = sort_key(seen.pose, view);
+            key = sort_key(seen.pose.centre, view);
             dither = random(seen.seed, DITHER_STREAM);
             if (has(FLIPBOOKS | IMPOSTORS)) {
                 cell = load_cell(seen.pose.paint.cell);

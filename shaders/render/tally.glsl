@@ -64,8 +64,8 @@ void report_box(uint which, ivec4 box) {
 }
 
 // Ascends with view-space z, so the farthest quad sorts first.
-uint sort_key(Pose pose, View view) {
-    uint bits = floatBitsToUint(dot(view_row(view, 2), pose.centre));
+uint sort_key(vec3 centre, View view) {
+    uint bits = floatBitsToUint(dot(view_row(view, 2), centre));
     return bits ^ (uint(int(bits) >> 31) | 0x80000000u);
 }
 

@@ -76,6 +76,8 @@ Particle scheduled_birth(Emitter emitter, EmitJob job, uint i) {
     vec3 spin = rotation.w * change.xyz - change.w * rotation.xyz + cross(rotation.xyz, change.xyz);
     Particle p = newborn(emitter, job.seed, job.first_birth + i, rotation, place, motion, spin, job.first_time + t);
     p.age -= job.wait;
+    uint strand_bits = (emitter.flags & STRANDED) != 0 ? (1 << STRAND_BITS) - 1 : 0;
+    p.seed = p.seed & ~strand_bits | job.strand & strand_bits;
     return p;
 }
 

@@ -1,6 +1,7 @@
 #version 460
 // Moves particles through one or more fixed steps, in registers.
 
+#include "history.glsl"
 #include "step.glsl"
 #define JOB StepJob
 #include "jobs.glsl"
@@ -22,11 +23,18 @@ void main() {
         }
         // The unborn were placed after the origin moved.
         p.position -= p.age >= 0.0 ? job.shift : vec3(0.0);
+        History history = history_of(slot, job.to_history, emitter.strip);
+        if (runs(KEEPS_HISTORY) && job.shift != vec3(0.0)) {
+            shift_history(history, job.shift);
+        }
         Particle departure = p;
         Stop stop = WHOLE_STEP;
         uint hits, taken = 0;
         do {
             hits = take_step(p, setting.clock + taken, stop);
+            if (runs(KEEPS_HISTORY)) {
+                extend_history(history, emitter.strip, p, step_start);
+            }
         } while (++taken < setting.steps);
         store_particle(slot, kept(job.to_extras), p);
         if (runs(DEPARTING)) {

@@ -38,6 +38,9 @@ void expire(inout Particle p, float steps) {
     fly(p, air, vec3(0.0), runs(REPLAYING) ? 0.0 : since_hit(p));
 }
 
+// Where the last step set out from, after any hook at birth.
+vec3 step_start;
+
 // Takes step number `clock`, as far as `stop`, and returns the hits from which the particle flew on.
 uint take_step(inout Particle p, uint clock, inout Stop stop) {
     bool has_slid = (p.marks & SLID) != 0;
@@ -46,6 +49,7 @@ uint take_step(inout Particle p, uint clock, inout Stop stop) {
     bool is_newborn = p.age < 0.0 && p.age >= -1.0;
     float steps = begin_step(p);
     bool dies = runs(BIRTH_HOOK) && is_newborn && run_hook(HOOK_BIRTH, p, steps);
+    step_start = p.position;
     if (dies || (runs(STEP_HOOK) && steps > 0.0 && p.age - steps < end_of(p) && run_hook(HOOK_STEP, p, steps))) {
         expire(p, steps);
         return 0;

@@ -83,6 +83,15 @@ impl Course {
         course
     }
 
+    /// From a strip's head to its tail, as is the next.
+    pub fn of_strip_color(emitter: &Emitter) -> Self {
+        Self::new(&emitter.strip.color, &emitter.strip.alpha)
+    }
+
+    pub fn of_strip_width(emitter: &Emitter) -> Self {
+        Self::of_factor(&emitter.strip.width)
+    }
+
     fn of_factor(curve: &Curve<f32>) -> Self {
         let keys = curve.keys.iter().map(|&(at, factor)| (at, Vec4::ONE.with_x(factor))).collect();
         Self::new(&Curve { keys }, &Curve::default())

@@ -6,15 +6,19 @@ use super::curve::Course;
 use crate::effect::Emitter;
 
 /// Those from which the [`gain`] follows.
-pub const KEYS: [&str; 4] = ["color", "color_over_life", "alpha_over_life", "intensity"];
+pub const KEYS: &[&str] = &["color", "color_over_life", "alpha_over_life", "intensity", "strip"];
 
 /// A bound on what `shaders/render/appearance.glsl` multiplies each channel of a texture's light
 /// by, before any tint.
 pub fn gain(emitter: &Emitter) -> Vec3 {
-    let pieces = Course::of_color(emitter).pieces;
-    let over_life = pieces.iter().map(|piece| brightest(|t| piece.at(t)));
+    let peak = |course: Course| {
+        course.pieces.iter().map(|piece| brightest(|t| piece.at(t))).fold(Vec3::ZERO, Vec3::max)
+    };
+    let along =
+        if emitter.draws_strips() { peak(Course::of_strip_color(emitter)) } else { Vec3::ONE };
     brightest(|t| emitter.color.min.lerp(emitter.color.max, t))
-        * over_life.fold(Vec3::ZERO, Vec3::max)
+        * peak(Course::of_color(emitter))
+        * along
         * emitter.intensity.max
 }
 

@@ -7,6 +7,7 @@ use super::{
     code::{Hooks, Module},
     curve::Course,
     program::{Physics, Program},
+    strip,
 };
 use crate::{
     effect::{Blend, Emitter, Range, Space, billboard::Billboard},
@@ -27,6 +28,8 @@ bitflags::bitflags! {
         const OCCLUDING = glsl::OCCLUDING as u64;
         const CUTOUT = glsl::CUTOUT as u64;
         const PER_JOB = glsl::PER_JOB as u64;
+        const STRIPS = glsl::STRIPS as u64;
+        const TEXTURED_STRIPS = glsl::TEXTURED_STRIPS as u64;
         /// The ways in which textures are stored.
         const TEXTURES = 0xff << 24;
 
@@ -36,6 +39,9 @@ bitflags::bitflags! {
         const IMPOSTORS = traits(glsl::IMPOSTORS);
         const COASTING = traits(glsl::COASTING);
         const READS_EXTRAS = traits(glsl::READS_EXTRAS);
+        const TRAILS = traits(glsl::TRAILS);
+        const RIBBONS = traits(glsl::RIBBONS);
+        const BEAMS = traits(glsl::BEAMS);
         const DRAW_HOOK = traits(glsl::DRAW_HOOK);
         const SPIN_CURVES = traits(glsl::SPIN_CURVES);
 
@@ -115,7 +121,7 @@ impl Material {
         let look: Look =
             needs.into_iter().filter_map(|(needed, bits)| needed.then_some(bits)).collect();
         let code = module.filter(|_| hooks.contains(Hooks::DRAW)).cloned();
-        Self { look: look | sampling, mode: emitter.billboard, code }
+        Self { look: strip::look(emitter, look | sampling), mode: emitter.billboard, code }
     }
 
     /// The one under which it can share a dispatch with any that blend as it does, at a higher cost
@@ -133,5 +139,8 @@ impl Material {
 /// Whether the step of an emitter with no parent and no children is so simple that the pass which
 /// orients it can take it on the way.
 pub fn coasts(emitter: &Emitter, step: &Program) -> bool {
-    step.physics.is_empty() && emitter.space == Space::World && emitter.blend != Blend::Cutout
+    step.physics.is_empty()
+        && !emitter.draws_strips()
+        && emitter.space == Space::World
+        && emitter.blend != Blend::Cutout
 }

@@ -5,6 +5,7 @@ pub mod curve;
 pub mod light;
 mod material;
 mod program;
+pub mod strip;
 mod tables;
 pub mod texture;
 

@@ -25,6 +25,7 @@ bitflags::bitflags! {
         const BANKED = glsl::BANKED;
         const REPLAYING = glsl::REPLAYING;
         const KEEPS_EXTRAS = glsl::KEEPS_EXTRAS;
+        const KEEPS_HISTORY = glsl::KEEPS_HISTORY;
         const BIRTH_HOOK = glsl::BIRTH_HOOK;
         const STEP_HOOK = glsl::STEP_HOOK;
 
@@ -95,6 +96,8 @@ impl Program {
             !emitter.forces.is_empty() && !emitter.forces_over_life.keys.is_empty();
         physics.set(Physics::FORCE_CURVES, has_force_curve);
 
+        physics.set(Physics::KEEPS_HISTORY, emitter.trail.is_some());
+
         let hooks = module.as_ref().map_or(Hooks::empty(), |module| module.hooks);
         physics.set(Physics::BIRTH_HOOK, hooks.contains(Hooks::BIRTH));
         physics.set(Physics::STEP_HOOK, hooks.contains(Hooks::STEP));
@@ -118,7 +121,9 @@ impl Program {
     }
 
     fn replaying(&self) -> Self {
-        let physics = (self.physics - Physics::DEPARTING - Physics::BANKED) | Physics::REPLAYING;
+        let physics =
+            (self.physics - Physics::DEPARTING - Physics::BANKED - Physics::KEEPS_HISTORY)
+                | Physics::REPLAYING;
         Self { physics, code: self.code.clone() }
     }
 }

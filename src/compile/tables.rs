@@ -80,6 +80,11 @@ impl Tables {
             forces: list(own.forces),
             colliders: list(own.colliders),
             parameters: first_row,
+            strip: layout::Strip {
+                width_curve: curve(own.strip.width_curve, shared.strip.width_curve),
+                color_curve: curve(own.strip.color_curve, shared.strip.color_curve),
+                ..own.strip
+            },
             color_curve: curve(own.color_curve, shared.color_curve),
             size_curve: curve(own.size_curve, shared.size_curve),
             force_curve: curve(own.force_curve, shared.force_curve),
@@ -96,7 +101,12 @@ impl Tables {
     }
 
     /// Adds the curve that follows from `keys`, and returns the word by which shaders find it.
-    fn curve(&mut self, emitter: &Emitter, keys: &[&str], course: fn(&Emitter) -> Course) -> u32 {
+    pub(super) fn curve(
+        &mut self,
+        emitter: &Emitter,
+        keys: &[&str],
+        course: fn(&Emitter) -> Course,
+    ) -> u32 {
         if self.is_instances && !keys.iter().any(|key| emitter.is_bound(key)) {
             return SHARED;
         }
@@ -130,6 +140,7 @@ impl Tables {
         let steps = STEPS_PER_SECOND as f32;
 
         layout::Emitter {
+            strip: self.add_strip(emitter),
             color_min: emitter.color.min,
             color_max: emitter.color.max,
             shape_rotation: Quat::from_mat3(&shortest_arc(Vec3::Y, emitter.direction.normalize())),
@@ -142,6 +153,7 @@ impl Tables {
                 Vec3::ZERO
             },
             flags: flag(emitter.die_on_collision, FRAGILE)
+                | flag(emitter.ribbon, STRANDED)
                 | flag(flipbook.random_start, RANDOM_START),
             velocity_min: emitter.velocity.min,
             stretch: emitter.stretch,

@@ -6,8 +6,8 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 use serde::Deserialize;
 
 use super::{
-    Binding, Blend, Code, Collider, Curve, Flipbook, Force, Keyframe, Range, Shape, Texture, Value,
-    file::defaults,
+    Beam, Binding, Blend, Code, Collider, Curve, Flipbook, Force, Keyframe, Range, Shape, Strip,
+    Texture, Value, file::defaults,
 };
 use crate::effect::billboard::Billboard;
 
@@ -139,6 +139,15 @@ pub struct Emitter {
     /// Adds the distance travelled in this many seconds to the quad's height.
     pub stretch: f32,
 
+    /// Draws so many seconds of each particle's path, in place of its quad. `size` is the width.
+    pub trail: Option<f32>,
+    /// Joins the particles, in order of birth, into one strip.
+    pub ribbon: bool,
+    /// Draws a strip from each particle to one place.
+    pub beam: Option<Beam>,
+    /// How a trail, ribbon or beam looks from its head to its tail.
+    pub strip: Strip,
+
     /// A GLSL file of hooks, which run at birth, in each step and in shading.
     pub code: Option<Code>,
     /// What each particle stores for that code, with its value at birth.
@@ -205,6 +214,10 @@ impl Default for Emitter {
             spin_over_life: Curve::default(),
             pivot: Vec2::ZERO,
             stretch: 0.0,
+            trail: None,
+            ribbon: false,
+            beam: None,
+            strip: Strip::default(),
             code: None,
             attributes: BTreeMap::new(),
             bindings: Vec::new(),

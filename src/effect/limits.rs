@@ -23,6 +23,12 @@ pub const COLLIDERS: usize = 16;
 pub const BURSTS: usize = 256;
 /// Positions in a `points` shape.
 pub const POINTS: usize = 100_000;
+/// The `segments` of a trail or a beam.
+pub const SEGMENTS: u32 = 256;
+/// The `forks` of a beam.
+pub const FORKS: u32 = 16;
+/// Particles that one ribbon joins at once.
+pub const RIBBON_PARTICLES: u32 = 65_536;
 /// Keys in a curve, and an emitter's keyframes.
 pub const CURVE_KEYS: usize = 1024;
 /// Cells in a flipbook.

@@ -71,7 +71,8 @@ impl Emitter {
         let keys = self.size_over_life.keys.len()
             + self.color_over_life.keys.len()
             + self.alpha_over_life.keys.len();
-        let is_steered = self.code.is_some() || !self.bindings.is_empty();
+        let flickers = self.beam.is_some_and(|beam| beam.frequency > 0.0);
+        let is_steered = flickers || self.code.is_some() || !self.bindings.is_empty();
         let changes = thrown || pushed || plays || keys > 0 || self.spin != rest.spin || is_steered;
         if born_once && !changes { f64::from(self.lifetime.min) - self.prewarm - 1e-3 } else { 0.0 }
     }

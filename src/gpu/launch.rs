@@ -20,9 +20,29 @@ impl Recorder<'_> {
         /// With all its forces and colliders, a thread then stays within lavapipe's limit on loops.
         const MAX_THREAD_STEPS: u32 = 512;
         let tuning = &self.device.tuning;
-        let most = tuning.max_thread_items.min(MAX_THREAD_STEPS / steps.max(1));
+        let most = tuning.max_thread_items.min(MAX_THREAD_STEPS / steps.clamp(1, MAX_THREAD_STEPS));
         let thread_items = (jobs.items() / u64::from(tuning.threads)).clamp(1, most.into()) as u32;
-        let group_items = thread_items * tuning.group_size;
+        self.launch_in_groups(recipe, bindings, jobs, thread_items * tuning.group_size)
+    }
+
+    /// The same, with one workgroup for each job.
+    pub fn launch_whole(
+        &mut self,
+        recipe: &Recipe,
+        bindings: &Bindings,
+        jobs: &mut Jobs<impl Pod>,
+    ) -> Result<()> {
+        let group_items = jobs.longest();
+        self.launch_in_groups(recipe, bindings, jobs, group_items)
+    }
+
+    fn launch_in_groups(
+        &mut self,
+        recipe: &Recipe,
+        bindings: &Bindings,
+        jobs: &mut Jobs<impl Pod>,
+        group_items: u32,
+    ) -> Result<()> {
         // Workgroups past the last find no items.
         let groups = self.device.rows_of(jobs.share_out(group_items));
         let list = JobList { job_count: jobs.len() as u32, group_items };

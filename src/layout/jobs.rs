@@ -26,6 +26,11 @@ impl<T: Pod> Jobs<T> {
         self.items
     }
 
+    /// The most slots in any.
+    pub fn longest(&mut self) -> u32 {
+        self.jobs.iter_mut().map(|job| span_of(job).count).max().unwrap_or(0)
+    }
+
     pub fn push(&mut self, mut job: T) {
         let count = span_of(&mut job).count;
         if count > 0 {

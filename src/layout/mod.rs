@@ -53,7 +53,24 @@ macro_rules! shared {
 }
 
 shared! {
+    struct Strip {
+        to: Vec3,
+        spread: f32,
+        noise: f32,
+        roughness: f32,
+        shapes_per_step: f32,
+        segments: u32,
+        duration: f32,
+        interval: u32,
+        knots: u32,
+        tiles_per_metre: f32,
+        width_curve: u32,
+        color_curve: u32,
+        flags: u32,
+    } + 1 words
+
     struct Emitter {
+        strip: Strip,
         color_min: Vec4,
         color_max: Vec4,
         shape_rotation: Quat,
@@ -119,7 +136,8 @@ shared! {
         interval: f32,
         wait: f32,
         run_offset: u32,
-    } + 2 words
+        strand: u32,
+    } + 1 words
 
     struct Displacement {
         rotation: Quat,
@@ -144,7 +162,8 @@ shared! {
         who: u32,
         to_departure: u32,
         to_extras: u32,
-    } + 2 words
+        to_history: [u32; 2],
+    }
 
     struct SpawnJob {
         span: Span,
@@ -225,6 +244,8 @@ shared! {
         twist: f32,
         texture_tint: Vec3,
         first_cell: u32,
+        ring: [u32; 2],
+        to_history: [u32; 2],
         to_maps: [u32; glsl::MAP_WORDS as usize],
         first_record: u32,
         parts: u32,

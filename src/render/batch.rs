@@ -10,9 +10,11 @@ use super::{
     scene::{Scene, Staged},
 };
 use crate::{
-    compile::{Look, Material, PixelHooks},
+    compile::{Look, Material, PixelHooks, strip::segments_each},
     effect::{Emitter, TextureUse, billboard::Billboard},
-    layout::{JobsBy, Span, ViewJob, glsl::*},
+    error::Result,
+    gpu::{Bindings, Recipe, Recorder},
+    layout::{Jobs, JobsBy, Span, ViewJob, glsl::*},
     schedule::{EffectId, Instance, Window},
 };
 
@@ -56,6 +58,22 @@ pub struct Batches {
 /// The quads that each of an emitter's particles is drawn as, in a given mode.
 pub fn quads_each(emitter: &Emitter, mode: Billboard) -> u32 {
     if mode == Billboard::Cross { 2 + u32::from(emitter.cap.is_some()) } else { 1 }
+}
+
+/// Orients one material's jobs.
+pub fn launch(
+    recorder: &mut Recorder,
+    recipe: &Recipe,
+    bindings: &Bindings,
+    material: &Material,
+    jobs: &mut Jobs<ViewJob>,
+) -> Result<()> {
+    if material.look.contains(Look::RIBBONS) {
+        return recorder.launch_whole(recipe, bindings, jobs);
+    }
+    let is_strip = material.look.contains(Look::STRIPS);
+    let segments = if is_strip { jobs.iter().map(|job| job.parts).max() } else { None };
+    recorder.launch(recipe, bindings, jobs, segments.unwrap_or(1))
 }
 
 impl Batches {
@@ -161,7 +179,9 @@ fn job(instance: &Instance, window: &Window, mode: Billboard, optics: &Optics) -
         mode: mode as u32,
         normal: rotation * normal,
         twist,
-        parts: quads_each(emitter, mode),
+        parts: segments_each(emitter).unwrap_or(quads_each(emitter, mode)),
+        ring: window.ring,
+        to_history: window.to_history,
         fed: window.fed.into(),
         coasts: window.coasts.into(),
         stride: 1,
@@ -189,8 +209,9 @@ impl Batch {
         let material = &compiled.materials[index];
         let fed = if index == 0 { instance.fed } else { 0 };
         let room = instance.room_for(index) + u64::from(fed);
-        let area =
-            room as f64 * f64::from(instance.script.emitters()[index].size.max.element_product());
+        let emitter = &instance.script.emitters()[index];
+        let sprites = room * u64::from(segments_each(emitter).unwrap_or(1));
+        let area = sprites as f64 * f64::from(emitter.size.max.element_product());
         self.demand.add(setup, material, compiled.modules[index].as_deref(), area);
         self.texture_peak = self.texture_peak.max(sampling.peak.max_element());
         if material.is_additive() {
@@ -199,7 +220,7 @@ impl Batch {
                 fed > 0 || material.look.intersects(Look::DRAW_HOOK | Look::SHADE_HOOK);
             let tint = instance.tint.xyz().max_element() * instance.tint.w;
             let own = instance.script.gains[index] * sampling.tint.xyz() * sampling.peak;
-            self.additive += room;
+            self.additive += sprites;
             self.peak_light =
                 self.peak_light.max(if is_unknown { 1.0 } else { tint * own.max_element() });
         }
@@ -231,10 +252,11 @@ impl Batch {
         }
     }
 
-    /// Of each record in the batch's pool. On the quad path, a second links to its details.
+    /// Of each record in the batch's pool. On the quad path, the last links to its details.
     fn elements(&self, raster: Raster) -> u32 {
         match raster {
             Raster::Compute => self.mix.stamp_elements(),
+            _ if self.mix.all.contains(Look::STRIPS) => FULL_ELEMENTS,
             _ => 1 + u32::from(self.mix.all.intersects(Look::DETAILED)),
         }
     }
@@ -293,5 +315,5 @@ fn records_of(job: &ViewJob) -> u64 {
 /// The elements that each of a job's records takes for its stamp, if that is rare, and for its details.
 fn overflows(mix: Mix, job: &ViewJob) -> [u32; 2] {
     let look = Look::of_features(job.features) & Look::SHADING;
-    [if mix.common.contains(look) { 0 } else { FULL_ELEMENTS }, look.detail_elements()]
+    [if mix.is_common(look) { 0 } else { FULL_ELEMENTS }, look.detail_elements()]
 }

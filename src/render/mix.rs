@@ -48,6 +48,7 @@ pub struct Demand {
 fn shading_of(setup: &Setup, material: &Material) -> (Look, u32) {
     let look = setup.look_of(material);
     match setup.options.basis {
+        _ if look.contains(Look::STRIPS) => (look & Look::SHADING, 0),
         Basis::Compute => (look & Look::SHADING, 0),
         Basis::Vertex => (look & (Look::SHADING | Look::ROLL), setup.modes_of(material)),
     }
@@ -63,12 +64,17 @@ impl Mix {
         }
     }
 
+    /// Whether the tiles draw `look` at full speed. They do that for strips or for quads, not both.
+    pub fn is_common(self, look: Look) -> bool {
+        self.common.contains(look) && !(self.common ^ look).contains(Look::STRIPS)
+    }
+
     /// Only the order of mixes matters, so a pixel is taken to cost one for each feature. A rare
     /// stamp holds up the common ones beside it, as they do it.
     fn cost(self, look: Look) -> f64 {
         let [common, all] =
             [self.common, self.all].map(|it| 1 + (it - Look::OCCLUDING).bits().count_ones());
-        f64::from(if self.common.contains(look) { common } else { 2 * (common + all) })
+        f64::from(if self.is_common(look) { common } else { 2 * (common + all) })
     }
 }
 
@@ -85,11 +91,18 @@ impl Offer {
 
     /// For its cut-outs, or for all that it blends.
     pub fn mixes(&self, setup: &Setup, cutouts: bool) -> impl Iterator<Item = (Mix, &PixelHooks)> {
-        let materials = self.compiled.materials.iter();
-        let own = materials.filter(|it| it.look.contains(Look::CUTOUT) == cutouts);
-        let own = own.map(|it| shading_of(setup, it)).reduce(|a, b| (a.0 | b.0, a.1 | b.1));
+        let [quads, strips] = [false, true].map(|strips| {
+            let is_among = |it: &&Material| {
+                it.look.contains(Look::CUTOUT) == cutouts
+                    && it.look.contains(Look::STRIPS) == strips
+            };
+            let own = self.compiled.materials.iter().filter(is_among);
+            own.map(|it| shading_of(setup, it)).reduce(|a, b| (a.0 | b.0, a.1 | b.1))
+        });
+        // No strip is slanted, so that bit leaves room for rare quads beside common strips.
+        let both = quads.zip(strips).map(|(a, b)| (a.0 | b.0 | Look::SLANTED, a.1));
         let by_vertex = setup.options.basis == Basis::Vertex;
-        own.into_iter().flat_map(move |(look, modes)| {
+        both.or(quads).or(strips).into_iter().flat_map(move |(look, modes)| {
             let mut any = look
                 | self.known
                 | Look::TILTED
@@ -106,7 +119,9 @@ impl Offer {
                 .chain((!look.contains(Look::SHADE_HOOK)).then_some((any, any_mode, own_hooks)))
                 .chain((!self.known_hooks.is_empty()).then_some(with_hooks))
                 .flat_map(move |(all, modes, hooks)| {
-                    [look, all & Look::OCCLUDING].map(|common| (Mix { all, common, modes }, hooks))
+                    let kinds = [quads, strips].into_iter().flatten().map(|(look, _)| look);
+                    let commons = kinds.chain([all & Look::OCCLUDING]);
+                    commons.map(move |common| (Mix { all, common, modes }, hooks))
                 })
         })
     }
@@ -143,7 +158,9 @@ impl Demand {
         let look = self.look();
         let serves = |(mix, hooks): &(Mix, &PixelHooks)| {
             let is_linked = |id: &u32| hooks.binary_search_by_key(id, |module| module.id).is_ok();
+            let is_common = |&(look, _): &(Look, f64)| mix.is_common(look);
             mix.all.contains(look)
+                && (mix.all != mix.common || self.looks.iter().all(is_common))
                 && self.modes & !mix.modes == 0
                 && self.hooks.iter().all(is_linked)
         };

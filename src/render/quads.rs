@@ -2,7 +2,7 @@
 
 use super::{
     Expansion,
-    batch::ViewJobs,
+    batch::{self, ViewJobs},
     mix::Mix,
     route::{Route, Takes},
     scratch::Tally,
@@ -24,6 +24,10 @@ pub struct Records<'a> {
 }
 
 pub fn orienting<'a>(route: &Route, material: &'a Material) -> Recipe<'a> {
+    if material.look.contains(Look::STRIPS) {
+        let recipe = Recipe::compute(shader!("orient_strips.comp"));
+        return route.orienting(recipe, Takes::SORTED, material);
+    }
     let matters = Takes::SORTED | Takes::VERTEX_BASIS | Takes::EXACT_CORNERS;
     route.orienting(Recipe::compute(shader!("orient.comp")), matters, material)
 }
@@ -85,7 +89,7 @@ pub fn orient(
         (BIND_PAIRS_OUT, Binding::StorageTexels(into.pairs)),
     ];
     for (material, jobs) in jobs.iter_mut() {
-        recorder.launch(&orienting(route, material), &bindings, jobs, 1)?;
+        batch::launch(recorder, &orienting(route, material), &bindings, material, jobs)?;
         // The next material adds to the totals, or the plan reads them.
         recorder.barrier(Hazard::BetweenPasses);
     }

@@ -49,7 +49,8 @@ pub struct Setup {
 
 impl Setup {
     pub fn mode_of(&self, material: &Material) -> Billboard {
-        self.options.billboard.unwrap_or(material.mode)
+        let chosen = self.options.billboard.filter(|_| !material.look.contains(Look::STRIPS));
+        chosen.unwrap_or(material.mode)
     }
 
     /// What a material needs in this view.
@@ -58,6 +59,7 @@ impl Setup {
         let askew = if self.slanted { Look::SLANTED } else { Look::empty() };
         material.look
             | match self.mode_of(material) {
+                _ if material.look.contains(Look::STRIPS) => Look::empty(),
                 Spherical | Axial | Cross | Velocity => Look::SLANTED | Look::TILTED,
                 Fixed => Look::SLANTED | Look::TILTED | Look::ROLL,
                 WorldAligned => Look::SLANTED,

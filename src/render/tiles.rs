@@ -4,7 +4,7 @@
 use std::mem::offset_of;
 
 use super::{
-    batch::{Batch, ViewJobs},
+    batch::{self, Batch, ViewJobs},
     mix::Mix,
     quads::Records,
     route::{Route, Takes},
@@ -34,6 +34,10 @@ pub fn splats(route: &Route, material: &Material) -> bool {
 }
 
 pub fn stamping<'a>(device: &Device, route: &Route, material: &'a Material) -> Recipe<'a> {
+    if material.look.contains(Look::STRIPS) {
+        let recipe = Recipe::compute(shader!("stamp_strips.comp"));
+        return route.orienting(recipe, Takes::SORTED, material);
+    }
     let shader = if device.features.int64_atomics {
         shader!("sprites64.comp")
     } else {
@@ -111,7 +115,8 @@ pub fn stamp(
         (BIND_CARRY, Binding::Buffer(&canvas.carry)),
     ];
     for (material, jobs) in jobs.iter_mut().filter(|(it, _)| splats(route, it) == splatted) {
-        recorder.launch(&stamping(recorder.device, route, material), &bindings, jobs, 1)?;
+        let recipe = stamping(recorder.device, route, material);
+        batch::launch(recorder, &recipe, &bindings, material, jobs)?;
         // The next material adds to the totals, or a plan reads them.
         recorder.barrier(Hazard::BetweenPasses);
     }

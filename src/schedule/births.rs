@@ -21,6 +21,8 @@ pub struct Births {
     pub wait: i64,
     /// In the world, or about the emitter if its space is local.
     stretch: Stretch,
+    /// Of a ribbon. Only particles of one are joined.
+    strand: u32,
 }
 
 impl Births {
@@ -39,7 +41,9 @@ impl Births {
             if root.capacity.is_some() {
                 run = Run { first_time: end_of_tick(run.first_time), interval: 0.0, ..run };
             }
-            list.push(Self { run, first, wait, stretch });
+            let moment = (instance.step - steps.max(1) + wait) as f64 + run.first_time;
+            let strand = if root.ribbon { strand(instance, root, moment) } else { 0 };
+            list.push(Self { run, first, wait, stretch, strand });
             first += run.count;
         };
 
@@ -94,9 +98,19 @@ impl Births {
             interval: self.run.interval as f32,
             wait: self.wait as f32,
             run_offset: (from - self.first) as u32,
-            padding: [0; 2],
+            strand: self.strand,
+            padding: [0],
         }
     }
+}
+
+/// It changes with each break, and with each cycle of a loop that is not seamless.
+fn strand(instance: &Instance, root: &Emitter, moment: f64) -> u32 {
+    let cycle = Path::cycle_at(root, moment);
+    let is_steady = root.all_bursts().next().is_none() && root.rate_over_time.keys.is_empty();
+    let is_seamless = is_steady && (root.space == Space::Local || Path::is_closed(root));
+    let cycles = if root.looping && !is_seamless { cycle as u64 as u32 } else { 0 };
+    instance.breaks.wrapping_add(cycles)
 }
 
 /// A birth this little after a tick, as a share of a step, counts as on it. So it does in birth.glsl.

@@ -40,6 +40,8 @@ pub struct Instance {
     pub removes_itself: bool,
     /// Multiplies each ordinary emitter's rate.
     rate_scale: f64,
+    /// How often it has jumped or been throttled to nothing. Each begins a new strand of a ribbon.
+    pub breaks: u32,
 
     pub sources: Vec<Source>,
     /// The bursts that the host has fired since the last update, in order.
@@ -108,6 +110,7 @@ impl Instance {
             is_stopped: false,
             removes_itself: false,
             rate_scale: 1.0,
+            breaks: 0,
             sources: Vec::new(),
             bursts: Vec::new(),
             feed: None,
@@ -193,6 +196,7 @@ impl Instance {
     }
 
     pub fn set_rate(&mut self, scale: f64) {
+        self.breaks = self.breaks.wrapping_add((scale == 0.0 && self.rate_scale > 0.0).into());
         self.rate_scale = scale;
         self.retime(&self.script.clone());
     }
@@ -264,6 +268,7 @@ impl Instance {
     /// Takes the instance to have been at rest where it is.
     pub fn jump(&mut self) {
         self.placement = Placement::at_rest(self.placement.transform, self.now);
+        self.breaks = self.breaks.wrapping_add(1);
     }
 
     /// Moves the clock on by `steps` of the host's. What it has just spawned or fired is alive in the

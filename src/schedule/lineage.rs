@@ -2,7 +2,7 @@
 
 use super::bank::{Bank, Capacity, Hits};
 use crate::{
-    compile::{Physics, Programs, is_at_hits},
+    compile::{Physics, Programs, is_at_hits, strip::History},
     effect::{Blend, Collider, Effect, Emitter},
     layout::{STEPS_PER_SECOND, lifetime_in_steps},
 };
@@ -42,6 +42,15 @@ pub struct Member {
     pub keeps_extras: bool,
     /// Whether a child replays its step. All those slots are then followed by as many for departures.
     pub departs: bool,
+    /// Its slots come last.
+    pub history: History,
+}
+
+impl Member {
+    /// The slots that each of its particles takes before its history.
+    pub fn state_slots(&self) -> u32 {
+        1 << (u8::from(self.keeps_extras) + u8::from(self.departs))
+    }
 }
 
 pub struct Lineage {
@@ -108,8 +117,9 @@ impl Lineage {
 
     /// Whether it lays out an instance's slots as `other` does.
     pub fn has_slots_of(&self, other: &Self) -> bool {
-        let layout =
-            |it: &Member| (it.emitter, it.parent, it.children_each, it.keeps_extras, it.departs);
+        let layout = |it: &Member| {
+            (it.emitter, it.parent, it.children_each, it.keeps_extras, it.departs, it.history)
+        };
         let bank = |family: &Family| family.bank.as_ref().map(std::mem::discriminant);
         self.places == other.places
             && self.families.iter().zip(&other.families).all(|(own, other)| {
@@ -180,10 +190,9 @@ impl Tree<'_> {
         let mut slots_per_root: u64 = 0;
         for member in &mut members {
             member.slots_before = slots_per_root;
+            let each = member.state_slots() + member.history.slots();
             slots_per_root =
-                slots_per_root.saturating_add(member.slots_per_root.saturating_mul(
-                    1 << (u8::from(member.keeps_extras) + u8::from(member.departs)),
-                ));
+                slots_per_root.saturating_add(member.slots_per_root.saturating_mul(each.into()));
         }
         let horizon = members.iter().map(|member| member.horizon).max().unwrap_or(0);
         let family = self.families.len();
@@ -220,6 +229,7 @@ impl Tree<'_> {
                 + steps_in_use(&self.effect.emitters[emitter]),
             keeps_extras: physics.contains(Physics::KEEPS_EXTRAS),
             departs: physics.contains(Physics::DEPARTING),
+            history: History::of(&self.effect.emitters[emitter]),
         }
     }
 

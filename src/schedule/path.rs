@@ -33,10 +33,24 @@ impl<'a> Path<'a> {
             return Self { emitter, lag: 0.0, end: f64::INFINITY };
         }
         let head_start = emitter.prewarm - emitter.delay + NUDGE;
-        let cycles = ((moment / STEPS_PER_SECOND + head_start) / emitter.cycle()).floor().max(0.0);
-        let lag = cycles * emitter.cycle();
+        let lag = Self::cycle_at(emitter, moment) * emitter.cycle();
         let end = lag + emitter.cycle() - head_start;
         Self { emitter, lag: lag * STEPS_PER_SECOND, end: end * STEPS_PER_SECOND }
+    }
+
+    /// The number of the cycle that holds `moment`, for an emitter that loops.
+    pub fn cycle_at(emitter: &Emitter, moment: f64) -> f64 {
+        let clock = moment / STEPS_PER_SECOND + emitter.prewarm - emitter.delay + NUDGE;
+        (clock / emitter.cycle()).floor().max(0.0)
+    }
+
+    /// Whether a cycle ends where it began, to within a millimetre.
+    pub fn is_closed(emitter: &'a Emitter) -> bool {
+        let path = Self { emitter, lag: 0.0, end: f64::INFINITY };
+        let place = |clock: f64| {
+            path.pose((clock + emitter.delay - emitter.prewarm) * STEPS_PER_SECOND).position
+        };
+        emitter.looping && place(0.0).distance(place(emitter.cycle() - 2.0 * NUDGE)) < 1e-3
     }
 
     /// From the emitter's axes to the effect's.

@@ -156,6 +156,18 @@ impl Ring {
         }
     }
 
+    /// The first of the slots for a member's particles, and how many there are.
+    pub fn extent(&self, member: &Member) -> [u32; 2] {
+        let first = self.slots.start + self.capacity * member.slots_before;
+        [first as u32, (self.capacity * member.slots_per_root) as u32]
+    }
+
+    /// The slots from each of a member's particles to its history, and from each of those to the next.
+    pub fn to_history(&self, member: &Member) -> [u32; 2] {
+        let [_, stride] = self.extent(member);
+        [stride * member.state_slots(), stride]
+    }
+
     /// The slots from each of a member's particles to its extras; 0 if it keeps none.
     pub fn to_extras(&self, member: &Member) -> u32 {
         (self.capacity * member.slots_per_root) as u32 * u32::from(member.keeps_extras)
@@ -210,9 +222,11 @@ impl Ring {
         });
         pairs.flat_map(move |(old, new)| {
             family.members.iter().flat_map(move |member| {
-                (0..=u32::from(member.keeps_extras)).map(move |extras| Move {
-                    from: self.slot(member, old) + u64::from(extras * self.to_extras(member)),
-                    to: other.slot(member, new) + u64::from(extras * other.to_extras(member)),
+                // Departures last for one step only.
+                let history = member.state_slots()..member.state_slots() + member.history.slots();
+                (0..=u32::from(member.keeps_extras)).chain(history).map(move |plane| Move {
+                    from: self.slot(member, old) + u64::from(plane * self.extent(member)[1]),
+                    to: other.slot(member, new) + u64::from(plane * other.extent(member)[1]),
                     count: new.births * member.slots_per_root,
                 })
             })

@@ -266,7 +266,7 @@ impl Round {
             who,
             to_departure: ring.to_departure(member),
             to_extras: ring.to_extras(member),
-            padding: [0; 2],
+            to_history: ring.to_history(member),
         };
 
         let is_gated = member.generation == 0 && family.bank.is_some() && source.asked > 0;

@@ -9,6 +9,9 @@ pub struct Window {
     pub emitter: usize,
     pub span: Span,
     pub to_extras: u32,
+    pub to_history: [u32; 2],
+    /// The first of all its emitter's slots, and how many they are. A ribbon's span wraps around them.
+    pub ring: [u32; 2],
     pub frame: Frame,
     pub fed: bool,
     /// Whether they have yet to take the last step.
@@ -23,11 +26,16 @@ impl Instance {
             let (family, source) = (&lineage.families[index], &self.sources[index]);
             let (ring, member) = (&source.ring, &family.members[member]);
             let ancestor = &emitters[family.ancestor];
-            for piece in ring.pieces(ring.held(self.step, member.horizon)) {
+            let held = ring.held(self.step, member.horizon);
+            let whole = emitters[emitter].ribbon.then_some(held.end - held.start);
+            for mut piece in ring.pieces(held).take(if whole.is_some() { 1 } else { 2 }) {
+                piece.births = whole.unwrap_or(piece.births);
                 each(Window {
                     emitter,
                     span: ring.span(member, piece, self.first_emitter),
                     to_extras: ring.to_extras(member),
+                    to_history: ring.to_history(member),
+                    ring: ring.extent(member),
                     frame: self.placement.shown_frame(ancestor, source.anchor, self.moment()),
                     fed: false,
                     coasts: source.coasts,
@@ -40,6 +48,8 @@ impl Instance {
                 emitter: 0,
                 span: Span { first_group: 0, slot, count: self.fed, emitter: self.first_emitter },
                 to_extras: 0,
+                to_history: [0; 2],
+                ring: [slot, self.fed],
                 frame: Frame {
                     origin: transform.position,
                     world_rotation: transform.rotation,

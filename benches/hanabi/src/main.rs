@@ -3,6 +3,7 @@
 mod cubes;
 mod scene;
 mod stage;
+mod trails;
 
 use std::time::{Duration, Instant};
 
@@ -52,6 +53,8 @@ fn main() -> Result {
     let world = stage.app.world_mut();
     if args.scene.cubes {
         cubes::spawn(world, &args.scene);
+    } else if args.scene.trails {
+        trails::spawn(world, &args.scene);
     } else {
         let texture = world.resource_mut::<Assets<Image>>().add(args.scene.texture()?);
         let effect = world.resource_mut::<Assets<EffectAsset>>().add(args.scene.effect());

@@ -38,6 +38,9 @@ pub struct Scene {
     /// Opaque cubes in place of quads, as in cubes.toml
     #[arg(long)]
     pub cubes: bool,
+    /// Trails in place of quads, as in trails.toml
+    #[arg(long)]
+    pub trails: bool,
     /// An RGBA PNG file, in place of the soft disc
     #[arg(long, value_name = "FILE")]
     texture: Option<PathBuf>,

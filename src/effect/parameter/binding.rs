@@ -27,6 +27,8 @@ impl Reach {
             "shape" if key.name(1) == "points" => Self::Load,
             "flipbook" | "cutoff" | "soft" | "pivot" => Self::Load,
             "burst" | "rate" | "enabled" if emitter.spawn_on.is_some() => Self::Restart,
+            "strip" if key.name(1) == "segments" => Self::Restart,
+            "trail" => Self::Restart,
             "bursts" if key.name(2) != "count" => Self::Restart,
             "delay" | "duration" | "prewarm" | "capacity" => Self::Restart,
             "position" | "motion" | "shape" | "direction" | "burst" | "bursts" | "rate"

@@ -2,8 +2,8 @@
 
 use super::field::{Field, Table, Visit};
 use crate::effect::{
-    Background, Burst, Collider, Effect, Emitter, Flipbook, Force, Foreground, Keyframe, Lens,
-    Motion, Post, Shape,
+    Background, Beam, Burst, Collider, Effect, Emitter, Flipbook, Force, Foreground, Keyframe,
+    Lens, Motion, Post, Shape, Strip,
 };
 
 /// A struct lists only the fields that hold numbers. An enum's variants list all of theirs, so that
@@ -40,10 +40,15 @@ table!(struct Emitter {
     size: 1, size_over_life: 0, color: 0, color_over_life: 0, alpha_over_life: 0, intensity: 0,
     flipbook: 0, cutoff: 0, soft: 0, near_fade: 1,
     axis: 0, normal: 0, cap: 0, roll: 0, spin: 0, pivot: 0, stretch: 0,
+    trail: 0, beam: 0, strip: 0,
     attributes: 0,
 });
 
 table!(struct Burst { time: 0, count: 0, every: 0, times: 0 });
+
+table!(struct Beam { to: 1, spread: 1, noise: 1, roughness: 0, frequency: 0, forks: 0 });
+
+table!(struct Strip { width: 0, color: 0, alpha: 0, tile: 1, segments: 0 });
 
 table!(struct Flipbook { columns: 0, rows: 0, frames: 0, fps: 0 });
 

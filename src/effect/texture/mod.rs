@@ -223,7 +223,7 @@ impl Effect {
         let filter = self.foreground.iter().flat_map(|layer| &layer.image);
         let emitters = self.emitters.iter().enumerate().flat_map(|(i, emitter)| {
             let maps = emitter.maps().map(move |(map, texture)| (TextureUse::Map(i, map), texture));
-            std::iter::once((TextureUse::Emitter(i), &emitter.texture)).chain(maps)
+            std::iter::once((TextureUse::Emitter(i), emitter.sampled_texture())).chain(maps)
         });
         emitters
             .chain(self.background.image.iter().map(|image| (TextureUse::Background, image)))

@@ -19,6 +19,7 @@ pub fn check(emitter: &Emitter) -> Check {
     physics(emitter)?;
     size(emitter)?;
     shading(emitter)?;
+    super::strip::check(emitter)?;
     orientation(emitter)
 }
 
@@ -227,7 +228,8 @@ fn shading(e: &Emitter) -> Check {
     curve("alpha_over_life", &e.alpha_over_life, |key, alpha| within(key, alpha, SHARE))?;
     range("intensity", e.intensity, LIGHT)?;
     let brightest = e.color.min.max(e.color.max).truncate().max_element()
-        * peak(&e.color_over_life, |factor| factor.truncate().max_element());
+        * peak(&e.color_over_life, |factor| factor.truncate().max_element())
+        * peak(&e.strip.color, |factor| factor.truncate().max_element());
     product("color_over_life", "`color` × `color_over_life`", brightest, limits::LIGHT)?;
     product("intensity", "the colour × `intensity`", brightest * e.intensity.max, limits::LIGHT)?;
     flipbook(e).map_err(|fault| fault.under("flipbook"))?;

@@ -3,6 +3,7 @@
 mod bounds;
 mod doubts;
 mod emitter;
+mod strip;
 #[cfg(test)]
 mod tests;
 mod textures;
