@@ -179,6 +179,33 @@ ivec4 pixel_box(Segment segment) {
     return dot(segment.color, vec4(1.0)) > 0.0 && segment.widths != vec2(0.0) ? ivec4(box + 0.5) : ivec4(0);
 }
 
+// The most pixels by which leaving knots out may move a strip: the precision that Vulkan asks of a
+// rasteriser. Likewise the share by which it may change its colour.
+const float STRAY_PIXELS = 1.0 / 16.0;
+const float STRAY_COLOR = 1.0 / 256.0;
+
+// How far a strip strays if it goes straight past `middle`, as a share of what is allowed. Over
+// several knots in turn, these add up to a bound.
+//
+// Beyond a few times its width and a tile's, a segment wastes more pixels in its box than it saves.
+float straying(Knot from, Knot middle, Knot to) {
+    float share = (middle.along - from.along) / max(to.along - from.along, 1e-30);
+    float depth = min(depth_of(from.centre), depth_of(to.centre));
+    float scale = abs(view.to_pixels[1].y) / (view.perspective > 0.0 ? max(depth, 1e-9) : 1.0);
+    float moved = distance(middle.centre, mix(from.centre, to.centre, share)) * scale / STRAY_PIXELS;
+
+    float width = max(max(from.width, to.width), 1e-30);
+    float widened = abs(middle.width - mix(from.width, to.width, share)) * max(scale / STRAY_PIXELS, 1.0 / (width * STRAY_COLOR));
+    vec4 color = max(max(from.paint.color, to.paint.color), 1e-30);
+    // Where both change, their product sags, and a segment of less than a pixel would miss that.
+    vec4 sag = abs(to.paint.color - from.paint.color) * (abs(to.width - from.width) / (8.0 * width));
+    vec4 tinted = (abs(middle.paint.color - mix(from.paint.color, to.paint.color, share)) + sag) / (color * STRAY_COLOR);
+
+    bool is_short = distance(from.centre, to.centre) * scale <= 2.0 * (float(1 << FINEST_TILE) + width * scale);
+    bool is_inner = from.strand == to.strand && from.strand != NO_STRAND;
+    return is_short && is_inner ? max(moved + widened, max(max(tinted.r, tinted.g), max(tinted.b, tinted.a))) : 2.0;
+}
+
 // The last two knots, and the legs that lead to each. The second leg waits for the one after it.
 struct Pen {
     Leg before;

@@ -26,12 +26,23 @@ void draw_own_strip(uint i) {
     Trail trail = begin_trail(slot, seen);
     Beam beam = begin_beam(seen);
     Pen pen = NEW_PEN;
+    Knot held = NO_KNOT;
+    float strayed = 0.0;
     bool visible = false;
-    for (uint index = 0; index < job.parts + 2; index++) {
-        Knot knot = has(TRAILS) ? trail_knot(trail, seen, index) : beam_knot(beam, seen);
-        knot.record = index < job.parts ? first_record + index : NO_RECORD;
-        knot.link = link;
-        visible = draw_to(pen, knot) || visible;
+    // Each knot is held for a turn, and left out if the next shows that it would make no difference.
+    for (uint index = 0; index < job.parts + 3; index++) {
+        Knot next = has(TRAILS) ? trail_knot(trail, seen, index) : beam_knot(beam, seen);
+        next.strand = index <= job.parts ? next.strand : NO_STRAND;
+        next.record = index < job.parts ? first_record + index : NO_RECORD;
+        next.link = link;
+        strayed += straying(pen.to, held, next);
+        if (strayed <= 1.0) {
+            keep_blank(held.record);
+        } else {
+            visible = draw_to(pen, held) || visible;
+            strayed = 0.0;
+        }
+        held = next;
     }
     tally_particle(seen.life, visible);
 }

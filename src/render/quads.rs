@@ -59,8 +59,10 @@ pub fn drawing<'a>(
     let first =
         if expansion == Expansion::Mesh { shader!("quad.mesh") } else { shader!("quad.vert") };
     let state = DrawState { shaders: [first, shader!("quad.frag")], blending, depth, target };
+    // The blend does the same for any quad, but a strip's joints depend on its alpha.
+    let unused = if mix.all.contains(Look::STRIPS) { Look::empty() } else { Look::OCCLUDING };
     let recipe = Recipe::graphics(state)
-        .with(ID_FEATURES, (mix.all - Look::SLANTED - Look::OCCLUDING).features())
+        .with(ID_FEATURES, (mix.all - Look::SLANTED - unused).features())
         .with(ID_MODES, mix.modes)
         .with(ID_EXPANSION, expansion as u32)
         .linking(hooks);
