@@ -35,7 +35,7 @@ mod simulate;
 
 pub use api::{HostImage, Loader, Motes, PassTime, ReadyEffect, Stats, ViewId, ViewStats};
 pub use effect::{
-    Effect, Emitter,
+    Effect, Emitter, Light,
     billboard::{Billboard, shortest_arc},
 };
 pub use error::{Error, Result};

@@ -192,6 +192,7 @@ const uint MAX_CHUNKS = 8;
 // A curve's word: its first row in units of CURVE_ALIGNMENT, above the intervals of its grid.
 const uint CURVE_GRID_BITS = 10;
 const uint CURVE_ALIGNMENT = 32;
+const uint LIGHT_ROWS = 3;
 // A stamp takes a second element of its pool with any of the first features, and a third with any
 // of the others. Its details take more, elsewhere.
 const uint LONG_STAMPS = SLANTED | FRAME_BLENDING | SOFT;

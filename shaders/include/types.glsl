@@ -39,6 +39,9 @@ struct Emitter {
     float cap;
     vec3 wind;
     float frame_rate; // negative to play once over the lifetime
+    uvec2 lights; // its effect's: the first row in `tables`, and the count
+    uint emission_curve;
+    uint mean_shapes; // their first row; see illuminate.glsl
     vec2 lifetime; // in steps
     vec2 speed;
     vec2 outward_speed;
@@ -235,6 +238,10 @@ struct View {
     mat4 from_pixels; // always of the host's own pixels
     vec4 bounds; // the viewport's least and greatest corners
     vec4 host_bounds; // the same in the host's pixels, where the two differ
+    vec3 eye_coarse; // with `eye_fine`, its place in the world
+    uint first_light; // the host's, in `tables`
+    vec3 eye_fine;
+    uint lights;
     vec2 pixel; // one pixel, in normalised device coordinates
     float near;
     float far;

@@ -3,6 +3,7 @@
 #define APPEARANCE_GLSL
 
 #include "details.glsl"
+#include "lights.glsl"
 #include "maps.glsl"
 #include "particle.glsl"
 #include "quad.glsl"

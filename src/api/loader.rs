@@ -76,6 +76,7 @@ impl Loader {
     pub(super) fn load_without_pipelines(&self, effect: &Effect) -> Result<ReadyEffect> {
         effect.validate()?;
         let effect = &effect.without_disabled();
+        let effect = &*effect.with_six_way_alpha()?;
         let textures = self.0.textures.load(effect)?;
         let samplings =
             (0..effect.emitters.len()).map(|i| textures.sampling(TextureUse::Emitter(i)));

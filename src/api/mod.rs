@@ -3,6 +3,7 @@
 mod effects;
 mod instances;
 mod lending;
+mod lights;
 mod loader;
 mod readback;
 mod recording;

@@ -58,6 +58,14 @@ impl Course {
         Self::new(&emitter.color_over_life, &emitter.alpha_over_life)
     }
 
+    /// With the `emission` itself.
+    pub fn of_emission(emitter: &Emitter) -> Self {
+        let mut course = Self::new(&emitter.emission_over_life, &Curve::default());
+        let values = course.pieces.iter_mut().flat_map(|piece| &mut piece.values);
+        values.for_each(|value| *value *= emitter.emission);
+        course
+    }
+
     pub fn of_size(emitter: &Emitter) -> Self {
         let keys = emitter.size_over_life.keys.iter();
         let keys = keys.map(|&(at, size)| (at, Vec4::from((size, 1.0, 1.0)))).collect();

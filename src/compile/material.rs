@@ -100,7 +100,8 @@ impl Material {
         let rolls = emitter.roll != level || emitter.spin != level || is_bound(&["roll", "spin"]);
         let is_searched =
             is_bound(&["size_over_life", "color_over_life", "alpha_over_life", "spin_over_life"])
-                || [Course::of_color, Course::of_size, Course::of_spin]
+                || is_bound(&["emission_over_life"])
+                || [Course::of_emission, Course::of_color, Course::of_size, Course::of_spin]
                     .iter()
                     .any(|of| of(emitter).grid().is_none());
         let (flipbook, has_frames) = (&emitter.flipbook, emitter.frame_count() > 1);

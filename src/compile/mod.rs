@@ -3,6 +3,7 @@
 pub mod code;
 pub mod curve;
 pub mod light;
+pub mod lights;
 mod material;
 mod program;
 pub mod strip;

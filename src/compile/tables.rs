@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Quat, UVec4, Vec2, Vec3, Vec4};
 
-use super::{code::Module, curve::Course};
+use super::{code::Module, curve::Course, lights};
 use crate::{
     effect::{Collider, Effect, Emitter, Force, Range, Shape, Trigger, billboard::shortest_arc},
     layout::{self, STEPS_PER_SECOND, glsl::*, lifetime_in_steps},
@@ -54,9 +54,10 @@ impl Tables {
         };
         let rows = effect.parameters.values().map(|value| row(value.numbers())).collect();
         let mut tables = Self { emitters: Vec::new(), rows, is_instances };
+        let lights = tables.list(lights::rows(&effect.lights, scale), LIGHT_ROWS);
         for (emitter, module) in effect.emitters.iter().zip(modules) {
             let code = module.as_ref().map_or(0, |module| module.id);
-            let encoded = layout::Emitter { code, scale, ..tables.add_emitter(emitter) };
+            let encoded = layout::Emitter { code, scale, lights, ..tables.add_emitter(emitter) };
             tables.emitters.push(encoded);
         }
         tables
@@ -79,6 +80,8 @@ impl Tables {
             points: if own.points[0] == SHARED { shared.points } else { list(own.points) },
             forces: list(own.forces),
             colliders: list(own.colliders),
+            lights: list(own.lights),
+            emission_curve: curve(own.emission_curve, shared.emission_curve),
             parameters: first_row,
             strip: layout::Strip {
                 width_curve: curve(own.strip.width_curve, shared.strip.width_curve),
@@ -163,6 +166,9 @@ impl Tables {
             cap: emitter.cap.unwrap_or(0.0),
             wind: emitter.wind,
             frame_rate: flipbook.fps.unwrap_or(-1.0),
+            emission_curve: emitter.lighting.as_ref().map_or(0, |_| {
+                self.curve(emitter, &["emission", "emission_over_life"], Course::of_emission)
+            }),
             lifetime: ends(emitter.lifetime).map(lifetime_in_steps),
             speed: ends(emitter.speed),
             outward_speed: ends(emitter.outward_speed),

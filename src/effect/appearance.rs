@@ -46,7 +46,8 @@ pub struct Flipbook {
 impl Emitter {
     /// The columns and rows of its flipbook: those stated, or else its texture's own.
     pub fn grid(&self) -> UVec2 {
-        let own = self.texture.grid();
+        let maps = self.lighting.iter().flat_map(super::Lighting::maps);
+        let own = maps.fold(self.texture.grid(), |grid, (_, map)| grid.max(map.grid()));
         uvec2(self.flipbook.columns.unwrap_or(own.x), self.flipbook.rows.unwrap_or(own.y))
     }
 

@@ -117,6 +117,15 @@ pub struct Emitter {
     /// Without it, half the quad's longer edge and at most 1 m, so that none flashes past.
     pub near_fade: Option<f32>,
 
+    /// How particles take the light. Without it they are unlit, and show their colour as it is.
+    pub lighting: Option<super::Lighting>,
+    /// The light that a lit particle gives off by itself. It multiplies the texture, but not `color`.
+    #[serde(deserialize_with = "super::file::color")]
+    #[cfg_attr(feature = "schema", schemars(with = "super::file::Plain<Vec4>"))]
+    pub emission: Vec4,
+    /// Multiplies the emission.
+    pub emission_over_life: Curve<Vec4>,
+
     /// How quads turn toward the viewer.
     pub billboard: Billboard,
     /// The upright of `axial` and `cross` quads and of impostors.
@@ -205,6 +214,9 @@ impl Default for Emitter {
             cutoff: 0.5,
             soft: 0.0,
             near_fade: None,
+            lighting: None,
+            emission: Vec4::W,
+            emission_over_life: Curve::default(),
             billboard: Billboard::ViewPlane,
             axis: Vec3::Y,
             normal: Vec3::Z,

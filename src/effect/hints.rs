@@ -7,7 +7,7 @@ use super::names::spelling;
 const GLOSSARY: &[(&str, &str)] = &[
     ("particles particle system systems particlesystem effect", "emitter"),
     ("count amount number num particles numparticles oneshot once explosiveness", "burst"),
-    ("emission frequency pps persecond ratetime particlespersecond", "rate"),
+    ("emissionrate frequency pps persecond ratetime particlespersecond", "rate"),
     ("rateoverlife ratecurve emissioncurve", "rate_over_time"),
     ("active emitting on", "enabled"),
     ("keyframes keys path", "motion = { keyframes = { keys = [{ time = 0 }] } }"),
@@ -40,7 +40,10 @@ const GLOSSARY: &[(&str, &str)] = &[
     ("alpha opacity transparency", "color = [1, 1, 1, 0.5]"),
     ("gradient colorramp colorgradient colouroverlife endcolor colorend", "color_over_life"),
     ("fade fadein fadeout alphacurve opacityoverlife endalpha", "alpha_over_life"),
-    ("brightness emissive energy glow", "intensity"),
+    ("emissive emissivecolor selfillumination", "emission"),
+    ("brightness energy glow", "intensity"),
+    ("lit light lights shaded shading receivelight", "lighting = \"round\""),
+    ("normalmap normaltexture bumpmap", "lighting = { normal_map = \"a.png\" }"),
     ("sprite image material map", "texture"),
     (
         "encoding colorspace srgb linear gamma",
@@ -83,6 +86,9 @@ const GLOSSARY: &[(&str, &str)] = &[
     ("spread", "angle"),
     ("extents", "size"),
     ("size r", "radius"),
+    ("lights lamp lamps sun", "light"),
+    ("falloff attenuation distance maxdistance", "range"),
+    ("strength power", "intensity"),
     // Names.
     ("additive addition plus", "add"),
     ("mix normal blend translucent transparent alphablend", "alpha"),
@@ -97,6 +103,11 @@ const GLOSSARY: &[(&str, &str)] = &[
     ("torus donut", "ring"),
     ("edge", "line"),
     ("floor ground", "plane"),
+    ("ball sphere spherical lambert diffuse", "round"),
+    ("normal normals bump", "normal_map"),
+    ("6way sixpoint lightmap lightmaps", "six_way"),
+    ("up above", "top"),
+    ("down below", "bottom"),
     ("ball", "sphere"),
     ("global", "world"),
     ("equirectangular equirect", "panorama"),
@@ -227,7 +238,7 @@ mod tests {
 
     #[test]
     fn a_word_with_no_counterpart_gets_no_guess() {
-        for key in ["mass", "seed", "layer", "visible", "bounds", "mesh", "light", "id"] {
+        for key in ["mass", "seed", "layer", "visible", "bounds", "mesh", "id"] {
             let hint = hint(&format!("[[emitter]]\n{key} = 1"));
             assert!(hint.starts_with("the choices are: name, "), "{key}: {hint}");
         }

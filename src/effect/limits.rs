@@ -19,6 +19,8 @@ pub const COLLISIONS_EACH: u32 = 4;
 pub const FORCES: usize = 16;
 /// Colliders of an emitter.
 pub const COLLIDERS: usize = 16;
+/// Lights of an effect, and again of the host.
+pub const LIGHTS: usize = 1024;
 /// Entries in an emitter's `bursts`.
 pub const BURSTS: usize = 256;
 /// Positions in a `points` shape.

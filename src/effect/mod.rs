@@ -12,6 +12,8 @@ mod file;
 mod hints;
 mod identify;
 pub(crate) mod keyframes;
+mod light;
+mod lighting;
 pub mod limits;
 mod mesh;
 pub(crate) mod names;
@@ -39,6 +41,8 @@ pub use code::{Baked, Code};
 pub use emitter::{Burst, Emitter, Motion, Space, Trigger};
 pub use error::{EffectError, Warning};
 pub use keyframes::Keyframe;
+pub use light::Light;
+pub use lighting::{Lighting, SixWay, SixWayChannel};
 pub use mesh::{Mesh, Model, Solid, Surface, Vertex, Wrap};
 pub use names::UnknownName;
 pub use parameter::{Binding, Reach, Value};
@@ -58,6 +62,9 @@ pub struct Effect {
     /// The emitters. Particles at equal depth are drawn in this order.
     #[serde(rename = "emitter")]
     pub emitters: Vec<Emitter>,
+    /// The lights on its own particles that have `lighting`. They move with each instance.
+    #[serde(rename = "light")]
+    pub lights: Vec<Light>,
     /// The default of each value that keys and code can name, and that an instance can change.
     pub parameters: BTreeMap<String, Value>,
     /// The keys outside the emitters that name a parameter.
@@ -79,6 +86,7 @@ impl Default for Effect {
     fn default() -> Self {
         Self {
             emitters: Vec::new(),
+            lights: Vec::new(),
             parameters: BTreeMap::new(),
             bindings: Vec::new(),
             background: Background::default(),

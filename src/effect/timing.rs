@@ -70,6 +70,7 @@ impl Emitter {
         let plays = self.frame_count() > 1 && !flipbook.impostor && flipbook.fps != Some(0.0);
         let keys = self.size_over_life.keys.len()
             + self.color_over_life.keys.len()
+            + self.emission_over_life.keys.len()
             + self.alpha_over_life.keys.len();
         let flickers = self.beam.is_some_and(|beam| beam.frequency > 0.0);
         let is_steered = flickers || self.code.is_some() || !self.bindings.is_empty();

@@ -4,6 +4,7 @@ use ash::vk;
 use glam::{DMat3, DMat4, DVec3, DVec4, Mat4, UVec2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::{
+    compile::lights,
     effect::Lens,
     error::{Result, require},
     gpu::Target,
@@ -119,6 +120,7 @@ impl Optics {
         };
         let bounds = Vec4::from((least, greatest));
         let is_half_float = target.color == vk::Format::R16G16B16A16_SFLOAT;
+        let [eye_coarse, eye_fine] = lights::split(eye);
         let block = layout::View {
             view: inverse_view.transpose().as_mat4(),
             inverse_view: inverse_view.as_mat4(),
@@ -128,6 +130,8 @@ impl Optics {
             from_pixels: to_pixels(min_depth, max_depth - min_depth).inverse().as_mat4(),
             bounds,
             host_bounds: bounds,
+            eye_coarse,
+            eye_fine,
             pixel: 2.0 / size,
             near: first.min(last),
             far: first.max(last),

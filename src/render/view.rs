@@ -103,6 +103,8 @@ impl View {
         self.setup = Setup { slanted: self.optics.slanted, ..self.next_setup() };
         self.route = Route::quads(self.setup, Takes::empty());
         self.optics.block.spread = (self.setup.options.shading != Shading::Collapsed).into();
+        [self.optics.block.first_light, self.optics.block.lights] =
+            scene.simulation.schedule.lights.list;
 
         let slots = scene.simulation.schedule.slots.arena.claimed();
         self.trims |=

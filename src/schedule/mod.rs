@@ -3,6 +3,7 @@
 mod bank;
 mod births;
 mod instance;
+mod lights;
 mod lineage;
 mod path;
 mod placement;
@@ -32,6 +33,7 @@ pub use self::{
     window::Window,
 };
 use self::{
+    lights::HostLights,
     slots::Slots,
     source::Source,
     tables::{Place, TableStore},
@@ -60,6 +62,7 @@ pub struct Schedule {
     pub instances: SlotMap<InstanceId, Instance>,
     pub slots: Slots,
     pub tables: TableStore,
+    pub lights: HostLights,
     pub round: Round,
     /// Why an instance lost its particles in this update. The rest go on.
     pub failure: Option<Error>,
@@ -73,6 +76,7 @@ impl Schedule {
             instances: SlotMap::default(),
             slots: Slots { arena: Arena::new(most_slots.min(u32::MAX.into())), usable: 0 },
             tables: TableStore::default(),
+            lights: HostLights::default(),
             round: Round::new(block_words),
             failure: None,
         }
@@ -209,9 +213,11 @@ impl Schedule {
         self.remove_where(|it| it.removes_itself && it.has_started && it.is_finished());
         if self.tables.is_sparse() {
             self.tables = TableStore::default();
+            self.lights.lose_place();
             self.effects.values_mut().for_each(|effect| effect.place = None);
             self.instances.values_mut().for_each(|instance| instance.place = None);
         }
+        self.lights.update(&mut self.tables);
         for Loaded { script, place } in self.effects.values_mut() {
             place.get_or_insert_with(|| self.tables.add(&script.tables, None));
         }

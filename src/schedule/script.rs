@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::lineage::Lineage;
 use crate::{
     compile::{Compiled, Physics, Tables, light},
-    effect::{Effect, Emitter, Range, Reach, Value, parameter},
+    effect::{Effect, Emitter, Light, Range, Reach, Value, limits, parameter},
     error::{Error, Result},
 };
 
@@ -72,6 +72,10 @@ impl Script {
     pub fn new(compiled: Arc<Compiled>, choices: Choices, earlier: Option<&Self>) -> Result<Self> {
         let mut effect = compiled.effect.clone();
         effect.parameters.extend(choices.parameters.clone());
+        for (name, &value) in &choices.parameters {
+            effect.apply_outside_emitters(name, value)?;
+        }
+        Light::validate_all(&effect.lights, limits::POSITION)?;
         let mut gains = compiled.gains.clone();
         for (emitter, gain) in effect.emitters.iter_mut().zip(&mut gains) {
             for (name, &value) in &choices.parameters {

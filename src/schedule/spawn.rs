@@ -20,12 +20,13 @@ impl From<DVec3> for Transform {
 }
 
 impl Transform {
+    /// Keeps the square of any distance within single precision.
+    pub(crate) const FARTHEST: f64 = 1e15;
+
     pub(crate) fn checked(self) -> Result<Self> {
-        /// Keeps the square of any distance within single precision.
-        const FARTHEST: f64 = 1e15;
         let rotation = self.rotation.normalize();
         require(
-            self.position.abs().cmple(DVec3::splat(FARTHEST)).all(),
+            self.position.abs().cmple(DVec3::splat(Self::FARTHEST)).all(),
             "a position must be finite, and within 10¹⁵ m of the origin",
         )?;
         require(rotation.is_normalized(), "a rotation must be a unit quaternion")?;

@@ -34,6 +34,17 @@ impl<T: Pod> Mirror<T> {
         blocks
     }
 
+    /// Puts `items` in the place of what `blocks` hold, and returns the index of the first.
+    pub(super) fn replace(&mut self, blocks: &mut Range<u64>, items: &[T]) -> u32 {
+        self.blocks.release(std::mem::take(blocks));
+        if !items.is_empty() {
+            *blocks = self.claim(items.len());
+        }
+        let first = self.first(blocks);
+        self.items[first..][..items.len()].copy_from_slice(items);
+        first as u32
+    }
+
     fn first(&self, blocks: &Range<u64>) -> usize {
         (blocks.start * self.block) as usize
     }

@@ -5,7 +5,7 @@ use serde::{
     de::{Error, Visitor, value},
 };
 
-use crate::effect::{Background, Effect, Emitter, Flipbook, Lens, Post};
+use crate::effect::{Background, Effect, Emitter, Flipbook, Lens, Light, Post};
 
 type Keys = &'static [&'static str];
 
@@ -21,6 +21,7 @@ pub fn home_of(key: &str) -> Option<String> {
         (keys_of::<Lens>(), "`[camera]`"),
         (keys_of::<Background>(), "`[background]`"),
         (keys_of::<Post>(), "`[post]`"),
+        (keys_of::<Light>(), "`[[light]]`"),
     ];
     let (_, home) = homes.into_iter().find(|(keys, _)| keys.contains(&key))?;
     Some(format!("`{key}` is a key of {home}"))

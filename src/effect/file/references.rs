@@ -10,10 +10,12 @@ use crate::effect::{
 };
 
 /// The keys whose values are text, in which a `$` means nothing.
-const TEXT: [&str; 5] = ["name", "spawn_on", "texture", "image", "code"];
+const TEXT: [&str; 6] = ["lighting", "name", "spawn_on", "texture", "image", "code"];
 /// The keys whose values are lists, for which one table may stand.
 const LISTS: &[&str] = &[
     "emitter",
+    "light",
+    "emission_over_life",
     "bursts",
     "forces",
     "colliders",

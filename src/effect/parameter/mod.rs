@@ -94,13 +94,24 @@ impl Effect {
             for emitter in &mut changed.emitters {
                 emitter.apply(name, value)?;
             }
-            for binding in self.bindings.iter().filter(|binding| binding.parameter == name) {
-                binding.apply(&mut changed, value)?;
-            }
+            changed.apply_outside_emitters(name, value)?;
         }
         changed.check()?;
         *self = changed;
         Ok(())
+    }
+
+    /// Gives `value` to each key outside the emitters that names the parameter `name`.
+    pub(crate) fn apply_outside_emitters(
+        &mut self,
+        name: &str,
+        value: Value,
+    ) -> Result<(), EffectError> {
+        let bindings = mem::take(&mut self.bindings);
+        let mut own = bindings.iter().filter(|binding| binding.parameter == name);
+        let outcome = own.try_for_each(|binding| binding.apply(self, value));
+        self.bindings = bindings;
+        Ok(outcome?)
     }
 
     /// Makes a key name a parameter, as `"$name"` does in a file, and gives it that one's default.
@@ -133,7 +144,8 @@ impl Effect {
             binding.apply(emitter, value)?;
             (binding, &mut emitter.bindings)
         } else {
-            let binding = binding(key, Reach::Load);
+            let reach = if key.name(0) == "light" { Reach::Living } else { Reach::Load };
+            let binding = binding(key, reach);
             binding.apply(self, value)?;
             (binding, &mut self.bindings)
         };

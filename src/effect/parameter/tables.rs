@@ -3,16 +3,16 @@
 use super::field::{Field, Table, Visit};
 use crate::effect::{
     Background, Beam, Burst, Collider, Effect, Emitter, Flipbook, Force, Foreground, Keyframe,
-    Lens, Motion, Post, Shape, Strip,
+    Lens, Light, Motion, Post, Shape, Strip,
 };
 
 /// A struct lists only the fields that hold numbers. An enum's variants list all of theirs, so that
 /// a new one does not compile until it is here.
 macro_rules! table {
-    (struct $type:ty { $($key:ident: $metres:literal),* $(,)? }) => {
+    (struct $type:ty { $($key:ident $(as $name:literal)?: $metres:literal),* $(,)? }) => {
         impl Table for $type {
             fn keys(&mut self, visit: Visit) {
-                $(visit(stringify!($key), &mut self.$key, $metres);)*
+                $(visit([$($name,)? stringify!($key)][0], &mut self.$key, $metres);)*
             }
         }
     };
@@ -39,6 +39,7 @@ table!(struct Emitter {
     forces: 0, colliders: 0, bounce: 0, friction: 0,
     size: 1, size_over_life: 0, color: 0, color_over_life: 0, alpha_over_life: 0, intensity: 0,
     flipbook: 0, cutoff: 0, soft: 0, near_fade: 1,
+    emission: 0, emission_over_life: 0,
     axis: 0, normal: 0, cap: 0, roll: 0, spin: 0, pivot: 0, stretch: 0,
     trail: 0, beam: 0, strip: 0,
     attributes: 0,
@@ -86,8 +87,9 @@ table!(enum Shape {
     Points { points in 0: 0 },
 });
 
-// Nothing outside the emitters is scaled.
-table!(struct Effect { instances: 0, camera: 0, background: 0, foreground: 0, post: 0 });
+// Lights are scaled as they are encoded, and nothing else outside the emitters is.
+table!(struct Effect { lights as "light": 0, instances: 0, camera: 0, background: 0, foreground: 0, post: 0 });
+table!(struct Light { direction: 0, position: 0, color: 0, intensity: 0, radius: 0, range: 0 });
 table!(struct Lens { eye: 0, target: 0, up: 0, fov: 0, ortho_height: 0 });
 table!(struct Background { color: 0, intensity: 0 });
 table!(struct Foreground { color: 0 });

@@ -1,7 +1,7 @@
 //! An emitter's further textures, beside the picture on its quads.
 
 use super::Texture;
-use crate::effect::{Emitter, error::Fault};
+use crate::effect::{Emitter, Lighting, error::Fault};
 
 /// What a further texture is for. The shaders number them alike, from `NORMAL_MAP`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,11 +47,12 @@ impl Map {
 
 impl Emitter {
     pub(crate) fn maps(&self) -> impl Iterator<Item = (Map, &Texture)> {
-        std::iter::empty()
+        self.lighting.iter().flat_map(Lighting::maps)
     }
 
     /// Its own texture, and then its [maps](Self::maps) in the same order.
     pub(super) fn textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
         std::iter::once(&mut self.texture)
+            .chain(self.lighting.iter_mut().flat_map(Lighting::textures_mut))
     }
 }

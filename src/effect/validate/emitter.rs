@@ -20,6 +20,7 @@ pub fn check(emitter: &Emitter) -> Check {
     size(emitter)?;
     shading(emitter)?;
     super::strip::check(emitter)?;
+    super::lighting::emitter(emitter)?;
     orientation(emitter)
 }
 
@@ -199,11 +200,11 @@ fn collider(collider: &Collider) -> Check {
 }
 
 /// The most by which `curve` multiplies anything.
-fn peak<T: Copy>(curve: &Curve<T>, largest: impl Fn(T) -> f32) -> f32 {
+pub fn peak<T: Copy>(curve: &Curve<T>, largest: impl Fn(T) -> f32) -> f32 {
     curve.keys.iter().map(|&(_, value)| largest(value)).reduce(f32::max).unwrap_or(1.0)
 }
 
-fn product(key: &'static str, what: &str, value: f32, most: f64) -> Check {
+pub fn product(key: &'static str, what: &str, value: f32, most: f64) -> Check {
     if f64::from(value) > most {
         let message = format!("{what} reaches {}, and the limit is {most}", typed(value.into()));
         return Err(Fault::new(message).under(key));

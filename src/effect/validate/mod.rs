@@ -3,6 +3,7 @@
 mod bounds;
 mod doubts;
 mod emitter;
+mod lighting;
 mod strip;
 #[cfg(test)]
 mod tests;
@@ -41,6 +42,7 @@ impl Effect {
         }
         post(&self.post).map_err(|fault| fault.under("post"))?;
         list("emitter", &self.emitters, limits::EMITTERS, emitter::check)?;
+        lighting::lights(&self.lights, limits::POSITION)?;
         self.check_families()?;
         self.check_room()?;
         textures::check(self)

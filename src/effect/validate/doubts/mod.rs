@@ -1,5 +1,6 @@
 //! What is allowed but is unlikely to be meant.
 
+mod lighting;
 #[cfg(test)]
 mod tests;
 
@@ -36,6 +37,7 @@ impl Effect {
     /// `is_written` says whether the file has a key, which its value cannot if that is the default.
     pub(in crate::effect) fn doubts(&self, is_written: impl Fn(&[Step]) -> bool) -> Vec<Fault> {
         let mut all: Vec<_> = self.idle_attributes().collect();
+        all.extend(self.lighting_doubts());
         if *self == Self::default() {
             all.push(Fault::new("the effect is empty").help("add an `[[emitter]]`"));
         }
@@ -180,7 +182,8 @@ impl Doubts {
 
     fn texture(&mut self, e: &Emitter) {
         let Some(file) = e.texture.file() else { return };
-        if e.blend == Blend::Add || file.alpha.is_some() {
+        let has_map = e.lighting.as_ref().is_some_and(|lighting| lighting.alpha().is_some());
+        if e.blend == Blend::Add || file.alpha.is_some() || has_map {
             return;
         }
         let Ok(image) = e.texture.load() else { return };
