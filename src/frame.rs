@@ -1,12 +1,13 @@
 //! A frame, from top to bottom: the order of the passes, and what each reads and writes.
 //!
 //! ```text
-//! update        upload → (emit → (spawn → simulate) for each generation) for each round
-//! begin_view    orient the cut-outs
-//! draw_opaque   cut-outs → background
-//! prepare       orient → sort                                      for quads
-//!               wipe → orient → scatter → bin → sort → tiles       for the compute rasteriser
-//! draw          quads or composite → foreground
+//! update          upload → (emit → (spawn → simulate) for each generation) for each round
+//! begin_view      orient the cut-outs
+//! draw_opaque     cut-outs → background
+//! prepare         orient → sort                                      for quads
+//!                 wipe → orient → scatter → bin → sort → tiles       for the compute rasteriser
+//! draw_distorted  the scene, through the offsets that another view has drawn
+//! draw            quads or composite → foreground
 //! ```
 //!
 //! The CPU chooses a view's route, and records only the passes that can have work on it. The GPU
@@ -21,9 +22,10 @@ use crate::{
         glsl::{COUNTING, MARKING},
     },
     render::{
-        Camera, Layer, Layers, Mark, Optics, Progress, Raster, Scene, Takes, View,
+        Camera, Distorted, Layer, Layers, Mark, Optics, Progress, Raster, Scene, Shading, Takes,
+        View,
         auto::Calibration,
-        composite,
+        composite, distortion,
         quads::{self, Records},
         tiles::{self, Listed, Stamps},
     },
@@ -110,7 +112,9 @@ pub fn prepare(
     }
     view.make_room(recorder, &scene.simulation)?;
     if view.batches.blended.records > 0 {
-        scene.simulation.schedule.end_coasting();
+        if view.setup.options.shading != Shading::Distortion {
+            scene.simulation.schedule.end_coasting();
+        }
         view.scratch.clear_counts(recorder, &view.room);
         view.probe.inspect(|_| view.scratch.probe.clear(recorder));
         recorder.barrier(Hazard::BetweenPasses);
@@ -182,6 +186,14 @@ fn rasterise(recorder: &mut Recorder, view: &mut View) -> Result<()> {
     }
     let listed = Listed { lists, pairs, stamps: &scratch.records, control: &tally.control };
     recorder.pass("tiles", |r| tiles::draw(r, route, (batch, pixels), listed, canvas))
+}
+
+pub fn draw_distorted(recorder: &mut Recorder, view: &View, from: Distorted) -> Result<()> {
+    if !view.begin_draws(recorder) {
+        return Ok(());
+    }
+    let (target, takes) = (view.setup.target, view.route.takes);
+    recorder.labelled("distorted", |r| distortion::draw(r, target, takes, from))
 }
 
 pub fn draw(recorder: &mut Recorder, scene: &Scene, view: &mut View) -> Result<()> {

@@ -40,7 +40,9 @@ pub use effect::{
 };
 pub use error::{Error, Result};
 pub use gpu::{Features, Host, SceneDepth, Target, Tuning};
-pub use render::{Basis, Camera, Expansion, Raster, Shading, ViewOptions, auto::Calibration};
+pub use render::{
+    Basis, Camera, Distorted, Expansion, Raster, Shading, ViewOptions, auto::Calibration,
+};
 pub use schedule::{EffectId, InstanceId, Spawn, Transform};
 pub use simulate::{FedParticle, Feed};
 pub use {ash, glam, gpu_allocator};

@@ -40,6 +40,11 @@ uvec4 mip_row(uint row) {
     return texelFetch(mip_tables, int(row));
 }
 
+// Sixteen bytes that say how its frame's alphas are spread. See src/compile/texture/quantiles.rs.
+uvec4 quantiles_of(Cell cell) {
+    return mip_row(cell.mip_table + cell.steps * cell.steps + uint(cell.frames.x));
+}
+
 // One size of a frame.
 struct Level {
     int first; // the address of its first texel

@@ -34,6 +34,8 @@ const uint BIND_ACCUMULATOR = 17;
 const uint BIND_LIGHT_TEXELS = 18;
 const uint BIND_BITMAPS = 19;
 const uint BIND_GATES = 20;
+const uint BIND_SCENE_COLOR = 30;
+const uint BIND_OFFSETS = 31;
 
 // The ids of the specialisation constants, which variant.glsl describes.
 const uint ID_FEATURES = 0;
@@ -89,7 +91,8 @@ const uint BEAMS = 0x200;
 
 // RESERVED for light: 0x800 to 0x4000
 
-// RESERVED for materials: 0x8000 to 0x40000
+const uint SPEED_COLORS = 0x8000;
+const uint DISTORTS = 0x10000;
 
 // RESERVED for meshes: 0x80000 to 0x1000000
 
@@ -103,7 +106,7 @@ const uint DETAILED = (1 << DETAIL_BITS) - 1;
 const uint SHADE_HOOK = 0x1;
 // RESERVED for light, with a block of details: 0x2
 
-// RESERVED for materials, with a block of details: 0x4
+const uint TEXTURING = 0x4;
 
 const uint STRIPS = 0x8; // its block is empty: the bit of the link tells a segment from a quad
 const uint ROLL = 0x10;
@@ -118,7 +121,11 @@ const uint TEXTURED_STRIPS = 0x1000;
 
 // RESERVED for light: 0x2000 to 0x10000
 
-// RESERVED for materials: 0x20000 to 0x200000
+const uint MOVED_TEXTURE = 0x20000; // it is tiled, scrolled or polar
+const uint SECOND_TEXTURE = 0x40000;
+const uint EROSION = 0x80000;
+const uint MAPPED_EROSION = 0x100000;
+const uint POLAR_UVS = 0x200000;
 
 // RESERVED for meshes: 0x400000 and 0x800000
 
@@ -134,6 +141,7 @@ const uint EXACT_CORNERS = 0x80; // the rule for small quads is off
 const uint POINTS_ONLY = 0x100;
 const uint OVERDRAW = 0x200;
 const uint OUTLINE = 0x400;
+const uint DISTORTION = 0x8000; // quads add their offsets, and no light
 
 // Billboard modes, in the order of the Rust enum. MODES has one bit for each.
 const uint VIEW_PLANE = 0;
@@ -199,6 +207,7 @@ const uint LONG_STAMPS = SLANTED | FRAME_BLENDING | SOFT;
 const uint FULL_STAMPS = TILTED | DETAILED;
 const uint FULL_ELEMENTS = 3;
 const uint HOOKED_ELEMENTS = 2;
+const uint TEXTURING_ELEMENTS = 3;
 
 // Quads in the static index buffer, and in one mesh workgroup.
 const uint QUADS_PER_INSTANCE = 8192;

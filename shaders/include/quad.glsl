@@ -51,6 +51,12 @@ Quad orient(Pose pose, vec2 pivot, View view) {
     return quad;
 }
 
+// Mirrored, the half pixel beyond an edge makes up for the coverage that is lacking within it.
+// So every point of a quad counts alike, however small that is.
+vec2 mirrored(vec2 point) {
+    return sign(point) * (0.5 - abs(0.5 - min(abs(point), 1.0)));
+}
+
 // Each channel is a float without its sign and its last 15 bits: good to 0.2% however dim.
 uvec2 pack_color(vec4 color) {
     uvec4 bits = floatBitsToUint(abs(color)) + 0x4000 >> 15;

@@ -42,5 +42,6 @@ const uint SPIN_STREAM = 9;
 const uint FRAME_STREAM = 10;
 const uint DITHER_STREAM = 11;
 const uint BEAM_STREAM = 29; // and the next two
+const uint UV_STREAMS = 64; // two for each of four textures
 
 #endif

@@ -8,7 +8,7 @@
 #include "images.glsl"
 
 // A mask, which has one colour throughout, holds in each texel the alpha of four neighbouring
-// pixels, so one fetch filters it. Any other texture holds premultiplied colours.
+// pixels, which wrap around, so one fetch filters it. Any other texture holds premultiplied colours.
 layout(binding = BIND_TEXELS) uniform usamplerBuffer texels;
 
 // Premultiplied colours, where a sampler filters them faster. Their coordinates are in texels.
@@ -52,9 +52,9 @@ vec4 mean_color(Level level, float next_cell) {
     return color;
 }
 
-// Filters the frame that starts at `first`. `place` is in texels from the centre of that one, and
-// goes no further than the centre of the last, where what lies beyond has a weight of exactly 0.
-vec4 bilinear(int first, int width, vec2 place) {
+// Filters the frame that starts at `first`. `place` is in texels from the centre of that one. In the
+// buffer, the texels to its right and below it are `steps` further on.
+vec4 bilinear(int first, int width, vec2 place, ivec2 steps) {
     // Samplers resolve 1/256 of a texel. Rounding to that first makes the sum exact, so the picture
     // does not depend on where in an atlas a texture lies.
     vec2 rounded = roundEven(place * 256.0) / 256.0;
@@ -75,10 +75,35 @@ vec4 bilinear(int first, int width, vec2 place) {
         vec2 column = texel.xy + (texel.zw - texel.xy) * weight.y;
         return vec4(column.x + (column.y - column.x) * weight.x);
     }
-    vec4 top = mix(texel, buffer_texel(index + 1, in_bytes, true), weight.x);
-    index += width;
-    vec4 bottom = mix(buffer_texel(index, in_bytes, true), buffer_texel(index + 1, in_bytes, true), weight.x);
+    vec4 top = mix(texel, buffer_texel(index + steps.x, in_bytes, true), weight.x);
+    index += steps.y;
+    vec4 bottom = mix(buffer_texel(index, in_bytes, true), buffer_texel(index + steps.x, in_bytes, true), weight.x);
     return mix(top, bottom, weight.y);
+}
+
+// For a `place` no further than the centre of the last texel, where what lies beyond has a weight of 0.
+vec4 bilinear(int first, int width, vec2 place) {
+    return bilinear(first, width, place, ivec2(1, width));
+}
+
+// The colour at `uv`, which runs from 0 to 1, right and down. Along an axis that `wraps` it repeats.
+vec4 sample_wrapped(int first, vec2 size, vec2 uv, bvec2 wraps) {
+    vec2 last = size - 1.0;
+    // Rounding can bring a fraction up to 1.
+    vec2 place = mix(clamp(uv * size - 0.5, vec2(0.0), last), min(fract(uv - 0.5 / size), 0.9999999) * size, wraps);
+    bvec2 on_seam = greaterThan(place, last);
+    ivec2 steps = mix(ivec2(1), -ivec2(last), on_seam);
+    int width = int(size.x);
+    if (in_buffer(first) || !any(on_seam)) {
+        return bilinear(first, width, place, steps * ivec2(1, width));
+    }
+    // A sampler cannot wrap within an atlas, so it leaves the seams to be filtered by hand.
+    ivec2 low = ivec2(place);
+    ivec2 high = min(low + steps, ivec2(last));
+    vec2 weight = fract(place);
+#define TEXEL(x, y) texel_color(address_of(first, width, ivec2(x, y)))
+    vec4 top = mix(TEXEL(low.x, low.y), TEXEL(high.x, low.y), weight.x);
+    return mix(top, mix(TEXEL(low.x, high.y), TEXEL(high.x, high.y), weight.x), weight.y);
 }
 
 // The colour at a point of the quad, whose coordinates run from -0.5 to 0.5, right and up.

@@ -23,7 +23,17 @@ const uint FIRST_IMAGES = 0x10000000;
 const uint NORMAL_MAP = 0;
 const uint SIX_WAY_FIRST_MAP = 1;
 const uint SIX_WAY_SECOND_MAP = 2;
+const uint SECOND_MAP = 3;
+const uint EROSION_MAP = 4;
+const uint DISTORTION_MAP = 5;
 const uint MAP_WORDS = 3;
+
+// How a texture is laid on a quad.
+const uint UV_EXISTS = 0x1;
+const uint UV_POLAR = 0x2;
+const uint UV_WRAPS_ACROSS = 0x4;
+const uint UV_WRAPS_DOWN = 0x8;
+const uint MOST_TWIST = 16;
 
 const uint CELL_BITS = 15;
 const uint CELL_ROWS = 5;

@@ -65,6 +65,7 @@ struct Emitter {
     uint columns;
     uint color_curve;
     uint size_curve;
+    uint texturing; // its first row, from that of the parameters
     uint force_curve;
     uint spin_curve;
     uint trigger;
@@ -214,6 +215,7 @@ struct ViewJob {
     uvec2 ring; // the first of its emitter's slots, and how many they are; a ribbon's span may wrap
     uvec2 to_history;
     uint to_maps[MAP_WORDS]; // cells from there to each map's first; see maps.glsl
+    uint clock; // the instance's at this frame, in ticks
     uint first_record;
     uint parts; // quads or segments for each particle
     uint fed; // whether the slots hold a host's particles

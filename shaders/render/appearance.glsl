@@ -8,6 +8,7 @@
 #include "particle.glsl"
 #include "quad.glsl"
 #include "tables.glsl"
+#include "texturing_rows.glsl"
 
 const uint UNBORN = 0;
 const uint ALIVE = 1;
@@ -132,6 +133,9 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
 
     color *= mix(emitter.color_min, emitter.color_max, random(p.seed, COLOR_STREAM));
     color *= curve_at(emitter.color_curve, share);
+    if (has(SPEED_COLORS)) {
+        color *= color_by_speed(emitter, length(p.velocity));
+    }
     color.rgb *= random_in(emitter.intensity, p.seed, INTENSITY_STREAM);
 
     Hooked hooked = Hooked(emitter.code, emitter.parameters, p.seed, p.age * STEP, p.extras.lifetime * STEP, color, p.extras.attributes);
@@ -140,6 +144,7 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     }
     pose.roll += job.twist;
     hooked.color.rgb *= job.texture_tint;
+    Erosion erosion = uses(EROSION) ? erosion_at(emitter, share, hooked.color.rgb) : NO_EROSION;
     color = uses(SHADE_HOOK) ? job.tint : job.tint * hooked.color;
     float alpha = min(color.a, 1.0) * near_fade(emitter, pose, view);
     vec3 light = color.rgb * alpha;
@@ -156,7 +161,12 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     float next_cell = uses(FRAME_BLENDING) ? fract(frame) : 0.0;
     pose.paint = Paint(vec4(light, uses(OCCLUDING | CUTOUT) ? alpha : 0.0), cell, next_cell);
 
+    if (has(DISTORTS)) {
+        pose.paint.color = vec4(alpha * distortion_strength(emitter));
+    }
+
     Details details = NO_DETAILS;
+    details.texturing = texturing_of(job, emitter, cell, p.seed, erosion);
     details.hooked = hooked;
     return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, p.age, p.extras.lifetime, pose, details);
 }

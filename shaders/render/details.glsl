@@ -6,12 +6,14 @@
 #define DETAILS_GLSL
 
 #include "hooked.glsl"
+#include "texturing.glsl"
 
 struct Details {
     Hooked hooked;
+    Texturing texturing;
 };
 
-const Details NO_DETAILS = Details(UNHOOKED);
+const Details NO_DETAILS = Details(UNHOOKED, NO_TEXTURING);
 
 bool links(uint link, const uint feature) {
     return uses(feature) && (link & feature) != 0;
@@ -21,6 +23,7 @@ bool links(uint link, const uint feature) {
 uint detail_elements(uint features) {
     uint elements = 0;
     elements += links(features, SHADE_HOOK) ? HOOKED_ELEMENTS : 0;
+    elements += links(features, TEXTURING) ? TEXTURING_ELEMENTS : 0;
     return elements;
 }
 
@@ -33,10 +36,14 @@ uint load_link(uint address, uint elements) {
     return load_record(address + elements - 1).tail.w;
 }
 
-Details load_details(uint link) {
+// For a quad `pixels` across.
+Details load_details(uint link, vec2 pixels) {
     Details details = NO_DETAILS;
     if (links(link, SHADE_HOOK)) {
         details.hooked = load_hooked(block_of(link, SHADE_HOOK));
+    }
+    if (links(link, TEXTURING)) {
+        details.texturing = load_texturing(block_of(link, TEXTURING), pixels);
     }
     return details;
 }

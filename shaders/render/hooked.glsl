@@ -65,9 +65,7 @@ vec4 hooked_texel(Hooked hooked, vec4 texel, vec2 point) {
     if (!uses(SHADE_HOOK) || hooked.code == 0) {
         return texel;
     }
-    // Mirrored, the half pixel beyond an edge makes up for the coverage that is lacking within it.
-    // So every part of a quad counts alike, however small that is.
-    point = sign(point) * (0.5 - abs(0.5 - min(abs(point), 1.0)));
+    point = mirrored(point);
     motes_hook.uv = vec2(0.5 + point.x, 0.5 - point.y);
     hooked.color *= texel.a > 0.0 ? vec4(texel.rgb / texel.a, texel.a) : vec4(1.0, 1.0, 1.0, 0.0);
     run_hook(HOOK_SHADE, hooked);

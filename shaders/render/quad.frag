@@ -2,6 +2,7 @@
 // Shades a quad, premultiplied.
 
 #include "cutout.glsl"
+#include "distortion.glsl"
 #include "segment.glsl"
 #include "target.glsl"
 
@@ -18,13 +19,19 @@ void main() {
     vec2 dy = dFdy(point.xy);
     vec2 pixels = inversesqrt(dx * dx + dy * dy + 1e-20);
 
-    Details details = load_details(uint(sources.z));
     float scene = uses(CUTOUT) ? 0.0 : scene_depth(the_view, ivec2(gl_FragCoord.xy));
     bool is_segment = links(uint(sources.z), STRIPS);
+    Segment segment = NO_SEGMENT;
+    vec2 across = takes(EXACT_CORNERS) ? pixels : sizes.xy;
+    if (uses(STRIPS) && is_segment) {
+        segment = load_segment(uint(sources.x), load_record(uint(sources.x)));
+        across = texture_pixels(segment);
+    }
+    Details details = load_details(uint(sources.z), across);
+    vec3 place = point;
 
     if (uses(STRIPS) && is_segment) {
-        Segment segment = load_segment(uint(sources.x), load_record(uint(sources.x)));
-        result = color * segment_at(segment, details, gl_FragCoord.xy, scene);
+        result = color * segment_at(segment, details, gl_FragCoord.xy, scene, place);
     } else if (takes(POINTS_ONLY)) {
         result = color * coverage(point.xy, vec2(1.0));
     } else if (takes(EXACT_CORNERS)) {
@@ -33,7 +40,8 @@ void main() {
         result = color * texel;
         if (uses(CUTOUT)) {
             float dither = cutout_dither(uvec2(gl_FragCoord.xy), uint(sources.y));
-            if (texel.a < cutout_threshold(cell, pixels, blend.x, color.a, dither)) {
+            across = repeat_pixels(details.texturing.own.tiling, pixels);
+            if (texel.a < cutout_threshold(cell, across, blend.x, color.a, dither)) {
                 discard;
             }
             result /= result.a;
@@ -46,6 +54,10 @@ void main() {
         result *= depth_fade(point.z, scene, blend.y);
     }
 
+    if (takes(DISTORTION)) {
+        target = distortion_at(details.texturing, place, is_segment ? segment_axes(segment) : quad_axes(dx, dy), result.a);
+        return;
+    }
     if (takes(OVERDRAW)) {
         result = vec4(1.0, 1.0, 1.0, 0.0);
     }

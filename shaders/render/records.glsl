@@ -34,6 +34,7 @@ uint store_details(ViewJob job, uint index, Details details) {
     uint blocks = features_in_force & DETAILED;
     uint link = job.first_detail + (index - job.first_record) * detail_elements(blocks) << DETAIL_BITS | blocks;
     STORE_BLOCK(link, SHADE_HOOK, pack_hooked(details.hooked))
+    STORE_BLOCK(link, TEXTURING, pack_texturing(details.texturing))
     return link;
 }
 

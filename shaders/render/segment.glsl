@@ -67,8 +67,14 @@ float soft_edge(float offset, float width) {
     return mix(8.0 / 15.0, inside * inside, clamp(width * 0.5 - 1.0, 0.0, 1.0));
 }
 
+// The pixels that its texture would take, along it and across it.
+vec2 texture_pixels(Segment segment) {
+    return max(vec2(segment.pixels / max(segment.along.y, 1e-9), dot(abs(segment.widths), vec2(0.5))), 1.0);
+}
+
 // What a segment's colour is multiplied by at a pixel's centre, in front of a scene at depth `scene`.
-vec4 segment_at(Segment segment, Details details, vec2 centre, float scene) {
+// `point` is where that is in its texture, as on a quad, and then its depth.
+vec4 segment_at(Segment segment, Details details, vec2 centre, float scene, out vec3 point) {
     vec2 own = centre * mat2(segment.across, forward_of(segment)) + segment.origin;
     mat2 normals = joint_normals(segment);
     vec2 from_ends = vec2(own.y, segment.pixels - own.y);
@@ -86,15 +92,16 @@ vec4 segment_at(Segment segment, Details details, vec2 centre, float scene) {
     float weight = clamp(0.5 * width + 0.5 - distance, 0.0, 1.0) * min(abs(signed_width), 1.0);
     float offset = distance / width;
     weight *= (segment.flags & SOFT_EDGED) != 0 ? soft_edge(offset, width) : 1.0;
+    point = vec3(0.0, 0.0, mix(segment.depths.x, segment.depths.y, share));
     if (takes(SCENE_DEPTH)) {
-        weight *= depth_fade(mix(segment.depths.x, segment.depths.y, share), scene, segment.hardness);
+        weight *= depth_fade(point.z, scene, segment.hardness);
     }
 
     vec4 shown = mix(segment.tints[0], segment.tints[1], share) * weight;
     if (uses(TEXTURED_STRIPS)) {
         float along = segment.along.x + segment.along.y * share;
-        vec2 point = vec2((segment.flags & TILED) != 0 ? fract(along) : along, own.x * signed_width < 0.0 ? -offset : offset);
-        shown *= surface_texel(segment.level, segment.next_cell, details, point - vec2(0.5, 0.0));
+        point.xy = vec2(((segment.flags & TILED) != 0 ? fract(along) : along) - 0.5, own.x * signed_width < 0.0 ? -offset : offset);
+        shown *= surface_texel(segment.level, segment.next_cell, details, point.xy);
     }
 
     // It has the part of the pixel from `before` to `until`. Under alpha a, taking that out of what
@@ -105,6 +112,11 @@ vec4 segment_at(Segment segment, Details details, vec2 centre, float scene) {
         covered /= max(1.0 - shown.a * segment.color.a * before, max(covered, 1e-6));
     }
     return shown * covered;
+}
+
+vec4 segment_at(Segment segment, Details details, vec2 centre, float scene) {
+    vec3 point;
+    return segment_at(segment, details, centre, scene, point);
 }
 
 // A plain segment needs only the first two. Its colour and its link lie where a stamp has them.

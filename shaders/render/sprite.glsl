@@ -146,7 +146,7 @@ float depth_fade(float depth, float scene, float hardness) {
 
 // The premultiplied colour of a surface at `point`, which is what its own is multiplied by.
 vec4 surface_texel(Level level, float next_cell, Details details, vec2 point) {
-    return hooked_texel(details.hooked, sample_level(level, next_cell, point), point);
+    return hooked_texel(details.hooked, textured(details.texturing, level, next_cell, point), point);
 }
 
 // The same within a sprite's edges.

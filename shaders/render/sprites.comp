@@ -107,7 +107,7 @@ void main() {
             }
 
             bool is_small = sprite.point || max(box.z - box.x, box.w - box.y) <= int(SPLAT_EDGE);
-            is_splat = takes(SPLATTING) && !uses(SHADE_HOOK) && drawn && is_small && !is_occluded(box, key, view);
+            is_splat = takes(SPLATTING) && !uses(SHADE_HOOK | TEXTURING) && drawn && is_small && !is_occluded(box, key, view);
             is_left = drawn && !(is_splat && sprite.point);
             owes = false;
             if (takes(SPLATTING)) {

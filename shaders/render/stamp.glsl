@@ -88,7 +88,7 @@ Stamp load_stamp(uint address, Element first, uint elements) {
     Stamp stamp = Stamp(
         uintBitsToFloat(second.head.xyz), uintBitsToFloat(second.tail.xyz), uintBitsToFloat(third.head.xyz), shape.xy,
         vec3(shape.z, uintBitsToFloat(third.tail.xy)), unpack_color(first.tail.xy), level,
-        uintBitsToFloat(second.head.w), shape.w, load_details(third.tail.w));
+        uintBitsToFloat(second.head.w), shape.w, load_details(third.tail.w, shape.xy));
     if (elements == 1) {
         vec2 edges = unpackHalf2x16(first.head.w) * EDGE_UNIT;
         vec2 slope = 1.0 / edges;

@@ -163,9 +163,8 @@ Segment segment_of(Leg before, Knot from, Leg leg, Knot to, Leg after) {
     segment.along = vec2(is_tiled ? fract(along.x) : along.x, max(along.y - along.x, 0.0));
     segment.flags = emitter.strip.flags & SOFT_EDGED | (faces_eye() ? ROUNDED : 0) | (before.exists ? 0 : FIRST) | (is_tiled ? TILED : 0);
     Cell cell = load_cell(from.paint.cell);
-    vec2 pixels = vec2(leg.pixels / max(segment.along.y, 1e-9), 0.5 * (abs(first.x) + abs(last.x)));
     // A mix that has textures samples one for every segment.
-    segment.level = uses(TEXTURED_STRIPS) ? choose_level(cell, max(pixels, 1.0)) : mean_level(cell);
+    segment.level = uses(TEXTURED_STRIPS) ? choose_level(cell, texture_pixels(segment)) : mean_level(cell);
     segment.next_cell = from.paint.next_cell;
     segment.hardness = cell.hardness;
     return segment;

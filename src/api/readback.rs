@@ -9,7 +9,7 @@ use crate::{
     error::Result,
     gpu::{Buffer, Device, Hazard, Recorder},
     layout::{Control, Ledger, Survey},
-    render::Raster,
+    render::{Raster, Route, Takes},
 };
 
 /// The GPU's ledger of births, and then a survey for each batch of each view.
@@ -23,6 +23,8 @@ pub struct Readback {
 struct Prepared {
     view: ViewId,
     raster: Raster,
+    /// Whether it saw the particles that distort, or all the others.
+    distorts: bool,
     /// Whether it had cut-outs, and blended particles.
     has: [bool; 2],
 }
@@ -60,7 +62,7 @@ impl Readback {
         &mut self,
         recorder: &Recorder,
         view: ViewId,
-        raster: Raster,
+        route: &Route,
         controls: [Option<&Buffer>; 2],
     ) {
         if self.views.len() == Self::MAX_VIEWS {
@@ -78,7 +80,13 @@ impl Readback {
             );
         }
         recorder.barrier(Hazard::BeforeReadback);
-        self.views.push(Prepared { view, raster, has: controls.map(|control| control.is_some()) });
+        let (raster, distorts) = (route.raster, route.takes(Takes::DISTORTION));
+        self.views.push(Prepared {
+            view,
+            raster,
+            distorts,
+            has: controls.map(|control| control.is_some()),
+        });
     }
 
     /// Whether an update has begun its frame.
@@ -102,8 +110,8 @@ impl Readback {
         stats.dropped_on_gpu = stats.dropped_on_gpu.saturating_add(refused);
         stats.views.clear();
         // The simulation runs up to a step ahead of the frame, and has counted that step's births.
-        let mut early = 0;
-        for (index, Prepared { view, raster, has }) in self.views.drain(..).enumerate() {
+        let mut early = [0; 2];
+        for (index, Prepared { view, raster, distorts, has }) in self.views.drain(..).enumerate() {
             let surveys = [0, 1].map(|batch| {
                 let held = &bytes[Self::offset(index, batch)..][..size_of::<Survey>()];
                 has[batch].then(|| bytemuck::pod_read_unaligned::<Survey>(held))
@@ -114,9 +122,9 @@ impl Readback {
             let settled = surveys[1].is_none_or(|survey| learn(view, raster, survey));
             let (alive, visible) = (sum(|survey| survey.alive), sum(|survey| survey.visible));
             stats.views.insert(view, ViewStats { alive, visible, raster, settled });
-            early = sum(|survey| survey.unborn);
+            early[usize::from(distorts)] = sum(|survey| survey.unborn);
         }
-        stats.spawned = born.saturating_add(stats.born_on_gpu).saturating_sub(early);
+        stats.spawned = born.saturating_add(stats.born_on_gpu).saturating_sub(early.iter().sum());
         stats.dropped = dropped.saturating_add(stats.dropped_on_gpu);
         true
     }

@@ -128,7 +128,7 @@ impl Motes {
             unsafe { self.loader.recorder(frame, commands, self.profiling, Some(view)) };
         let calibration = self.learns.then_some(&mut self.calibration);
         frame::prepare(&mut recorder, &mut self.scene, state, depth, calibration)?;
-        readback.request_view(&recorder, view, state.route.raster, state.controls());
+        readback.request_view(&recorder, view, &state.route, state.controls());
         Ok(())
     }
 
@@ -185,7 +185,7 @@ impl Motes {
     }
 
     /// Fails with `order` unless a view has come as far as `is_ready` wants.
-    fn expect(
+    pub(super) fn expect(
         &self,
         view: ViewId,
         is_ready: impl FnOnce(Progress) -> bool,
@@ -201,7 +201,7 @@ impl Loader {
     /// # Safety
     ///
     /// As for [`Recorder::new`].
-    unsafe fn recorder<'a>(
+    pub(super) unsafe fn recorder<'a>(
         &'a self,
         frame: &'a mut Frame,
         commands: vk::CommandBuffer,

@@ -105,6 +105,16 @@ impl Course {
         Self::new(&Curve { keys }, &Curve::default())
     }
 
+    /// Over its range of speeds, and not over a life.
+    pub fn of_speed_color(emitter: &Emitter) -> Option<Self> {
+        Some(Self::new(&emitter.color_by_speed.as_ref()?.colors, &Curve::default()))
+    }
+
+    /// In the last channel.
+    pub fn of_erosion(emitter: &Emitter) -> Option<Self> {
+        Some(Self::new(&Curve::default(), &emitter.erosion.as_ref()?.over_life))
+    }
+
     fn new(values: &Curve<Vec4>, alphas: &Curve<f32>) -> Self {
         let keys = values.keys.iter().map(|key| key.0).chain(alphas.keys.iter().map(|key| key.0));
         let mut shares: Vec<_> = keys.chain([0.0, 1.0]).collect();

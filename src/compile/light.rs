@@ -6,7 +6,7 @@ use super::curve::Course;
 use crate::effect::Emitter;
 
 /// Those from which the [`gain`] follows.
-pub const KEYS: &[&str] = &["color", "color_over_life", "alpha_over_life", "intensity", "strip"];
+pub const KEYS: &[&str] = &["color", "color_over_life", "color_by_speed", "alpha_over_life", "intensity", "strip"];
 
 /// A bound on what `shaders/render/appearance.glsl` multiplies each channel of a texture's light
 /// by, before any tint.
@@ -19,6 +19,7 @@ pub fn gain(emitter: &Emitter) -> Vec3 {
     brightest(|t| emitter.color.min.lerp(emitter.color.max, t))
         * peak(Course::of_color(emitter))
         * along
+        * Course::of_speed_color(emitter).map_or(Vec3::ONE, peak)
         * emitter.intensity.max
 }
 

@@ -20,6 +20,7 @@ bitflags::bitflags! {
     pub struct Look: u64 {
         const DETAILED = glsl::DETAILED as u64;
         const SHADE_HOOK = glsl::SHADE_HOOK as u64;
+        const TEXTURING = glsl::TEXTURING as u64;
         const ROLL = glsl::ROLL as u64;
         const TILTED = glsl::TILTED as u64;
         const SLANTED = glsl::SLANTED as u64;
@@ -30,6 +31,11 @@ bitflags::bitflags! {
         const PER_JOB = glsl::PER_JOB as u64;
         const STRIPS = glsl::STRIPS as u64;
         const TEXTURED_STRIPS = glsl::TEXTURED_STRIPS as u64;
+        const MOVED_TEXTURE = glsl::MOVED_TEXTURE as u64;
+        const SECOND_TEXTURE = glsl::SECOND_TEXTURE as u64;
+        const EROSION = glsl::EROSION as u64;
+        const MAPPED_EROSION = glsl::MAPPED_EROSION as u64;
+        const POLAR_UVS = glsl::POLAR_UVS as u64;
         /// The ways in which textures are stored.
         const TEXTURES = 0xff << 24;
 
@@ -43,6 +49,8 @@ bitflags::bitflags! {
         const RIBBONS = traits(glsl::RIBBONS);
         const BEAMS = traits(glsl::BEAMS);
         const DRAW_HOOK = traits(glsl::DRAW_HOOK);
+        const SPEED_COLORS = traits(glsl::SPEED_COLORS);
+        const DISTORTS = traits(glsl::DISTORTS);
         const SPIN_CURVES = traits(glsl::SPIN_CURVES);
 
         /// What matters to a pixel, once its quad has been oriented.
@@ -72,7 +80,10 @@ impl Look {
 
     /// The elements that a quad's details take. See `details.glsl`.
     pub fn detail_elements(self) -> u32 {
-        const BLOCKS: &[(Look, u32)] = &[(Look::SHADE_HOOK, glsl::HOOKED_ELEMENTS)];
+        const BLOCKS: &[(Look, u32)] = &[
+            (Look::SHADE_HOOK, glsl::HOOKED_ELEMENTS),
+            (Look::TEXTURING, glsl::TEXTURING_ELEMENTS),
+        ];
         BLOCKS.iter().filter(|(feature, _)| self.contains(*feature)).map(|block| block.1).sum()
     }
 }
@@ -122,7 +133,8 @@ impl Material {
         let look: Look =
             needs.into_iter().filter_map(|(needed, bits)| needed.then_some(bits)).collect();
         let code = module.filter(|_| hooks.contains(Hooks::DRAW)).cloned();
-        Self { look: strip::look(emitter, look | sampling), mode: emitter.billboard, code }
+        let look = strip::look(emitter, look | sampling | super::texturing::look(emitter));
+        Self { look, mode: emitter.billboard, code }
     }
 
     /// The one under which it can share a dispatch with any that blend as it does, at a higher cost
@@ -143,5 +155,5 @@ pub fn coasts(emitter: &Emitter, step: &Program) -> bool {
     step.physics.is_empty()
         && !emitter.draws_strips()
         && emitter.space == Space::World
-        && emitter.blend != Blend::Cutout
+        && matches!(emitter.blend, Blend::Alpha | Blend::Add)
 }

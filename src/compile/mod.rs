@@ -9,6 +9,7 @@ mod program;
 pub mod strip;
 mod tables;
 pub mod texture;
+mod texturing;
 
 use std::{collections::HashSet, sync::Arc};
 

@@ -113,7 +113,11 @@ impl Tables {
         if self.is_instances && !keys.iter().any(|key| emitter.is_bound(key)) {
             return SHARED;
         }
-        let (intervals, rows) = course(emitter).encode();
+        self.add_curve(course(emitter))
+    }
+
+    fn add_curve(&mut self, course: Course) -> u32 {
+        let (intervals, rows) = course.encode();
         self.rows.resize(self.rows.len().next_multiple_of(CURVE_ALIGNMENT as usize), UVec4::ZERO);
         let [first, _] = self.list(rows.into_iter().map(bits), 1);
         (first / CURVE_ALIGNMENT) << CURVE_GRID_BITS | intervals
@@ -204,6 +208,10 @@ impl Tables {
             spin_curve: match emitter.spin_over_life.keys.len() {
                 0 => 0,
                 _ => self.curve(emitter, &["spin_over_life"], Course::of_spin),
+            },
+            texturing: {
+                let rows = super::texturing::rows(emitter, |course| self.add_curve(course));
+                self.list(rows, 1)[0]
             },
             trigger: match emitter.spawn_on {
                 Some(Trigger::Collision(_)) => ON_COLLISION,

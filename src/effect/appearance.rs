@@ -18,6 +18,8 @@ pub enum Blend {
     Add,
     /// Opaque where its alpha reaches the emitter's `cutoff`, absent elsewhere. Writes depth.
     Cutout,
+    /// Bends the scene behind it, as the emitter's `distortion` says, and gives no light.
+    Distort,
 }
 
 /// A texture as a grid of frames, read row by row from the top left.

@@ -6,6 +6,7 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 use serde::Deserialize;
 
 use super::{
+    ColorBySpeed, Distortion, Erosion, Uv,
     Beam, Binding, Blend, Code, Collider, Curve, Flipbook, Force, Keyframe, Range, Shape, Strip,
     Texture, Value, file::defaults,
 };
@@ -101,12 +102,24 @@ pub struct Emitter {
     pub color_over_life: Curve<Vec4>,
     /// Multiplies the colour's alpha.
     pub alpha_over_life: Curve<f32>,
+    /// Multiplies the colour, by how fast the particle goes.
+    pub color_by_speed: Option<ColorBySpeed>,
     /// Multiplies the colour's light, for high dynamic range.
     pub intensity: Range<f32>,
     /// The picture on each quad.
     pub texture: Texture,
     /// The texture's frames.
     pub flipbook: Flipbook,
+    /// How the texture, or each of its frames, is laid out on the quad.
+    pub uv: Uv,
+    /// Multiplies the texture.
+    pub second_texture: Option<Texture>,
+    /// How that is laid out.
+    pub second_uv: Uv,
+    /// Wears the quad away.
+    pub erosion: Option<Erosion>,
+    /// How particles bend the scene, if their `blend` is `distort`.
+    pub distortion: Distortion,
     /// How particles combine with what is behind them.
     pub blend: Blend,
     /// The alpha from which a cut-out is opaque.
@@ -207,9 +220,15 @@ impl Default for Emitter {
             color: Vec4::ONE.into(),
             color_over_life: Curve::default(),
             alpha_over_life: Curve::default(),
+            color_by_speed: None,
             intensity: 1.0.into(),
             texture: Texture::default(),
             flipbook: Flipbook::default(),
+            uv: Uv::default(),
+            second_texture: None,
+            second_uv: Uv::default(),
+            erosion: None,
+            distortion: Distortion::default(),
             blend: Blend::Alpha,
             cutoff: 0.5,
             soft: 0.0,

@@ -50,6 +50,10 @@ pub const MESH_SIZE: usize = 1 << 22;
 pub const MESH_SURFACES: usize = 64;
 /// Bytes in a glTF file, and in each of its buffers.
 pub const MESH_FILE_BYTES: u64 = 256 << 20;
+/// A texture's `tiling` and `offset`, and its `scroll` in a second.
+pub const REPEATS: f64 = 1000.0;
+/// Turns of its `twist`.
+pub const TWIST: f64 = 16.0;
 /// Bytes in an effect file: room for the most `points`, yet quick to parse and so to refuse.
 pub const FILE_BYTES: usize = 3 << 20;
 /// Seconds of `prewarm`.

@@ -27,6 +27,7 @@ mod shape;
 pub mod srgb;
 mod strip;
 mod texture;
+mod texturing;
 pub(crate) mod timing;
 mod validate;
 mod value;
@@ -52,6 +53,7 @@ pub use shape::Shape;
 pub use strip::{Beam, Strip};
 pub use texture::{Alpha, Encoding, Generated, Image, ImageFile, Lent, Texture};
 pub(crate) use texture::{BlockFormat, Channels, Codec, Levels, Map, Spacing, TextureUse, halved};
+pub use texturing::{ColorBySpeed, Distortion, Erosion, Uv};
 pub use value::{Curve, Range};
 
 /// A set of emitters that play together, and the scene in which the tools show them.

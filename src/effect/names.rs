@@ -118,7 +118,7 @@ named!(Billboard, "billboard mode", {
     Velocity => "velocity",
     Fixed => "fixed",
 });
-named!(Blend, "blend mode", { Alpha => "alpha", Add => "add", Cutout => "cutout" });
+named!(Blend, "blend mode", { Alpha => "alpha", Add => "add", Cutout => "cutout", Distort => "distort" });
 named!(Encoding, "encoding", { Srgb => "srgb", Linear => "linear" });
 named!(Alpha, "kind of alpha", {
     Straight => "straight",

@@ -11,6 +11,8 @@ pub enum Blending {
     /// Premultiplied, so that an alpha of 0 adds.
     Over,
     Multiply,
+    /// Adds the colours, and keeps the greater alpha.
+    SumAndMax,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -103,16 +105,20 @@ impl Device {
         use vk::BlendFactor as Factor;
         let [source, destination, source_alpha, destination_alpha] = match blending {
             Blending::Multiply => [Factor::ZERO, Factor::SRC_COLOR, Factor::ZERO, Factor::ONE],
+            Blending::SumAndMax => [Factor::ONE; 4],
             _ => {
                 [Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA, Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA]
             }
         };
+        let alpha =
+            if blending == Blending::SumAndMax { vk::BlendOp::MAX } else { vk::BlendOp::ADD };
         let attachments = [vk::PipelineColorBlendAttachmentState::default()
             .blend_enable(blending != Blending::Replace)
             .src_color_blend_factor(source)
             .dst_color_blend_factor(destination)
             .src_alpha_blend_factor(source_alpha)
             .dst_alpha_blend_factor(destination_alpha)
+            .alpha_blend_op(alpha)
             .color_write_mask(vk::ColorComponentFlags::RGBA)];
         let nearer = if target.reversed_depth {
             vk::CompareOp::GREATER_OR_EQUAL

@@ -139,7 +139,7 @@ impl Renderer {
 
     /// What the first view saw in the last frame.
     pub fn seen(&self) -> ViewStats {
-        self.views.first().and_then(|&(view, _)| self.motes.stats().view(view)).unwrap_or_default()
+        self.views.first().map(|&(view, _)| self.player.seen(&self.motes, view)).unwrap_or_default()
     }
 
     /// Whether particles collide with the cut-outs.

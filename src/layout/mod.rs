@@ -111,12 +111,13 @@ shared! {
         columns: u32,
         color_curve: u32,
         size_curve: u32,
+        texturing: u32,
         force_curve: u32,
         spin_curve: u32,
         trigger: u32,
         births_per_step: f32,
         scale: f32,
-    } + 1 words
+    }
 
     struct Span {
         first_group: u32,
@@ -250,6 +251,7 @@ shared! {
         ring: [u32; 2],
         to_history: [u32; 2],
         to_maps: [u32; glsl::MAP_WORDS as usize],
+        clock: u32,
         first_record: u32,
         parts: u32,
         fed: u32,
@@ -260,7 +262,7 @@ shared! {
         first_detail: u32,
         features: u32,
         traits: u32,
-    } + 3 words
+    } + 2 words
 
     struct JobList {
         job_count: u32,

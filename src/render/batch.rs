@@ -96,7 +96,8 @@ impl Batches {
 
         for (instance, effect) in drawn.clone() {
             let first = self.enlist(instance.effect, &effect.offer.compiled.materials);
-            for (index, material) in effect.offer.compiled.materials.iter().enumerate() {
+            let materials = effect.offer.compiled.materials.iter().enumerate();
+            for (index, material) in materials.filter(|(_, it)| setup.draws(it)) {
                 let room = self.of(material).expect(setup, effect, instance, index);
                 self.rooms[self.room_of[first + index]].1 += room;
             }
@@ -108,6 +109,9 @@ impl Batches {
                 let cell =
                     scene.textures.first_cell(effect.textures, TextureUse::Emitter(window.emitter));
                 let material = &materials[window.emitter];
+                if !setup.draws(material) {
+                    return;
+                }
                 let look = setup.look_of(material);
                 let job = ViewJob {
                     features: look.features(),
@@ -173,6 +177,7 @@ fn job(instance: &Instance, window: &Window, mode: Billboard, optics: &Optics) -
         tint: instance.tint,
         from_eye: (window.frame.origin - optics.eye).as_vec3(),
         lag: instance.lag(),
+        clock: instance.clock(),
         effect_from_eye: (transform.position - optics.eye).as_vec3(),
         to_extras: window.to_extras,
         upright: rotation * emitter.axis.normalize(),
@@ -213,11 +218,13 @@ impl Batch {
         let sprites = room * u64::from(segments_each(emitter).unwrap_or(1));
         let area = sprites as f64 * f64::from(emitter.size.max.element_product());
         self.demand.add(setup, material, compiled.modules[index].as_deref(), area);
-        self.texture_peak = self.texture_peak.max(sampling.peak.max_element());
+        // An eroded edge is as bright as it is, however dark the texture.
+        let edge = f32::from(material.look.contains(Look::EROSION));
+        self.texture_peak = self.texture_peak.max(sampling.peak.max_element().max(edge));
         if material.is_additive() {
-            // A host's particles and an effect's own code bring colours of their own.
-            let is_unknown =
-                fed > 0 || material.look.intersects(Look::DRAW_HOOK | Look::SHADE_HOOK);
+            // A host's particles, an effect's own code and eroded edges bring colours of their own.
+            let is_unknown = fed > 0
+                || material.look.intersects(Look::DRAW_HOOK | Look::SHADE_HOOK | Look::EROSION);
             let tint = instance.tint.xyz().max_element() * instance.tint.w;
             let own = instance.script.gains[index] * sampling.tint.xyz() * sampling.peak;
             self.additive += sprites;

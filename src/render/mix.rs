@@ -34,6 +34,8 @@ pub struct Offer {
     known: Look,
     /// Each emitter's [shared](Material::shared) material.
     pub shared: Vec<Option<Material>>,
+    /// Whether any of its emitters bends the scene.
+    pub distorts: bool,
 }
 
 /// What is playing in a batch, and roughly how many pixels each look covers.
@@ -86,14 +88,15 @@ impl Offer {
         let looks: Look = all().flat_map(|it| &it.materials).map(|it| it.look).collect();
         let known = textures | (looks & Look::SHADING) - Look::CUTOUT - Look::SHADE_HOOK;
         let shared = compiled.materials.iter().map(|material| material.shared(textures)).collect();
-        Self { compiled, known_hooks, known, shared }
+        let distorts = compiled.materials.iter().any(|it| it.look.contains(Look::DISTORTS));
+        Self { compiled, known_hooks, known, shared, distorts }
     }
 
     /// For its cut-outs, or for all that it blends.
     pub fn mixes(&self, setup: &Setup, cutouts: bool) -> impl Iterator<Item = (Mix, &PixelHooks)> {
         let [quads, strips] = [false, true].map(|strips| {
             let is_among = |it: &&Material| {
-                it.look.contains(Look::CUTOUT) == cutouts
+                setup.draws(it) && it.look.contains(Look::CUTOUT) == cutouts
                     && it.look.contains(Look::STRIPS) == strips
             };
             let own = self.compiled.materials.iter().filter(is_among);

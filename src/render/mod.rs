@@ -6,6 +6,7 @@ pub mod auto;
 mod batch;
 mod camera;
 pub mod composite;
+pub mod distortion;
 mod feedback;
 mod layers;
 mod mix;
@@ -24,13 +25,14 @@ pub(crate) use self::camera::Optics;
 pub use self::{
     batch::quads_each,
     camera::Camera,
+    distortion::Distorted,
     feedback::Mark,
     layers::{Layer, Layers},
     mix::Offer,
     options::{Basis, Expansion, Raster, Shading, ViewOptions},
     recipes::recipes,
     room::most_particles,
-    route::{Setup, Takes},
+    route::{Route, Setup, Takes},
     scene::{Scene, Staged},
     view::{Progress, View},
 };

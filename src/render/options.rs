@@ -79,6 +79,10 @@ pub enum Shading {
     /// Nothing: every vertex is worked out in full and then put at its quad's centre. The draw then
     /// takes the time of its vertex stage alone.
     Collapsed,
+    /// Only the particles that [distort](crate::effect::Blend::Distort), which other views leave out.
+    /// Its target has four float channels and is cleared to 0. Red and green sum the pixels by which
+    /// to look right and down, and alpha is the view-space depth of the farthest that does so.
+    Distortion,
 }
 
 named!(Raster, "rasteriser", { Auto => "auto", Quads => "quads", Compute => "compute" });

@@ -40,7 +40,8 @@ pub fn planning(route: &Route) -> Recipe<'static> {
 /// Whether a frame that has only points may draw each as one triangle.
 fn has_triangles(route: &Route) -> bool {
     route.setup.options.expansion == Expansion::Trimmed
-        && !route.takes(Takes::VERTEX_BASIS | Takes::EXACT_CORNERS | Takes::OUTLINE)
+        && !route
+            .takes(Takes::VERTEX_BASIS | Takes::EXACT_CORNERS | Takes::OUTLINE | Takes::DISTORTION)
 }
 
 /// The pipeline for polygons, and perhaps one for those triangles.
@@ -53,6 +54,8 @@ pub fn drawing<'a>(
     let is_solid = mix.all.contains(Look::CUTOUT) && !route.takes(Takes::OVERDRAW | Takes::OUTLINE);
     let (blending, depth) = if is_solid {
         (Blending::Replace, DepthUse::Write)
+    } else if route.takes(Takes::DISTORTION) {
+        (Blending::SumAndMax, DepthUse::Test)
     } else {
         (Blending::Over, DepthUse::Test)
     };

@@ -1,7 +1,7 @@
 //! Every pipeline that drawing an effect in a view can call for, whatever else plays beside it.
 
 use super::{
-    Raster, composite,
+    Raster, Shading, composite, distortion,
     mix::Offer,
     quads,
     route::{Route, Setup, Takes},
@@ -18,7 +18,7 @@ use crate::{
 pub fn recipes<'a>(device: &Device, setup: Setup, effect: &'a Offer) -> Vec<Recipe<'a>> {
     let materials = effect.compiled.materials.iter().chain(effect.shared.iter().flatten());
     let (cutouts, blended): (Vec<_>, Vec<_>) =
-        materials.partition(|it| it.look.contains(Look::CUTOUT));
+        materials.filter(|it| setup.draws(it)).partition(|it| it.look.contains(Look::CUTOUT));
     let mut recipes: Vec<Recipe<'a>> = Vec::new();
 
     let mut add_quads = |route: Route, materials: &[&'a Material], are_cutouts| {
@@ -37,6 +37,9 @@ pub fn recipes<'a>(device: &Device, setup: Setup, effect: &'a Offer) -> Vec<Reci
         add_quads(Route::quads(setup, takes), &blended, false);
     }
     recipes.extend(sort::recipes(device));
+    if effect.distorts && setup.options.shading != Shading::Distortion {
+        recipes.extend(depths.map(|depth| distortion::recipe(setup.target, depth)));
+    }
     if setup.raster() == Raster::Quads {
         return recipes;
     }

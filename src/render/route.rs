@@ -27,6 +27,7 @@ bitflags::bitflags! {
         const POINTS_ONLY = glsl::POINTS_ONLY;
         const OVERDRAW = glsl::OVERDRAW;
         const OUTLINE = glsl::OUTLINE;
+        const DISTORTION = glsl::DISTORTION;
     }
 }
 
@@ -48,6 +49,11 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// A view has either the particles that distort, or all the others.
+    pub fn draws(&self, material: &Material) -> bool {
+        material.look.contains(Look::DISTORTS) == (self.options.shading == Shading::Distortion)
+    }
+
     pub fn mode_of(&self, material: &Material) -> Billboard {
         let chosen = self.options.billboard.filter(|_| !material.look.contains(Look::STRIPS));
         chosen.unwrap_or(material.mode)
@@ -108,7 +114,8 @@ impl Route {
             | Takes::VERTEX_BASIS.when(options.basis == Basis::Vertex)
             | Takes::EXACT_CORNERS.when(options.exact_corners)
             | Takes::OVERDRAW.when(options.shading == Shading::Overdraw)
-            | Takes::OUTLINE.when(options.shading == Shading::Outline);
+            | Takes::OUTLINE.when(options.shading == Shading::Outline)
+            | Takes::DISTORTION.when(options.shading == Shading::Distortion);
         Self { setup, raster: Raster::Quads, takes, chunks: 1 }
     }
 

@@ -318,6 +318,11 @@ impl Instance {
         (self.step as f64 - self.moment()).max(0.0) as f32
     }
 
+    /// The frame's moment in ticks, which wrap around.
+    pub fn clock(&self) -> u32 {
+        (self.moment() * f64::from(TICKS_PER_STEP)).round() as i64 as u32
+    }
+
     pub fn take_steps(&mut self, steps: i64) {
         if steps > 0 {
             self.step += steps;

@@ -5,6 +5,7 @@ use glam::{UVec2, UVec4};
 use super::{
     encoding::{Content, Texels},
     part::{AtlasLimit, Frames, Part, Storage, address_of},
+    quantiles::Quantiles,
 };
 use crate::{
     effect::{Channels, Codec, Image, Levels},
@@ -74,12 +75,13 @@ pub fn lay_out(levels: &[(Kind, Frames)], limit: AtlasLimit) -> Option<(Vec<Part
     Some((parts, addresses))
 }
 
-/// The level for each width and height of quad, as `mip_entry` in the shaders reads it.
-pub fn mip_table(levels: &Levels, addresses: &[u32]) -> Part {
+/// The level for each width and height of quad, as `mip_entry` in the shaders reads it, and then
+/// each frame's quantiles.
+pub fn mip_table(levels: &Levels, addresses: &[u32], quantiles: &[Quantiles]) -> Part {
     let row = |&level: &usize| {
         let size = levels.sizes[level];
         UVec4::new(addresses[level], size.x, size.y, level as u32)
     };
     let rows = Vec::from_iter(levels.table.iter().map(row));
-    Part::row(Storage::Tables, bytemuck::cast_slice(&rows).to_vec())
+    Part::row(Storage::Tables, [bytemuck::cast_slice(&rows), quantiles.as_flattened()].concat())
 }

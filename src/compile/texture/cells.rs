@@ -2,7 +2,7 @@
 
 use glam::{UVec4, Vec2, Vec4};
 
-use super::sheet::Sheet;
+use super::{outline::Outline, sheet::Sheet};
 use crate::{
     effect::{Emitter, HARD},
     layout::glsl::{CELL_ROWS, CUTOFF_STEPS, MIP_STEP_BITS},
@@ -17,16 +17,34 @@ pub struct CellSettings {
     pivot: Vec2,
     /// The frames after which it starts again, if it does.
     loop_length: Option<u32>,
+    /// Whether any part of a frame may show anywhere on the quad.
+    is_moved: bool,
+    /// Whether a frame's mean is that of the quad, which can then be drawn as a point.
+    is_plain: bool,
 }
 
 impl CellSettings {
     /// Those of a background, a foreground, or a map with no frames.
-    pub const LAYER: Self =
-        Self { hardness: HARD, cutoff: None, pivot: Vec2::ZERO, loop_length: None };
+    pub const LAYER: Self = Self {
+        hardness: HARD,
+        cutoff: None,
+        pivot: Vec2::ZERO,
+        loop_length: None,
+        is_moved: false,
+        is_plain: true,
+    };
 
     pub fn of(emitter: &Emitter) -> Self {
         let (hardness, cutoff) = (emitter.hardness(), emitter.least_opaque());
-        Self { hardness, cutoff, pivot: emitter.pivot, loop_length: emitter.loop_length() }
+        let (is_moved, is_plain) = (emitter.moves_texture(), !emitter.has_texturing());
+        Self {
+            hardness,
+            cutoff,
+            pivot: emitter.pivot,
+            loop_length: emitter.loop_length(),
+            is_moved,
+            is_plain,
+        }
     }
 
     /// Those of a map that has the frames of `emitter`.
@@ -55,18 +73,20 @@ pub fn cells(
     settings: CellSettings,
     at: Addresses,
 ) -> impl Iterator<Item = CellRows> {
-    let CellSettings { hardness, cutoff, pivot, loop_length } = settings;
+    let CellSettings { hardness, cutoff, pivot, loop_length, is_moved, is_plain } = settings;
     // One rule for all frames, or a small quad would pop as they change.
     let point_size = sheet.outlines.iter().map(|frame| frame.point_size).fold(f32::MAX, f32::min);
+    let point_size = if is_plain { point_size } else { Outline::NEVER_A_POINT };
+    let outline =
+        move |frame: u32| if is_moved { Outline::WHOLE } else { sheet.outlines[frame as usize] };
     (0..sheet.frames()).map(move |frame| {
         let next = match loop_length {
             Some(length) => frame - frame % length + (frame + 1) % length,
             None => (frame + 1).min(sheet.frames() - 1),
         };
-        let [a, b] = [frame, next].map(|frame| sheet.outlines[frame as usize].extent);
+        let [a, b] = [frame, next].map(|frame| outline(frame).extent);
         let extent = Vec4::new(a.x.min(b.x), a.y.min(b.y), a.z.max(b.z), a.w.max(b.w));
-        let radius =
-            sheet.outlines[frame as usize].radius.max(sheet.outlines[next as usize].radius);
+        let radius = outline(frame).radius.max(outline(next).radius);
         let thresholds =
             [frame, next].map(|frame| at.thresholds + frame * sheet.levels * CUTOFF_STEPS);
         [

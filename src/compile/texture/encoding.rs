@@ -23,7 +23,7 @@ static SRGB: LazyLock<[f32; 256]> =
 /// What a texel holds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Content {
-    /// The alphas of four neighbouring pixels, so that one fetch filters it.
+    /// The alphas of four neighbouring pixels, which wrap around, so that one fetch filters it.
     Mask,
     /// A premultiplied colour, which in 8 bits is sRGB.
     Color,
@@ -115,7 +115,7 @@ impl Content {
         match self {
             Self::Color => plane.pixel(x, y),
             Self::Mask => [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)]
-                .map(|(x, y)| plane.pixel(x, y).w)
+                .map(|(x, y)| plane.pixel(x % plane.size.x, y % plane.size.y).w)
                 .into(),
         }
     }

@@ -29,8 +29,11 @@ impl<'a> Mips<'a> {
     pub fn decoded(image: &'a Image, grid: Grid) -> Self {
         let mut colors = image.iter().filter(|pixel| pixel.w > 0.0).map(Vec4::truncate);
         let first = colors.next().unwrap_or(Vec3::ONE);
-        let tint = (image.channels == Channels::Color && colors.all(|color| color == first))
-            .then_some(first);
+        let tint = match image.channels {
+            Channels::Color => colors.all(|color| color == first).then_some(first),
+            Channels::Data => None,
+            Channels::Scalar => Some(Vec3::ONE),
+        };
         let levels = Levels::new(grid.frame_size(image), Spacing::Fine);
         let compressed = vec![None; levels.sizes.len()];
         Self { image, grid, levels, compressed, tint, mean: average(&grid.means(image)) }

@@ -13,6 +13,7 @@ mod outline;
 mod packing;
 mod part;
 mod plane;
+mod quantiles;
 mod sheet;
 #[cfg(test)]
 mod tests;

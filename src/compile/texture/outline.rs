@@ -21,6 +21,9 @@ impl Outline {
     pub const WHOLE: Self =
         Self { extent: Vec4::new(-0.5, -0.5, 0.5, 0.5), radius: 1.0, point_size: 1.732 };
 
+    /// A `point_size` that no quad is within.
+    pub const NEVER_A_POINT: f32 = 1e-12;
+
     pub fn of(plane: &Plane) -> Self {
         let (mut least, mut greatest) = (Vec2::splat(0.5), Vec2::splat(-0.5));
         let (mut light, mut moment) = (0.0, DVec2::ZERO);

@@ -27,6 +27,9 @@ impl Grid {
         let pixel = |x, y| match image.channels {
             Channels::Color => premultiply(&image.pixel(x, y)),
             Channels::Data => image.pixel(x, y),
+            Channels::Scalar => {
+                Vec4::splat(image.pixel(x, y)[if image.is_white() { 3 } else { 0 }])
+            }
         };
         (start.y..end.y).flat_map(move |y| (start.x..end.x).map(move |x| pixel(x, y)))
     }

@@ -10,6 +10,7 @@ use super::{
     outline::Outline,
     part::{AtlasLimit, Frames, Part, Storage},
     plane::Grid,
+    quantiles,
 };
 use crate::{
     effect::{Lent, Levels, Spacing, limits},
@@ -89,10 +90,11 @@ impl Encoded {
             Vec::from_iter(mips.compressed.iter().map(|file| file.is_none().then(encoder)));
 
         let mut thresholds = Vec::from_iter(cutoffs.iter().copied().map(Thresholds::new));
-        let (mut outlines, mut peak) = (Vec::new(), Vec4::ZERO);
+        let (mut outlines, mut spreads, mut peak) = (Vec::new(), Vec::new(), Vec4::ZERO);
         for frame in 0..grid.frames {
             let planes = mips.planes(frame);
             outlines.push(Outline::of(&planes[0]));
+            spreads.push(quantiles::of(&planes[0], image.channels));
             Thresholds::add_frame(&mut thresholds, &planes, grid.frames);
             for (plane, encoder) in planes.iter().zip(&mut encoders) {
                 peak = plane.pixels.iter().copied().fold(peak, Vec4::max);
@@ -115,7 +117,7 @@ impl Encoded {
         };
         let stored = Vec::from_iter((0..texels.len()).map(level));
         let (mut parts, addresses) = lay_out(&stored, formats.atlas)?;
-        parts.push(mip_table(levels, &addresses));
+        parts.push(mip_table(levels, &addresses, &spreads));
 
         let is_exact = !is_compressed && (content == Content::Mask || !in_bytes);
         let peak = if content == Content::Mask { Vec3::splat(peak.w) } else { peak.truncate() };
@@ -150,7 +152,7 @@ impl Encoded {
         let mut outline = Outline::WHOLE;
         if levels.sizes.last() != Some(&UVec2::ONE) {
             // A point takes its frame's mean, and there is no level to give that.
-            outline.point_size = 1e-6;
+            outline.point_size = Outline::NEVER_A_POINT;
         }
         let sheet = Sheet {
             features,
@@ -162,7 +164,8 @@ impl Encoded {
             levels: count,
             mean_in_halves: None,
         };
-        Self { sheet, parts: vec![mip_table(&levels, &addresses)], thresholds: Vec::new() }
+        let table = mip_table(&levels, &addresses, &vec![quantiles::even(); grid.frames as usize]);
+        Self { sheet, parts: vec![table], thresholds: Vec::new() }
     }
 }
 

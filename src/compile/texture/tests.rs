@@ -26,6 +26,7 @@ fn bytes(size: UVec2, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Image {
 /// Each level's address and size, largest first.
 fn levels(encoded: &Encoded) -> Vec<(u32, UVec2)> {
     let mut rows: Vec<UVec4> = bytemuck::pod_collect_to_vec(&encoded.parts.last().unwrap().bytes);
+    rows.truncate(rows.len() - encoded.sheet.frames() as usize);
     rows.sort_by_key(|row| row.w);
     rows.dedup();
     rows.iter().map(|row| (row.x, uvec2(row.y, row.z))).collect()

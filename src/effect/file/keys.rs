@@ -5,7 +5,7 @@ use serde::{
     de::{Error, Visitor, value},
 };
 
-use crate::effect::{Background, Effect, Emitter, Flipbook, Lens, Light, Post};
+use crate::effect::{Background, Effect, Emitter, Erosion, Flipbook, Uv, Lens, Light, Post};
 
 type Keys = &'static [&'static str];
 
@@ -18,6 +18,8 @@ pub fn home_of(key: &str) -> Option<String> {
         (keys_of::<Effect>(), "the top level"),
         (keys_of::<Emitter>(), "`[[emitter]]`"),
         (keys_of::<Flipbook>(), "an emitter's `flipbook`"),
+        (keys_of::<Uv>(), "an emitter's `uv`"),
+        (keys_of::<Erosion>(), "an emitter's `erosion`"),
         (keys_of::<Lens>(), "`[camera]`"),
         (keys_of::<Background>(), "`[background]`"),
         (keys_of::<Post>(), "`[post]`"),

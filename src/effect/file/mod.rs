@@ -25,7 +25,10 @@ pub(super) use self::keys::keys_of;
 #[cfg(feature = "schema")]
 pub(super) use self::quantity::Plain;
 use self::reader::Node;
-pub(super) use self::{keys::home_of, quantity::color};
+pub(super) use self::{
+    keys::home_of,
+    quantity::{color, pair, some_color},
+};
 use super::{
     Effect, EffectError, Warning,
     code::Supply,

@@ -225,6 +225,15 @@ pub fn color<'de, D: Deserializer<'de>>(input: D) -> Result<Vec4, D::Error> {
     Ok(Plain::deserialize(input)?.0)
 }
 
+pub fn some_color<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Vec4>, D::Error> {
+    color(input).map(Some)
+}
+
+/// One number for both, or each.
+pub fn pair<'de, D: Deserializer<'de>>(input: D) -> Result<Vec2, D::Error> {
+    Ok(Plain::deserialize(input)?.0)
+}
+
 impl<'de, Q: Quantity> Deserialize<'de> for Range<Q> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         Ok(match Written::<Q, Ends<Q>>::deserialize(input)? {

@@ -2,6 +2,7 @@
 
 use super::field::{Field, Table, Visit};
 use crate::effect::{
+    ColorBySpeed, Distortion, Erosion, Uv,
     Background, Beam, Burst, Collider, Effect, Emitter, Flipbook, Force, Foreground, Keyframe,
     Lens, Light, Motion, Post, Shape, Strip,
 };
@@ -38,6 +39,7 @@ table!(struct Emitter {
     velocity: 1, speed: 1, outward_speed: 1, inherit_velocity: 0, gravity: 1, drag: 0, wind: 1,
     forces: 0, colliders: 0, bounce: 0, friction: 0,
     size: 1, size_over_life: 0, color: 0, color_over_life: 0, alpha_over_life: 0, intensity: 0,
+    uv: 0, second_uv: 0, erosion: 0, color_by_speed: 0, distortion: 0,
     flipbook: 0, cutoff: 0, soft: 0, near_fade: 1,
     emission: 0, emission_over_life: 0,
     axis: 0, normal: 0, cap: 0, roll: 0, spin: 0, pivot: 0, stretch: 0,
@@ -54,6 +56,13 @@ table!(struct Strip { width: 0, color: 0, alpha: 0, tile: 1, segments: 0 });
 table!(struct Flipbook { columns: 0, rows: 0, frames: 0, fps: 0 });
 
 table!(struct Keyframe { time: 0, position: 1, rotation: 0 });
+
+table!(struct Uv { tiling: 0, offset: 0, scroll: 0, twist: 0 });
+table!(struct Erosion {
+    over_life: 0, feather: 0, uv: 0, edge_color: 0, edge_intensity: 0, edge_width: 0,
+});
+table!(struct ColorBySpeed { min: 1, max: 1, colors: 0 });
+table!(struct Distortion { uv: 0, strength: 0 });
 
 table!(enum Motion {
     Linear { velocity: 1 },

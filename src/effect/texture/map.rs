@@ -1,7 +1,7 @@
 //! An emitter's further textures, beside the picture on its quads.
 
 use super::Texture;
-use crate::effect::{Emitter, Lighting, error::Fault};
+use crate::effect::{Blend, Emitter, Lighting, error::Fault};
 
 /// What a further texture is for. The shaders number them alike, from `NORMAL_MAP`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -9,6 +9,9 @@ pub(crate) enum Map {
     Normal,
     SixWayFirst,
     SixWaySecond,
+    Second,
+    Erosion,
+    Distortion,
 }
 
 /// What a texture's channels stand for.
@@ -19,23 +22,39 @@ pub(crate) enum Channels {
     Color,
     /// Four numbers that have nothing to do with each other. They are linear, and alpha weights none.
     Data,
+    /// One number, which is read as data: red, or alpha if all else is white.
+    Scalar,
 }
 
 impl Map {
-    pub const ALL: [Self; 3] = [Self::Normal, Self::SixWayFirst, Self::SixWaySecond];
+    pub const ALL: [Self; 6] = [
+        Self::Normal,
+        Self::SixWayFirst,
+        Self::SixWaySecond,
+        Self::Second,
+        Self::Erosion,
+        Self::Distortion,
+    ];
 
     pub fn channels(self) -> Channels {
-        Channels::Data
+        match self {
+            Self::Second => Channels::Color,
+            Self::Erosion => Channels::Scalar,
+            _ => Channels::Data,
+        }
     }
 
     /// Whether it is cut into the frames of its emitter's flipbook.
     pub fn has_frames(self) -> bool {
-        true
+        !matches!(self, Self::Second | Self::Erosion | Self::Distortion)
     }
 
     /// Places `fault` at its key within the emitter.
     pub(super) fn blame(self, fault: Fault) -> Fault {
         match self {
+            Self::Second => fault.under("second_texture"),
+            Self::Erosion => fault.under("map").under("erosion"),
+            Self::Distortion => fault.under("map").under("distortion"),
             Self::Normal => fault.under("normal_map").under("lighting"),
             Self::SixWayFirst | Self::SixWaySecond => {
                 let index = usize::from(self == Self::SixWaySecond);
@@ -47,12 +66,16 @@ impl Map {
 
 impl Emitter {
     pub(crate) fn maps(&self) -> impl Iterator<Item = (Map, &Texture)> {
-        self.lighting.iter().flat_map(Lighting::maps)
+        self.lighting.iter().flat_map(Lighting::maps).chain(self.texturing_maps())
     }
 
     /// Its own texture, and then its [maps](Self::maps) in the same order.
     pub(super) fn textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
+        let distorts = self.blend == Blend::Distort;
         std::iter::once(&mut self.texture)
             .chain(self.lighting.iter_mut().flat_map(Lighting::textures_mut))
+            .chain(&mut self.second_texture)
+            .chain(self.erosion.iter_mut().flat_map(|it| &mut it.map))
+            .chain(distorts.then_some(&mut self.distortion.map))
     }
 }

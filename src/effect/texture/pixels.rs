@@ -21,6 +21,7 @@ pub struct Image {
     pub(crate) compressed: Option<Box<Compressed>>,
     pub(crate) channels: Channels,
     is_opaque: OnceLock<bool>,
+    is_white: OnceLock<bool>,
 }
 
 /// Four bytes a pixel, and what they stand for.
@@ -85,14 +86,15 @@ impl Image {
         bytes: Option<Box<Bytes>>,
         floats: OnceLock<Vec<Vec4>>,
     ) -> Self {
-        let (compressed, channels, is_opaque) = Default::default();
-        Self { width, height, bytes, floats, compressed, channels, is_opaque }
+        let (compressed, channels, is_opaque, is_white) = Default::default();
+        Self { width, height, bytes, floats, compressed, channels, is_opaque, is_white }
     }
 
     /// A copy whose channels stand for something else. Bytes that are data have no curve.
     pub(crate) fn read_as(&self, channels: Channels) -> Self {
-        let mut copy = Self { channels, compressed: None, ..self.clone() };
-        if let (Some(bytes), Channels::Data) = (&mut copy.bytes, channels) {
+        let mut copy =
+            Self { channels, compressed: None, is_white: OnceLock::new(), ..self.clone() };
+        if let (Some(bytes), Channels::Data | Channels::Scalar) = (&mut copy.bytes, channels) {
             bytes.light = std::array::from_fn(|code| code as f32 / 255.0);
             copy.floats.take();
         }
@@ -133,13 +135,19 @@ impl Image {
         (0..self.width as usize * self.height as usize).map(|index| self.at(index))
     }
 
-    /// Whether sRGB codes can hold it.
+    /// Whether it may be stored in bytes, whose red, green and blue are sRGB.
     pub(crate) fn is_8_bit(&self) -> bool {
-        self.bytes.is_some() && self.channels == Channels::Color
+        self.bytes.is_some() && self.channels != Channels::Data
     }
 
     pub(crate) fn is_opaque(&self) -> bool {
         *self.is_opaque.get_or_init(|| self.iter().all(|pixel| pixel.w == 1.0))
+    }
+
+    /// Whether its picture is all in its alpha. Paint programs leave any colour where that is 0.
+    pub(crate) fn is_white(&self) -> bool {
+        let is_white = |pixel: Vec4| pixel.w == 0.0 || pixel.truncate().min_element() > 0.999;
+        *self.is_white.get_or_init(|| self.iter().all(is_white))
     }
 
     fn at(&self, index: usize) -> Vec4 {

@@ -21,6 +21,7 @@ pub fn check(emitter: &Emitter) -> Check {
     shading(emitter)?;
     super::strip::check(emitter)?;
     super::lighting::emitter(emitter)?;
+    super::texturing::check(emitter)?;
     orientation(emitter)
 }
 
@@ -232,6 +233,10 @@ fn shading(e: &Emitter) -> Check {
         * peak(&e.color_over_life, |factor| factor.truncate().max_element())
         * peak(&e.strip.color, |factor| factor.truncate().max_element());
     product("color_over_life", "`color` × `color_over_life`", brightest, limits::LIGHT)?;
+    let by_speed =
+        e.color_by_speed.iter().map(|it| peak(&it.colors, |c| c.truncate().max_element()));
+    let brightest = brightest * by_speed.product::<f32>();
+    product("color_by_speed", "the colour × `color_by_speed`", brightest, limits::LIGHT)?;
     product("intensity", "the colour × `intensity`", brightest * e.intensity.max, limits::LIGHT)?;
     flipbook(e).map_err(|fault| fault.under("flipbook"))?;
     within("cutoff", e.cutoff, SHARE)?;

@@ -8,6 +8,7 @@ mod strip;
 #[cfg(test)]
 mod tests;
 mod textures;
+mod texturing;
 
 use std::collections::HashMap;
 

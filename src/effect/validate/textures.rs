@@ -14,7 +14,7 @@ use crate::effect::{
 struct Footprint<'a> {
     textures: Vec<(&'a Texture, UVec2)>,
     sheets: HashSet<Sheet>,
-    looks: HashSet<(Sheet, [u32; 4], Option<u32>)>,
+    looks: HashSet<(Sheet, [u32; 4], Option<u32>, [bool; 2])>,
     pixels: u64,
     texels: u64,
     frames: u32,
@@ -77,7 +77,12 @@ impl<'a> Footprint<'a> {
         let e = emitter.unwrap_or(&plain);
         let edges =
             [e.hardness(), e.least_opaque().unwrap_or(0.0), e.pivot.x, e.pivot.y].map(f32::to_bits);
-        if self.looks.insert((sheet, edges, e.loop_length())) {
+        if self.looks.insert((
+            sheet,
+            edges,
+            e.loop_length(),
+            [e.moves_texture(), e.has_texturing()],
+        )) {
             self.frames += frames;
         }
         let remedy = "use fewer frames; emitters share theirs where `texture`, `flipbook`, \

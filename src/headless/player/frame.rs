@@ -108,12 +108,15 @@ impl Player {
                 return Ok(());
             }
             views.iter().try_for_each(|(view, camera)| motes.begin_view(raw, *view, camera))?;
+            let backdrop = self.distorter.begin(motes, commands, views, frame.color)?;
             motes.begin_pass(raw, "opaque", None)?;
-            frame.draw_opaque(motes, commands, scenery).and(motes.end_pass(raw))?;
+            frame.draw_opaque(motes, commands, backdrop, scenery).and(motes.end_pass(raw))?;
             if frame.drawing == Drawing::Scene {
                 return Ok(());
             }
             views.iter().try_for_each(|&(view, _)| motes.prepare(raw, view, scene))?;
+            let color = (frame.color, Clear { color: frame.background, depth: 0.0 });
+            self.distorter.apply(motes, commands, color, frame.depth().zip(scene))?;
             match counter {
                 // A mesh shader may not run while vertices are being counted.
                 Some(counter) if frame.has_meshes(motes) => counter.count(commands, || ()),
@@ -144,9 +147,10 @@ impl Frame<'_> {
         &mut self,
         motes: &mut Motes,
         commands: &Commands,
+        color: Attachment,
         mut scenery: impl FnMut(&Camera),
     ) -> Result<()> {
-        let (color, depth) = (self.color, self.depth());
+        let depth = self.depth();
         // The last frame may still be reading what this one clears.
         commands.barrier(color, ImageUse::SPENT, ImageUse::DRAWN);
         depth.inspect(|&it| commands.barrier(it, ImageUse::SPENT, ImageUse::DEPTH_WRITTEN));

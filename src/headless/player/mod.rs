@@ -1,12 +1,14 @@
 //! Plays one effect as every tool does, so that a moment in one is the same moment in another.
 
+mod distortion;
 mod frame;
 
 use std::collections::BTreeMap;
 
+use self::distortion::Distorter;
 pub use self::frame::{DepthBuffer, Drawing, Frame};
 use crate::{
-    api::{Motes, ReadyEffect},
+    api::{Motes, ReadyEffect, ViewId, ViewStats},
     effect::{Effect, Reach, Value},
     error::{Error, Result, require},
     schedule::{EffectId, InstanceId, Spawn},
@@ -24,13 +26,15 @@ pub struct Player {
     values: BTreeMap<String, Value>,
     seed: u64,
     time: f64,
+    distorter: Distorter,
 }
 
 impl Player {
     /// A player with no instances yet, for `effect`, which has been loaded as `id`.
     /// `seed` is that of the first instance, and each further one gets another.
     pub fn new(id: EffectId, effect: Effect, seed: u64) -> Self {
-        Self { id, effect, instances: Vec::new(), values: BTreeMap::new(), seed, time: 0.0 }
+        let (instances, values, distorter) = Default::default();
+        Self { id, effect, instances, values, seed, time: 0.0, distorter }
     }
 
     /// The loaded effect.
@@ -51,6 +55,18 @@ impl Player {
     /// What their clocks read, in seconds.
     pub fn time(&self) -> f64 {
         self.time
+    }
+
+    /// What a view saw in the latest finished frame, with the particles that bent its scene.
+    pub fn seen(&self, motes: &Motes, view: ViewId) -> ViewStats {
+        let of = |view| motes.stats().view(view).unwrap_or_default();
+        let (own, bending) =
+            (of(view), self.distorter.partner_of(view).map(of).unwrap_or_default());
+        ViewStats {
+            alive: own.alive + bending.alive,
+            visible: own.visible + bending.visible,
+            ..own
+        }
     }
 
     /// Whether the last particle has died.
@@ -100,6 +116,7 @@ impl Player {
         let mut other = Self::new(motes.add_ready(ready)?, effect, self.seed);
         let outcome = other.start(motes, 0.0, 0.0);
         if outcome.is_ok() {
+            other.distorter = std::mem::take(&mut self.distorter);
             std::mem::swap(self, &mut other);
         }
         motes.remove_effect(other.id).and(outcome)

@@ -128,7 +128,7 @@ impl Library {
 
     pub fn sheet_of_lent(&self, image: &Lent, demand: &Demand) -> Result<Supply> {
         let loan = lock(&self.stores).lend(image)?;
-        let premultiplied = image.premultiplied || demand.channels == Channels::Data;
+        let premultiplied = image.premultiplied || demand.channels != Channels::Color;
         let mut encoded = Encoded::lent(&Lent { premultiplied, ..*image }, demand.grid);
         let thresholds =
             demand.cutoffs.iter().map(|&cutoff| encoded.sheet.uniform_thresholds(cutoff));

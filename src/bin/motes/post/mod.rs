@@ -75,7 +75,7 @@ impl PostProcess {
         };
         let pipeline = |&job: &Job| {
             let program = Program {
-                shaders: [spirv!("viewer_cover.vert"), spirv!("viewer_post.frag")],
+                shaders: [spirv!("cover.vert"), spirv!("viewer_post.frag")],
                 variant: job as u32,
                 blending: if job == Job::AddCoarser { Blending::Add } else { Blending::Replace },
                 color: if let Job::Halve | Job::AddCoarser = job { light } else { output },

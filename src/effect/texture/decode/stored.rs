@@ -89,10 +89,11 @@ impl Stored {
         channels: Channels,
     ) -> Image {
         let Self { pixels, mut stated, mut blocks } = self;
-        if channels == Channels::Data {
+        if channels != Channels::Color {
             // Paint programs label whatever they save as a picture.
             stated = Stated { transfer: Some(Transfer::Linear), ..Stated::default() };
-            blocks = blocks.filter(|_| alpha != Some(Alpha::Premultiplied));
+            blocks = blocks
+                .filter(|_| channels == Channels::Data && alpha != Some(Alpha::Premultiplied));
         }
         let usual = if bits(&pixels) > 16 { Transfer::Linear } else { Transfer::Srgb };
         let transfer = encoding.map(Transfer::from).or(stated.transfer).unwrap_or(usual);

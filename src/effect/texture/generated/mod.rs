@@ -6,6 +6,7 @@ mod ground;
 mod masks;
 mod models;
 pub mod noise;
+mod patterns;
 mod sky;
 #[cfg(test)]
 mod tests;
@@ -50,6 +51,14 @@ generated! {
     Ring: "ring", [128, 128], [1, 1], masks::ring;
     /// 2×2 different white wisps.
     Wisp: "wisp", [96, 96], [2, 2], masks::wisp;
+    /// White clouds of noise, which tile.
+    Noise: "noise", [256, 256], [1, 1], patterns::noise;
+    /// A white web of thin, crooked lines, which tiles.
+    Veins: "veins", [256, 256], [1, 1], patterns::veins;
+    /// A distortion map of hot air, which tiles.
+    Ripples: "ripples", [128, 128], [1, 1], patterns::ripples;
+    /// A distortion map that looks toward its centre, and so magnifies.
+    Lens: "lens", [64, 64], [1, 1], patterns::lens;
     /// A foreground that is black outside two eyepieces, with scan lines and grain inside.
     Goggles: "goggles", [640, 360], [1, 1], masks::goggles;
     /// 4×4 frames of a puff that billows and thins, lit from the upper left.

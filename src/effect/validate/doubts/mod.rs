@@ -3,6 +3,7 @@
 mod lighting;
 #[cfg(test)]
 mod tests;
+mod texturing;
 
 use std::collections::HashSet;
 
@@ -54,6 +55,7 @@ impl Effect {
             doubts.colors(e);
             doubts.texture(e);
             doubts.flipbook(e);
+            doubts.texturing(e);
             let has = |key| is_written(&[Step::Key("emitter"), Step::Index(index), Step::Key(key)]);
             doubts.blending(e, has);
             doubts.orientation(e, has);
@@ -183,12 +185,12 @@ impl Doubts {
     fn texture(&mut self, e: &Emitter) {
         let Some(file) = e.texture.file() else { return };
         let has_map = e.lighting.as_ref().is_some_and(|lighting| lighting.alpha().is_some());
-        if e.blend == Blend::Add || file.alpha.is_some() || has_map {
+        if e.blend == Blend::Add || file.alpha.is_some() || has_map || e.second_texture.is_some() {
             return;
         }
         let Ok(image) = e.texture.load() else { return };
         // An opaque cut-out is how a ground or a wall is made, unless it is a sprite on black.
-        let is_sprite = e.blend == Blend::Alpha || image.pixel(0, 0).truncate() == Vec3::ZERO;
+        let is_sprite = e.blend != Blend::Cutout || image.pixel(0, 0).truncate() == Vec3::ZERO;
         let remedy = r#"for a sprite on black, write `texture = { file = …, alpha = "brightness" }` or `blend = "add"`; if it is meant, `alpha = "opaque"`"#;
         let problem = "has no alpha, so each particle is a whole rectangle";
         self.add("texture", is_sprite && image.is_opaque(), problem, remedy);

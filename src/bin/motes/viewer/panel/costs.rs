@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, show: &Show, profile: &Profile) {
     table(ui, passes);
 
     let stats = show.motes.stats();
-    let seen = stats.view(show.views[0]).unwrap_or_default();
+    let seen = show.player.seen(&show.motes, show.views[0]);
     let totals = [
         ("GPU", format!("{:.2} ms", profile.median(|sample| sample.sum(|_| true)))),
         ("frame", format!("{:.1} ms", profile.median(|sample| sample.interval))),

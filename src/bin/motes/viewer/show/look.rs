@@ -1,6 +1,10 @@
 //! How an effect is drawn, and what it takes to draw it so.
 
-use motes::{Basis, Billboard, Effect, Raster, Shading, ViewOptions, effect::Post, headless::Gpu};
+use motes::{
+    Basis, Billboard, Effect, Raster, Shading, ViewOptions,
+    effect::{Blend, Post},
+    headless::Gpu,
+};
 
 use super::suits_props;
 
@@ -68,5 +72,6 @@ impl Look {
             && self.options.shading == Shading::Normal
             && effect.post == Post::default()
             && effect.foreground.is_none()
+            && effect.emitters.iter().all(|emitter| emitter.blend != Blend::Distort)
     }
 }
