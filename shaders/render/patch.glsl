@@ -137,6 +137,10 @@ uint draw_common(uint sprite, Patch own, View view) {
     if (rare == 0) {
         Stamp stamp = load_stamp(sprite * elements, first, elements);
         Segment segment = (COMMON_FEATURES & STRIPS) != 0 ? load_segment(sprite * elements, first) : NO_SEGMENT;
+        if (uses(DETAILED)) {
+            vec2 pixels = (COMMON_FEATURES & STRIPS) != 0 ? texture_pixels(segment) : stamp.pixels;
+            stamp.details = load_details(load_link(sprite * elements, elements), pixels);
+        }
         [[unroll]] for (uint i = 0; i < PIXELS; i++) {
             vec4 shown = (COMMON_FEATURES & STRIPS) != 0 ? segment_at(segment, stamp.details, centre_of(own, i), scene[i])
                 : shown_at(stamp, own, i, view);
@@ -172,6 +176,7 @@ void draw_rare(uint address, Patch own, View view) {
     Stamp stamp = load_stamp(address, load_record(address), FULL_ELEMENTS);
     bool is_segment = uses(STRIPS) && links(load_link(address, FULL_ELEMENTS), STRIPS);
     Segment segment = uses(STRIPS) && is_segment ? load_segment(address, load_record(address)) : NO_SEGMENT;
+    stamp.details = load_details(load_link(address, FULL_ELEMENTS), is_segment ? texture_pixels(segment) : stamp.pixels);
     vec4 shown[PIXELS];
     uint pixel = 0;
     [[dont_unroll]] do {

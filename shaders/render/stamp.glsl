@@ -79,7 +79,7 @@ Element[FULL_ELEMENTS] pack_stamp(Stamp stamp, uint elements, uint link) {
         Element(floatBitsToUint(stamp.q.xyzz), uvec4(floatBitsToUint(stamp.depth.yzz), link)));
 }
 
-// The stamp at `address`, which starts with `first` and is stored in so many `elements`.
+// The stamp at `address`, which starts with `first` and is stored in so many `elements`, less its details.
 Stamp load_stamp(uint address, Element first, uint elements) {
     Element second = elements > 1 ? load_record(address + 1) : BLANK;
     Element third = elements > 2 ? load_record(address + 2) : BLANK;
@@ -88,7 +88,7 @@ Stamp load_stamp(uint address, Element first, uint elements) {
     Stamp stamp = Stamp(
         uintBitsToFloat(second.head.xyz), uintBitsToFloat(second.tail.xyz), uintBitsToFloat(third.head.xyz), shape.xy,
         vec3(shape.z, uintBitsToFloat(third.tail.xy)), unpack_color(first.tail.xy), level,
-        uintBitsToFloat(second.head.w), shape.w, load_details(third.tail.w, shape.xy));
+        uintBitsToFloat(second.head.w), shape.w, NO_DETAILS);
     if (elements == 1) {
         vec2 edges = unpackHalf2x16(first.head.w) * EDGE_UNIT;
         vec2 slope = 1.0 / edges;

@@ -6,7 +6,8 @@ use super::curve::Course;
 use crate::effect::Emitter;
 
 /// Those from which the [`gain`] follows.
-pub const KEYS: &[&str] = &["color", "color_over_life", "color_by_speed", "alpha_over_life", "intensity", "strip"];
+pub const KEYS: &[&str] =
+    &["color", "color_over_life", "color_by_speed", "alpha_over_life", "intensity", "strip"];
 
 /// A bound on what `shaders/render/appearance.glsl` multiplies each channel of a texture's light
 /// by, before any tint.

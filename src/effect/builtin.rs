@@ -29,6 +29,7 @@ builtins! {
     "galaxy",
     "night-vision",
     "attractor",
+    "portal",
 }
 
 /// The code of a built-in effect.

@@ -6,9 +6,8 @@ use glam::{DVec3, Vec2, Vec3, Vec4};
 use serde::Deserialize;
 
 use super::{
-    ColorBySpeed, Distortion, Erosion, Uv,
-    Beam, Binding, Blend, Code, Collider, Curve, Flipbook, Force, Keyframe, Range, Shape, Strip,
-    Texture, Value, file::defaults,
+    Beam, Binding, Blend, Code, Collider, ColorBySpeed, Curve, Distortion, Erosion, Flipbook,
+    Force, Keyframe, Range, Shape, Strip, Texture, Uv, Value, file::defaults,
 };
 use crate::effect::billboard::Billboard;
 

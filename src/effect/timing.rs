@@ -73,9 +73,11 @@ impl Emitter {
             + self.emission_over_life.keys.len()
             + self.alpha_over_life.keys.len();
         let flickers = self.beam.is_some_and(|beam| beam.frequency > 0.0);
-        let wears = self.erosion.is_some() || self.uvs().iter().flatten().any(|uv| uv.scroll != Default::default());
+        let wears = self.erosion.is_some()
+            || self.uvs().iter().flatten().any(|uv| uv.scroll != Default::default());
         let is_steered = flickers || self.code.is_some() || !self.bindings.is_empty();
-        let changes = thrown || pushed || plays || wears || keys > 0 || self.spin != rest.spin || is_steered;
+        let changes =
+            thrown || pushed || plays || wears || keys > 0 || self.spin != rest.spin || is_steered;
         if born_once && !changes { f64::from(self.lifetime.min) - self.prewarm - 1e-3 } else { 0.0 }
     }
 

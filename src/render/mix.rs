@@ -96,7 +96,8 @@ impl Offer {
     pub fn mixes(&self, setup: &Setup, cutouts: bool) -> impl Iterator<Item = (Mix, &PixelHooks)> {
         let [quads, strips] = [false, true].map(|strips| {
             let is_among = |it: &&Material| {
-                setup.draws(it) && it.look.contains(Look::CUTOUT) == cutouts
+                setup.draws(it)
+                    && it.look.contains(Look::CUTOUT) == cutouts
                     && it.look.contains(Look::STRIPS) == strips
             };
             let own = self.compiled.materials.iter().filter(is_among);

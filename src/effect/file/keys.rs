@@ -5,7 +5,7 @@ use serde::{
     de::{Error, Visitor, value},
 };
 
-use crate::effect::{Background, Effect, Emitter, Erosion, Flipbook, Uv, Lens, Light, Post};
+use crate::effect::{Background, Effect, Emitter, Erosion, Flipbook, Lens, Light, Post, Uv};
 
 type Keys = &'static [&'static str];
 

@@ -2,9 +2,8 @@
 
 use super::field::{Field, Table, Visit};
 use crate::effect::{
-    ColorBySpeed, Distortion, Erosion, Uv,
-    Background, Beam, Burst, Collider, Effect, Emitter, Flipbook, Force, Foreground, Keyframe,
-    Lens, Light, Motion, Post, Shape, Strip,
+    Background, Beam, Burst, Collider, ColorBySpeed, Distortion, Effect, Emitter, Erosion,
+    Flipbook, Force, Foreground, Keyframe, Lens, Light, Motion, Post, Shape, Strip, Uv,
 };
 
 /// A struct lists only the fields that hold numbers. An enum's variants list all of theirs, so that

@@ -1,7 +1,7 @@
 //! Doubts about what happens to a texture on its quad.
 
 use super::Doubts;
-use crate::effect::{Blend, Distortion, Emitter, Erosion, Uv};
+use crate::effect::{Blend, Distortion, Emitter, Erosion, Texture, Uv};
 
 impl Doubts {
     pub(super) fn texturing(&mut self, e: &Emitter) {
@@ -10,6 +10,10 @@ impl Doubts {
         let is_idle = e.second_uv != Uv::default() && e.second_texture.is_none();
         self.idle("second_uv", is_idle, "without a texture", "add `second_texture`");
         self.inside("erosion", |doubts| e.erosion.iter().for_each(|it| doubts.erosion(it)));
+        let is_unmapped = e.erosion.as_ref().is_some_and(|it| it.map.is_none());
+        let problem = "goes by an alpha that is 1 all over, so all of it goes at once";
+        let is_flat = *e.sampled_texture() == Texture::Square;
+        self.add("erosion", is_unmapped && is_flat, problem, r#"add `map = "noise"`"#);
 
         if let Some(by_speed) = &e.color_by_speed {
             let colors = by_speed.colors.keys.iter().map(|&(_, color)| color);
