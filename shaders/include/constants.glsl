@@ -89,7 +89,7 @@ const uint TRAILS = 0x80;
 const uint RIBBONS = 0x100;
 const uint BEAMS = 0x200;
 
-// RESERVED for light: 0x800 to 0x4000
+const uint LIT_KNOTS = 0x800; // of a strip, whose pixels then need no lighting
 
 const uint SPEED_COLORS = 0x8000;
 const uint DISTORTS = 0x10000;
@@ -104,7 +104,7 @@ const uint SPIN_CURVES = 0x2000000;
 const uint DETAIL_BITS = 4;
 const uint DETAILED = (1 << DETAIL_BITS) - 1;
 const uint SHADE_HOOK = 0x1;
-// RESERVED for light, with a block of details: 0x2
+const uint LIT = 0x2;
 
 const uint TEXTURING = 0x4;
 
@@ -119,7 +119,11 @@ const uint CUTOUT = 0x400;
 const uint PER_JOB = 0x800; // the pipeline serves many materials, and each job says what it needs
 const uint TEXTURED_STRIPS = 0x1000;
 
-// RESERVED for light: 0x2000 to 0x10000
+const uint ROUND = 0x2000; // what is LIT is one of these three
+const uint NORMAL_MAPPED = 0x4000;
+const uint SIX_WAY = 0x8000;
+const uint MAPPED = NORMAL_MAPPED | SIX_WAY;
+const uint ROLLED_LIGHT = 0x10000; // it is LIT and has ROLL
 
 const uint MOVED_TEXTURE = 0x20000; // it is tiled, scrolled or polar
 const uint SECOND_TEXTURE = 0x40000;
@@ -208,6 +212,8 @@ const uint FULL_STAMPS = TILTED | DETAILED;
 const uint FULL_ELEMENTS = 3;
 const uint HOOKED_ELEMENTS = 2;
 const uint TEXTURING_ELEMENTS = 3;
+const uint LIT_ELEMENTS = 1;
+const uint MAPPED_ELEMENTS = 2; // these follow all the other blocks
 
 // Quads in the static index buffer, and in one mesh workgroup.
 const uint QUADS_PER_INSTANCE = 8192;

@@ -1,4 +1,4 @@
-// The lights on a particle, and six colours that stand for them all.
+// The lights on a particle, and the cube that stands for them all.
 // Positions are in world axes, relative to the eye. src/compile/lights.rs writes the rows.
 #ifndef LIGHTS_GLSL
 #define LIGHTS_GLSL
@@ -59,22 +59,16 @@ vec3 direction_of(vec3 offset) {
     return length_squared > 1e-20 ? offset * inversesqrt(length_squared) : vec3(0.0);
 }
 
-// The share of a light from `direction` that each positive face takes.
-vec3 cosines(vec3 direction) {
-    return direction == vec3(0.0) ? vec3(1.0) : max(direction, 0.0);
-}
-
 // All the light at `point`, on a cube whose unit axes are the columns of `axes`.
 Cube light_at(Lights lights, vec3 point, mat3 axes, View view) {
     Cube cube = DARK;
+    vec2 strongest = vec2(0.0);
     for (uint i = 0; i < light_count(lights, view); i++) {
         Lamp lamp = load_lamp(lights, i, view);
         vec3 offset = is_point(lamp) ? lamp.place - point : lamp.place;
-        vec3 color = lamp.color * falloff(lamp, dot(offset, offset));
-        vec3 direction = direction_of(offset * axes);
-        cube.positive += outerProduct(color, cosines(direction));
-        cube.negative += outerProduct(color, cosines(-direction));
+        add_to_cube(cube, strongest, lamp.color, direction_of(offset * axes), vec3(falloff(lamp, dot(offset, offset))));
     }
+    finish_cube(cube, strongest);
     return cube;
 }
 

@@ -21,6 +21,7 @@ struct Appearance {
     float lifetime;
     Pose pose;
     Details details;
+    vec3 emission; // if it is lit; premultiplied, as its paint is
 };
 
 // In a pipeline that serves many materials, leaves only what this job's needs.
@@ -148,6 +149,10 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     color = uses(SHADE_HOOK) ? job.tint : job.tint * hooked.color;
     float alpha = min(color.a, 1.0) * near_fade(emitter, pose, view);
     vec3 light = color.rgb * alpha;
+    vec3 emission = vec3(0.0);
+    if (uses(LIT) || has(LIT_KNOTS)) {
+        emission = emission_at(emitter, share) * job.tint.rgb * (uses(SHADE_HOOK) ? vec3(alpha) : job.texture_tint * alpha);
+    }
 
     float frame = 0.0;
     if (has(FLIPBOOKS)) {
@@ -168,7 +173,7 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     Details details = NO_DETAILS;
     details.texturing = texturing_of(job, emitter, cell, p.seed, erosion);
     details.hooked = hooked;
-    return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, p.age, p.extras.lifetime, pose, details);
+    return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, p.age, p.extras.lifetime, pose, details, emission);
 }
 
 // One of the quads of a particle. Only a cross has more than one.

@@ -6,14 +6,16 @@
 #define DETAILS_GLSL
 
 #include "hooked.glsl"
+#include "lit.glsl"
 #include "texturing.glsl"
 
 struct Details {
     Hooked hooked;
+    Lighting lit;
     Texturing texturing;
 };
 
-const Details NO_DETAILS = Details(UNHOOKED, NO_TEXTURING);
+const Details NO_DETAILS = Details(UNHOOKED, UNLIT, NO_TEXTURING);
 
 bool links(uint link, const uint feature) {
     return uses(feature) && (link & feature) != 0;
@@ -23,12 +25,14 @@ bool links(uint link, const uint feature) {
 uint detail_elements(uint features) {
     uint elements = 0;
     elements += links(features, SHADE_HOOK) ? HOOKED_ELEMENTS : 0;
+    elements += links(features, LIT) ? LIT_ELEMENTS : 0;
     elements += links(features, TEXTURING) ? TEXTURING_ELEMENTS : 0;
     return elements;
 }
 
+// For MAPPED, that is past all the rest.
 uint block_of(uint link, uint feature) {
-    return (link >> DETAIL_BITS) + detail_elements(link & feature - 1);
+    return (link >> DETAIL_BITS) + detail_elements(link & min(feature - 1, DETAILED));
 }
 
 // The link of the record or the stamp that takes so many `elements` from `address`.
@@ -41,6 +45,9 @@ Details load_details(uint link, vec2 pixels) {
     Details details = NO_DETAILS;
     if (links(link, SHADE_HOOK)) {
         details.hooked = load_hooked(block_of(link, SHADE_HOOK));
+    }
+    if (uses(LIT)) {
+        details.lit = load_lit(links(link, LIT), block_of(link, LIT), block_of(link, MAPPED));
     }
     if (links(link, TEXTURING)) {
         details.texturing = load_texturing(block_of(link, TEXTURING), pixels);

@@ -4,6 +4,7 @@
 // A record's index follows from its emitter and its order of birth, never from an atomic, so equal
 // depths keep their order and a frame repeats bit for bit. A culled quad leaves a blank.
 
+#include "illuminate.glsl"
 #include "pairs.glsl"
 #include "records.glsl"
 #include "tally.glsl"
@@ -51,7 +52,8 @@ void main() {
         for (uint part = 0; part < parts; part++) {
             Element record;
             bool point;
-            ivec4 box = make_record(part_of(seen.pose, part, emitter), emitter, view, record, point);
+            Pose pose = illuminate(seen, part_of(seen.pose, part, emitter), job, emitter, view);
+            ivec4 box = make_record(pose, emitter, view, record, point);
             bool drawn = seen.life == ALIVE && !is_empty(box);
             if (drawn) {
                 tally_quad(box, point, seen.pose.paint.color.a);

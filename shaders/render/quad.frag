@@ -37,7 +37,7 @@ void main() {
     } else if (takes(EXACT_CORNERS)) {
         Cell cell = load_cell(uint(sources.x));
         vec4 texel = surface_texel(choose_level(cell, pixels), blend.x, details, point.xy);
-        result = color * texel;
+        result = color * lit_texel(details.lit, texel, blend.x, pixels, point.xy);
         if (uses(CUTOUT)) {
             float dither = cutout_dither(uvec2(gl_FragCoord.xy), uint(sources.y));
             across = repeat_pixels(details.texturing.own.tiling, pixels);

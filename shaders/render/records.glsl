@@ -32,9 +32,12 @@ uint store_details(ViewJob job, uint index, Details details) {
         return 0;
     }
     uint blocks = features_in_force & DETAILED;
-    uint link = job.first_detail + (index - job.first_record) * detail_elements(blocks) << DETAIL_BITS | blocks;
+    uint each = detail_elements(blocks) + (uses(MAPPED) ? MAPPED_ELEMENTS : 0);
+    uint link = job.first_detail + (index - job.first_record) * each << DETAIL_BITS | blocks;
     STORE_BLOCK(link, SHADE_HOOK, pack_hooked(details.hooked))
     STORE_BLOCK(link, TEXTURING, pack_texturing(details.texturing))
+    STORE_BLOCK(link, LIT, pack_lit(details.lit))
+    STORE_BLOCK(link, MAPPED, pack_mapped(details.lit))
     return link;
 }
 

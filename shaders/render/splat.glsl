@@ -102,6 +102,12 @@ void splat_sprites(bool holds, Stamp own, ivec4 own_box, float own_dither, View 
             OF_OWNER(own.s), OF_OWNER(own.t), OF_OWNER(own.q), OF_OWNER(own.pixels), OF_OWNER(own.depth),
             OF_OWNER(own.color), Level(OF_OWNER(own.level.first), OF_OWNER(own.level.to_next), OF_OWNER(own.level.size)),
             OF_OWNER(own.next_cell), OF_OWNER(own.hardness), NO_DETAILS);
+        if (uses(LIT)) {
+#define ELEMENT_OF_OWNER(element) Element(OF_OWNER(element.head), OF_OWNER(element.tail))
+            Element lit = pack_lit(own.details.lit)[0];
+            Element[] mapped = pack_mapped(own.details.lit);
+            stamp.details.lit = unpack_lit(ELEMENT_OF_OWNER(lit), Element[](ELEMENT_OF_OWNER(mapped[0]), ELEMENT_OF_OWNER(mapped[1])));
+        }
         ivec4 box = unpack_box(OF_OWNER(pack_box(own_box)));
         float dither = OF_OWNER(own_dither);
 

@@ -151,7 +151,8 @@ vec4 surface_texel(Level level, float next_cell, Details details, vec2 point) {
 
 // The same within a sprite's edges.
 vec4 shade(Level level, float next_cell, Details details, vec2 pixels, vec2 point) {
-    return surface_texel(level, next_cell, details, point) * coverage(point, pixels);
+    vec4 texel = surface_texel(level, next_cell, details, point);
+    return lit_texel(details.lit, texel, next_cell, pixels, point) * coverage(point, pixels);
 }
 
 #endif

@@ -8,6 +8,7 @@
 #define BINS_ACCESS
 #include "splat.glsl"
 
+#include "illuminate.glsl"
 #include "listing.glsl"
 #define JOB ViewJob
 #include "jobs.glsl"
@@ -98,7 +99,8 @@ void main() {
                 cell = load_cell(seen.pose.paint.cell);
                 mean = mean_color(mean_level(cell), seen.pose.paint.next_cell).rgb;
             }
-            Quad quad = orient(part_of(seen.pose, part, emitter), emitter.pivot, view);
+            Pose pose = illuminate(seen, part_of(seen.pose, part, emitter), job, emitter, view);
+            Quad quad = orient(pose, emitter.pivot, view);
             sprite = project(quad, uses(SHADE_HOOK) ? HOOKED_POINT_SIZE : cell.point_size, view);
             ivec4 box = visible_box(sprite, view);
             bool drawn = seen.life == ALIVE && !is_empty(box);
@@ -142,6 +144,7 @@ void main() {
             // Within the box that was measured, and found clear of occluders.
             ivec4 measured = visible_box(sprite, view);
             ivec4 swept = clamp(box, measured.xyxy, measured.zwzw);
+            stamp.details.lit = seen.details.lit;
             splat_sprites(is_left && is_splat, stamp, swept, dither, view);
         }
         if (is_left && !is_splat && !is_empty(box)) {

@@ -2,6 +2,7 @@
 #ifndef STRIP_GLSL
 #define STRIP_GLSL
 
+#include "illuminate.glsl"
 #include "segment.glsl"
 #include "tally.glsl"
 
@@ -61,6 +62,9 @@ float depth_of(vec3 centre) {
 Knot knot_of(Appearance seen, vec3 centre, float share, float metres) {
     Strip strip = emitter.strip;
     Paint paint = seen.pose.paint;
+    if (has(LIT_KNOTS)) {
+        paint.color.rgb = paint.color.rgb * light_on_ball(lights_of(job, emitter), centre, view) + seen.emission;
+    }
     vec4 color = curve_at(strip.color_curve, share);
     if (emitter.near_fade > 0.0) {
         color.a *= smoothstep(0.0, emitter.near_fade, depth_of(centre) - view.near);

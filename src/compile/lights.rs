@@ -1,8 +1,12 @@
-//! Lights as `shaders/include/lights.glsl` reads them.
+//! Lights as `shaders/include/lights.glsl` reads them, and what it takes to be lit by them.
 
 use glam::{DVec3, UVec4, Vec3};
 
-use crate::{effect::Light, layout::glsl::*};
+use super::Look;
+use crate::{
+    effect::{Effect, Emitter, Light, Lighting},
+    layout::glsl::*,
+};
 
 /// A position as a float and what that leaves out, which together hold 48 bits of it.
 pub fn split(position: DVec3) -> [Vec3; 2] {
@@ -31,4 +35,27 @@ pub fn rows(lights: &[Light], scale: f32) -> impl Iterator<Item = UVec4> {
 /// A bound on the light that they give together.
 pub fn peak(lights: &[Light]) -> Vec3 {
     lights.iter().map(Light::peak).sum()
+}
+
+/// A bound on what multiplies the texture of emitter `index`, whose colour has the bound `gain`,
+/// where the host's lights have the [`peak`] `host`.
+pub fn lit_gain(effect: &Effect, index: usize, gain: Vec3, host: Vec3) -> Vec3 {
+    let emitter = &effect.emitters[index];
+    if emitter.lighting.is_none() {
+        return gain;
+    }
+    let factors = emitter.emission_over_life.keys.iter().map(|(_, factor)| factor.truncate());
+    let emission = emitter.emission.truncate() * factors.reduce(Vec3::max).unwrap_or(Vec3::ONE);
+    gain * (peak(&effect.lights) + host) + emission
+}
+
+/// What an emitter's `lighting` needs of its material.
+pub fn look(emitter: &Emitter) -> Look {
+    match emitter.lighting {
+        None => Look::empty(),
+        Some(_) if emitter.draws_strips() => Look::LIT_KNOTS,
+        Some(Lighting::Round) => Look::LIT | Look::ROUND,
+        Some(Lighting::NormalMap(_)) => Look::LIT | Look::NORMAL_MAPPED,
+        Some(Lighting::SixWay(_)) => Look::LIT | Look::SIX_WAY,
+    }
 }

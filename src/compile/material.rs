@@ -21,6 +21,11 @@ bitflags::bitflags! {
         const DETAILED = glsl::DETAILED as u64;
         const SHADE_HOOK = glsl::SHADE_HOOK as u64;
         const TEXTURING = glsl::TEXTURING as u64;
+        const LIT = glsl::LIT as u64;
+        const ROUND = glsl::ROUND as u64;
+        const NORMAL_MAPPED = glsl::NORMAL_MAPPED as u64;
+        const SIX_WAY = glsl::SIX_WAY as u64;
+        const ROLLED_LIGHT = glsl::ROLLED_LIGHT as u64;
         const ROLL = glsl::ROLL as u64;
         const TILTED = glsl::TILTED as u64;
         const SLANTED = glsl::SLANTED as u64;
@@ -48,6 +53,7 @@ bitflags::bitflags! {
         const TRAILS = traits(glsl::TRAILS);
         const RIBBONS = traits(glsl::RIBBONS);
         const BEAMS = traits(glsl::BEAMS);
+        const LIT_KNOTS = traits(glsl::LIT_KNOTS);
         const DRAW_HOOK = traits(glsl::DRAW_HOOK);
         const SPEED_COLORS = traits(glsl::SPEED_COLORS);
         const DISTORTS = traits(glsl::DISTORTS);
@@ -83,6 +89,9 @@ impl Look {
         const BLOCKS: &[(Look, u32)] = &[
             (Look::SHADE_HOOK, glsl::HOOKED_ELEMENTS),
             (Look::TEXTURING, glsl::TEXTURING_ELEMENTS),
+            (Look::LIT, glsl::LIT_ELEMENTS),
+            (Look::NORMAL_MAPPED, glsl::MAPPED_ELEMENTS),
+            (Look::SIX_WAY, glsl::MAPPED_ELEMENTS),
         ];
         BLOCKS.iter().filter(|(feature, _)| self.contains(*feature)).map(|block| block.1).sum()
     }
@@ -129,6 +138,7 @@ impl Material {
             (emitter.blend == Blend::Alpha, Look::OCCLUDING),
             (emitter.blend == Blend::Cutout, Look::CUTOUT),
             (hooks.contains(Hooks::SHADE), Look::SHADE_HOOK),
+            (true, super::lights::look(emitter)),
         ];
         let look: Look =
             needs.into_iter().filter_map(|(needed, bits)| needed.then_some(bits)).collect();

@@ -6,6 +6,7 @@ pub mod light;
 pub mod lights;
 mod material;
 mod program;
+mod shapes;
 pub mod strip;
 mod tables;
 pub mod texture;

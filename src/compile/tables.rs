@@ -15,11 +15,11 @@ pub struct Tables {
     pub emitters: Vec<layout::Emitter>,
     pub rows: Vec<UVec4>,
     /// Whether they leave out the curves and points that no parameter changes.
-    is_instances: bool,
+    pub(super) is_instances: bool,
 }
 
 /// In place of the row of a list that was left out.
-const SHARED: u32 = u32::MAX;
+pub(super) const SHARED: u32 = u32::MAX;
 
 fn bits(row: Vec4) -> UVec4 {
     bytemuck::cast(row)
@@ -57,7 +57,9 @@ impl Tables {
         let lights = tables.list(lights::rows(&effect.lights, scale), LIGHT_ROWS);
         for (emitter, module) in effect.emitters.iter().zip(modules) {
             let code = module.as_ref().map_or(0, |module| module.id);
-            let encoded = layout::Emitter { code, scale, lights, ..tables.add_emitter(emitter) };
+            let mean_shapes = tables.add_shapes(emitter, &effect.emitters);
+            let encoded =
+                layout::Emitter { code, scale, lights, mean_shapes, ..tables.add_emitter(emitter) };
             tables.emitters.push(encoded);
         }
         tables
@@ -81,6 +83,10 @@ impl Tables {
             forces: list(own.forces),
             colliders: list(own.colliders),
             lights: list(own.lights),
+            mean_shapes: match own.mean_shapes {
+                SHARED => shared.mean_shapes,
+                row => row + first_row,
+            },
             emission_curve: curve(own.emission_curve, shared.emission_curve),
             parameters: first_row,
             strip: layout::Strip {

@@ -10,7 +10,7 @@ use super::{
     scene::{Scene, Staged},
 };
 use crate::{
-    compile::{Look, Material, PixelHooks, strip::segments_each},
+    compile::{Look, Material, PixelHooks, lights, strip::segments_each},
     effect::{Emitter, TextureUse, billboard::Billboard},
     error::Result,
     gpu::{Bindings, Recipe, Recorder},
@@ -38,6 +38,8 @@ pub struct Batch {
     /// The additive particles that there is room for, and the light of the brightest.
     pub additive: u64,
     pub peak_light: f32,
+    /// A bound on what the host's lights give.
+    host_light: Vec3,
     demand: Demand,
     /// The elements of the records' rare stamps, and of their details.
     overflow: [u64; 2],
@@ -86,6 +88,7 @@ impl Batches {
     pub fn gather(&mut self, scene: &Scene, setup: &Setup, optics: &Optics, crowd: u64) {
         self.cutouts.clear();
         self.blended.clear();
+        self.blended.host_light = scene.simulation.schedule.lights.peak;
         self.rooms.clear();
         self.playing.clear();
         self.room_of.clear();
@@ -226,7 +229,10 @@ impl Batch {
             let is_unknown = fed > 0
                 || material.look.intersects(Look::DRAW_HOOK | Look::SHADE_HOOK | Look::EROSION);
             let tint = instance.tint.xyz().max_element() * instance.tint.w;
-            let own = instance.script.gains[index] * sampling.tint.xyz() * sampling.peak;
+            let script = &instance.script;
+            let gain =
+                lights::lit_gain(&script.effect, index, script.gains[index], self.host_light);
+            let own = gain * sampling.tint.xyz() * sampling.peak;
             self.additive += sprites;
             self.peak_light =
                 self.peak_light.max(if is_unknown { 1.0 } else { tint * own.max_element() });

@@ -63,14 +63,16 @@ impl Setup {
     pub fn look_of(&self, material: &Material) -> Look {
         use Billboard::*;
         let askew = if self.slanted { Look::SLANTED } else { Look::empty() };
-        material.look
+        let mut look = material.look
             | match self.mode_of(material) {
                 _ if material.look.contains(Look::STRIPS) => Look::empty(),
                 Spherical | Axial | Cross | Velocity => Look::SLANTED | Look::TILTED,
                 Fixed => Look::SLANTED | Look::TILTED | Look::ROLL,
                 WorldAligned => Look::SLANTED,
                 ViewPlane | ViewSpace | ViewUniform | ScreenAligned => askew,
-            }
+            };
+        look.set(Look::ROLLED_LIGHT, look.contains(Look::LIT | Look::ROLL));
+        look
     }
 
     /// `MODES` in the shaders.

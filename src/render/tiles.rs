@@ -132,10 +132,9 @@ pub fn limits(
     lists: &Lists,
 ) -> layout::Room {
     let tuning = &device.tuning;
-    let is_dear = batch
-        .mix
-        .common
-        .intersects(Look::TEXTURES | Look::FRAME_BLENDING | Look::TILTED | Look::DETAILED);
+    let is_dear = batch.mix.common.intersects(
+        Look::TEXTURES | Look::FRAME_BLENDING | Look::TILTED | Look::DETAILED - Look::LIT,
+    );
     layout::Room {
         entries: entries as u32,
         lists: (lists.table.size / 4) as u32,
