@@ -2,12 +2,12 @@
 //!
 //! ```text
 //! update          upload → (emit → (spawn → simulate) for each generation) for each round
-//! begin_view      orient the cut-outs
-//! draw_opaque     cut-outs → background
+//! begin_view      cull the meshes → orient the cut-outs
+//! draw_opaque     meshes → cut-outs → background
 //! prepare         orient → sort                                      for quads
 //!                 wipe → orient → scatter → bin → sort → tiles       for the compute rasteriser
 //! draw_distorted  the scene, through the offsets that another view has drawn
-//! draw            quads or composite → foreground
+//! draw            quads or composite → additive meshes → foreground
 //! ```
 //!
 //! The CPU chooses a view's route, and records only the passes that can have work on it. The GPU
@@ -22,10 +22,10 @@ use crate::{
         glsl::{COUNTING, MARKING},
     },
     render::{
-        Camera, Distorted, Layer, Layers, Mark, Optics, Progress, Raster, Scene, Shading, Takes,
-        View,
+        Camera, Distorted, Layer, Layers, Mark, Optics, Progress, Raster, Route, Scene, Shading,
+        Takes, View,
         auto::Calibration,
-        composite, distortion,
+        composite, distortion, meshes,
         quads::{self, Records},
         tiles::{self, Listed, Stamps},
     },
@@ -66,10 +66,16 @@ pub fn begin_view(
     scene.bind(recorder, &view.raster_camera(), None)?;
     view.scene = recorder.scene;
 
-    let (batch, records) = (&mut view.batches.cutouts, view.scratch.cutout_records());
-    if batch.records > 0 {
+    if view.has_early_work() {
+        let (batch, records) = (&mut view.batches.cutouts, view.scratch.cutout_records());
         records.tally.clear(recorder);
         recorder.barrier(Hazard::BetweenPasses);
+        if let Some(scratch) =
+            view.scratch.meshes.as_ref().filter(|_| !view.batches.meshes.is_empty())
+        {
+            let (route, lists) = (&view.cutout_route, &mut view.batches.meshes);
+            recorder.pass("cull", |r| meshes::cull(r, route, lists, scratch, records.tally))?;
+        }
         let jobs = (&mut batch.jobs, batch.records as u32);
         recorder.pass("orient", |r| quads::orient(r, &view.cutout_route, jobs, records, false))?;
     }
@@ -82,6 +88,7 @@ pub fn draw_opaque(recorder: &mut Recorder, scene: &Scene, view: &View) -> Resul
     if !view.begin_draws(recorder) {
         return Ok(());
     }
+    draw_meshes(recorder, view, view.cutout_route.takes, false)?;
     let (batch, records) = (&view.batches.cutouts, view.scratch.cutout_records());
     if batch.records > 0 {
         let (mix, indices) = ((batch.mix, &batch.hooks), &scene.fixtures()?.indices);
@@ -220,7 +227,16 @@ pub fn draw(recorder: &mut Recorder, scene: &Scene, view: &mut View) -> Result<(
         })?;
         view.feedback.mark(recorder, Mark::Probed);
     }
+    draw_meshes(recorder, view, view.route.takes, true)?;
     draw_layer(recorder, scene, view, |layers| layers.foreground)
+}
+
+/// Draws those that add their light, or else those that are opaque.
+fn draw_meshes(recorder: &mut Recorder, view: &View, takes: Takes, additive: bool) -> Result<()> {
+    let Some(scratch) = &view.scratch.meshes else { return Ok(()) };
+    let (route, batch) = (Route { takes, ..view.cutout_route }, &view.batches.meshes);
+    recorder
+        .labelled("meshes", |r| meshes::draw(r, (&route, &view.optics), batch, scratch, additive))
 }
 
 /// Draws the one that `pick` takes from the effect whose layers the view shows, if there is one.

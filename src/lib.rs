@@ -33,7 +33,9 @@ mod render;
 mod schedule;
 mod simulate;
 
-pub use api::{HostImage, Loader, Motes, PassTime, ReadyEffect, Stats, ViewId, ViewStats};
+pub use api::{
+    HostImage, HostMesh, Loader, Motes, PassTime, ReadyEffect, Stats, ViewId, ViewStats,
+};
 pub use effect::{
     Effect, Emitter, Light,
     billboard::{Billboard, shortest_arc},

@@ -2,6 +2,7 @@
 #ifndef CONSTANTS_GLSL
 #define CONSTANTS_GLSL
 
+#include "mesh_constants.glsl"
 #include "texture_constants.glsl"
 
 // Descriptor set 0 is the scene, which every pass may read.
@@ -55,7 +56,8 @@ const uint ID_PATCH = 13;
 const uint ID_SPLAT_EDGE = 14;
 const uint ID_QUADRANTS = 15;
 const uint ID_TRAITS = 16;
-const uint SPECIALISATIONS = 17;
+const uint ID_SURFACE = 17;
+const uint SPECIALISATIONS = 18;
 
 // Bits of PHYSICS: what a program does. Its pipeline holds only the code for the bits that are set.
 const uint CURL_NOISE = 0x1;
@@ -72,6 +74,8 @@ const uint REBOUNDING = 0x10000; // its particles outlive a hit
 const uint DEPARTING = 0x20000; // they keep their departures
 const uint BANKED = 0x40000; // they are in a bank
 const uint REPLAYING = 0x80000; // the pass replays their steps, for their children
+const uint WIDE = 0x20000000; // its particles collide as balls
+const uint RESTING = 0x40000000; // they stop turning on the ground
 const uint KEEPS_EXTRAS = 0x100000;
 const uint BIRTH_HOOK = 0x200000;
 const uint STEP_HOOK = 0x400000;
@@ -94,7 +98,10 @@ const uint LIT_KNOTS = 0x800; // of a strip, whose pixels then need no lighting
 const uint SPEED_COLORS = 0x8000;
 const uint DISTORTS = 0x10000;
 
-// RESERVED for meshes: 0x80000 to 0x1000000
+const uint MESH = 0x80000;
+const uint TURNS = 0x100000; // it has a rotation, tumbles, or lies flat
+const uint RESTS = 0x200000;
+const uint LIT_MESH = 0x400000;
 
 const uint SPIN_CURVES = 0x2000000;
 
@@ -130,8 +137,6 @@ const uint SECOND_TEXTURE = 0x40000;
 const uint EROSION = 0x80000;
 const uint MAPPED_EROSION = 0x100000;
 const uint POLAR_UVS = 0x200000;
-
-// RESERVED for meshes: 0x400000 and 0x800000
 
 // Bits of ROUTE: the way that particles take to the target, whatever they look like.
 const uint SORTED = 0x1;

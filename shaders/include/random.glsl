@@ -41,6 +41,8 @@ const uint ROLL_STREAM = 8;
 const uint SPIN_STREAM = 9;
 const uint FRAME_STREAM = 10;
 const uint DITHER_STREAM = 11;
+const uint ROTATION_STREAM = 40; // and the next two
+const uint TUMBLE_STREAM = 43; // likewise
 const uint BEAM_STREAM = 29; // and the next two
 const uint UV_STREAMS = 64; // two for each of four textures
 

@@ -59,6 +59,7 @@ struct Emitter {
     uvec2 points;
     uvec2 forces;
     uvec2 colliders;
+    uint body; // its first row; see body.glsl
     uint parameters; // their first row
     uint code; // the id of its module
     uint frames;
@@ -201,6 +202,7 @@ struct ViewJob {
     Span span;
     vec4 world_rotation; // from the slots' axes to the world's
     vec4 effect_rotation; // from the effect's axes to the world's
+    vec4 facing; // from the emitter's
     vec4 tint; // the instance's
     vec3 from_eye; // the slots' origin
     float lag; // steps by which the simulation is ahead of the frame
@@ -228,6 +230,32 @@ struct ViewJob {
     uint first_detail;
     uint features; // its material's
     uint traits;
+};
+
+// Some of the particles that one mesh is drawn for. All but `view` is the same in all its jobs.
+struct MeshJob {
+    ViewJob view;
+    uint phase;
+    uint groups; // the workgroups that have particles
+    uint first_count;
+    uint first_draw;
+    uint parts; // of the mesh
+};
+
+// One surface of a mesh, in one draw.
+struct MeshPart {
+    uvec4 lent_offsets; // of the host's position, normal, UV and colour, in floats
+    vec3 tint;
+    uint cell;
+    uvec2 wrap;
+    float cutoff;
+    float hardness;
+    uint first_vertex; // its row of the geometry
+    uint vertex_stride; // in rows, or in the host's floats
+    uint copies; // of the surface in one instance
+    uint vertex_bits; // of an index
+    uint first_record;
+    uint elements; // of each record
 };
 
 // A camera. World positions are relative to its eye; in view space it looks along -Z.

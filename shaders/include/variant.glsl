@@ -17,6 +17,7 @@ layout(constant_id = ID_PHASE) const uint PHASE = 0;
 layout(constant_id = ID_RESUMES) const bool RESUMES = false;
 layout(constant_id = ID_EXPANSION) const uint EXPANSION = 0;
 layout(constant_id = ID_SOURCE) const uint SOURCE = 0;
+layout(constant_id = ID_SURFACE) const uint SURFACE = 0;
 layout(constant_id = ID_LAYER_KIND) const uint LAYER_KIND = 0;
 // A pool has up to so many buffers, of 2^CHUNK_BITS elements.
 layout(constant_id = ID_CHUNKS) const uint CHUNKS = 1;

@@ -2,6 +2,7 @@
 #ifndef APPEARANCE_GLSL
 #define APPEARANCE_GLSL
 
+#include "attitude.glsl"
 #include "details.glsl"
 #include "lights.glsl"
 #include "maps.glsl"
@@ -20,6 +21,7 @@ struct Appearance {
     float age; // in steps
     float lifetime;
     Pose pose;
+    Form form; // of a mesh
     Details details;
     vec3 emission; // if it is lit; premultiplied, as its paint is
 };
@@ -33,12 +35,14 @@ void narrow_to(ViewJob job) {
 }
 
 // The steps in which its whole `spin` would have turned it as far. See `Course::of_spin`.
-float spun(Emitter emitter, Particle p, float share) {
+float spun(Emitter emitter, Particle p, float lag) {
+    float age = turning_age(p, lag);
     if (has(SPIN_CURVES)) {
+        float share = age / p.extras.lifetime;
         vec2 terms = curve_at(emitter.spin_curve, share).xy;
         return (terms.x + terms.y * share) * p.extras.lifetime;
     }
-    return p.age;
+    return age;
 }
 
 // The frame to show, with a fraction toward the next.
@@ -125,7 +129,8 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     if (is_mode(job.mode, VELOCITY)) {
         pose.axis = velocity_axis(view, pose.centre, rotate(job.world_rotation, p.velocity));
     }
-    pose.roll = random_in(emitter.roll, p.seed, ROLL_STREAM) + p.extras.spin * spun(emitter, p, share) * STEP;
+    float turned = spun(emitter, p, job.lag);
+    pose.roll = random_in(emitter.roll, p.seed, ROLL_STREAM) + p.extras.spin * turned * STEP;
     pose.size = size_scale * mix(emitter.size_min, emitter.size_max, random(p.seed, SIZE_STREAM));
     if (has(SIZE_CURVES)) {
         pose.size *= curve_at(emitter.size_curve, share).xy;
@@ -143,14 +148,21 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     if (has(DRAW_HOOK)) {
         run_draw_hook(hooked, pose, rotate(job.world_rotation, p.velocity), job, emitter.scale);
     }
+    Form form = NO_FORM;
+    if (has(MESH)) {
+        form = form_of(pose, size_scale.x, p, job, emitter, turned);
+    }
     pose.roll += job.twist;
+    if (has(TURNS) && !has(MESH) && is_mode(job.mode, FIXED)) {
+        turn_quad(pose, p, job, load_body(emitter), turned, view.handedness);
+    }
     hooked.color.rgb *= job.texture_tint;
     Erosion erosion = uses(EROSION) ? erosion_at(emitter, share, hooked.color.rgb) : NO_EROSION;
     color = uses(SHADE_HOOK) ? job.tint : job.tint * hooked.color;
     float alpha = min(color.a, 1.0) * near_fade(emitter, pose, view);
     vec3 light = color.rgb * alpha;
     vec3 emission = vec3(0.0);
-    if (uses(LIT) || has(LIT_KNOTS)) {
+    if (uses(LIT) || has(LIT_KNOTS | LIT_MESH)) {
         emission = emission_at(emitter, share) * job.tint.rgb * (uses(SHADE_HOOK) ? vec3(alpha) : job.texture_tint * alpha);
     }
 
@@ -173,7 +185,7 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     Details details = NO_DETAILS;
     details.texturing = texturing_of(job, emitter, cell, p.seed, erosion);
     details.hooked = hooked;
-    return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, p.age, p.extras.lifetime, pose, details, emission);
+    return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, p.age, p.extras.lifetime, pose, form, details, emission);
 }
 
 // One of the quads of a particle. Only a cross has more than one.

@@ -8,9 +8,13 @@
 
 // Quads that overlap must dither differently, or a crowd would cover no more than one of them.
 // This comes from a point of the quad, so it holds for as long as the quad and the eye are still.
-uint dither_seed(vec3 point) {
+uint point_seed(vec3 point) {
     uvec3 bits = floatBitsToUint(point);
-    return uses(CUTOUT) ? hash(hash(hash(bits.x) + bits.y) + bits.z) : 0;
+    return hash(hash(hash(bits.x) + bits.y) + bits.z);
+}
+
+uint dither_seed(vec3 point) {
+    return uses(CUTOUT) ? point_seed(point) : 0;
 }
 
 // Uniform in [0, 1), and far apart at neighbouring pixels: Roberts's R2 sequence.

@@ -6,6 +6,7 @@
 
 #include "colliders.glsl"
 #include "contacts.glsl"
+#include "rest.glsl"
 #include "setting.glsl"
 
 // Where a replay ends: so long before the end of the step, or else at a hit, counting from 1.
@@ -160,7 +161,11 @@ bool rebound(inout Particle p, inout Flight flight, vec3 normal, bool may_lie_on
 // Flies for `steps`, or to `stop`, sweeping the path afresh after each hit, and returns the number
 // of hits. A particle that is wedged so that it runs out of sweeps stays at its last contact.
 uint fly_among_colliders(inout Particle p, vec3 push, float steps, bool has_slid, inout Stop stop) {
+    if (runs(WIDE)) {
+        particle_radius = random_in(load_body(emitter).radius, p.seed, SIZE_STREAM);
+    }
     float end = end_of(p);
+    float whole = steps;
     bool is_fragile = !runs(REBOUNDING) || (emitter.flags & FRAGILE) != 0;
     float friction = random_in(emitter.friction, p.seed, FRICTION_STREAM);
     Flight flight = Flight(vec3(0.0), push, skin_at(p.position), friction, NO_CONTACTS);
@@ -223,6 +228,9 @@ uint fly_among_colliders(inout Particle p, vec3 push, float steps, bool has_slid
     if (p.killed && has_hit(p) && !runs(REPLAYING)) {
         // It flies on for just the time that the mark holds, so that `rewind` finds this very point.
         fly(p, air_in(flight), vec3(0.0), since_hit(p));
+    }
+    if (runs(RESTING) && whole > 0.0) {
+        come_to_rest(p, flight.contacts, whole);
     }
     p.marks |= touched_colliders(flight.contacts) != 0 ? SLID : 0;
     change_frame(p, flight, vec3(0.0), stop.ago);

@@ -18,9 +18,17 @@ struct Collider {
     vec3 own; // a plane's normal, a sphere's radius, half a box's size, or the scene's thickness
 };
 
+// Of the particle in flight. Its centre meets each solid grown by this much, with corners still square.
+float particle_radius = 0.0;
+
 Collider load_collider(uvec2 colliders, uint index) {
     uvec4 words = table_words(colliders.x + 2 * index);
-    return Collider(words.w, uintBitsToFloat(words.xyz), table_row(colliders.x + 2 * index + 1).xyz);
+    Collider collider = Collider(words.w, uintBitsToFloat(words.xyz), table_row(colliders.x + 2 * index + 1).xyz);
+    if (runs(WIDE)) {
+        collider.centre += collider.own * (collider.kind == PLANES ? particle_radius : 0.0);
+        collider.own += collider.kind == SPHERES || collider.kind == BOXES ? particle_radius : 0.0;
+    }
+    return collider;
 }
 
 bool is(Collider collider, const uint kind) {
@@ -181,7 +189,7 @@ Hit hit_scene(View view, vec3 p, vec3 path, float thickness) {
     if (-surface.z > 0.999 * view.far || dot(surface - p, normal) > thickness) {
         return MISS;
     }
-    return hit_plane(p - surface, path, normal, 0.0);
+    return hit_plane(runs(WIDE) ? p - surface - normal * particle_radius : p - surface, path, normal, 0.0);
 }
 
 // The scene is none of the solids, and is always missed.

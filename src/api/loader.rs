@@ -9,6 +9,7 @@ use crate::{
     gpu::{Device, Pipelines, Target, lock},
     render::{
         self, Layers, Offer, Setup,
+        meshes::Figure,
         textures::{EffectTextures, Sampling, TextureLoader},
     },
     schedule::Script,
@@ -74,6 +75,7 @@ impl Loader {
     }
 
     pub(super) fn load_without_pipelines(&self, effect: &Effect) -> Result<ReadyEffect> {
+        let effect = &*effect.with_meshes()?;
         effect.validate()?;
         let effect = &effect.without_disabled();
         let effect = &*effect.with_six_way_alpha()?;
@@ -82,6 +84,7 @@ impl Loader {
             (0..effect.emitters.len()).map(|i| textures.sampling(TextureUse::Emitter(i)));
         let samplings = Vec::from_iter(samplings.flatten());
         let compiled = Compiled::new(effect, |i| Look::of_features(samplings[i].features))?;
+        let figures = Figure::of_effect(&self.0.device, &compiled, &textures)?;
         let (compiled, layers) = (Arc::new(compiled), Layers::of(effect, &textures));
         let script = Arc::new(Script::plain(compiled.clone()));
 
@@ -90,7 +93,7 @@ impl Loader {
         effects.retain(|(offer, _)| offer.strong_count() > 0);
         let others = Vec::from_iter(effects.iter().filter_map(|(offer, _)| offer.upgrade()));
         let storage = Look::of_features(self.0.textures.features_in_use());
-        let offer = Arc::new(Offer::new(compiled, &others, storage));
+        let offer = Arc::new(Offer::new(compiled, figures, &others, storage));
         effects.push((Arc::downgrade(&offer), layers));
         Ok(ReadyEffect { script, offer, textures, samplings, layers, loader: self.clone() })
     }

@@ -2,6 +2,7 @@
 
 mod distortion;
 mod effects;
+mod host_mesh;
 mod instances;
 mod lending;
 mod lights;
@@ -16,6 +17,7 @@ use slotmap::SlotMap;
 
 use self::readback::Readback;
 pub use self::{
+    host_mesh::HostMesh,
     lending::HostImage,
     loader::{Loader, ReadyEffect},
     stats::{PassTime, Stats, ViewId, ViewStats},

@@ -5,7 +5,7 @@
 
 use std::ops::{Add, Mul};
 
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use crate::{
     effect::{Curve, Emitter},
@@ -66,10 +66,13 @@ impl Course {
         course
     }
 
+    /// The last channel is a mesh's thickness.
     pub fn of_size(emitter: &Emitter) -> Self {
-        let keys = emitter.size_over_life.keys.iter();
-        let keys = keys.map(|&(at, size)| (at, Vec4::from((size, 1.0, 1.0)))).collect();
-        Self::new(&Curve { keys }, &Curve::default())
+        let follows = emitter.thickness_over_life.keys.is_empty();
+        let factors = |size: Vec2| Vec4::from((size, 1.0, if follows { size.x } else { 1.0 }));
+        let keys =
+            emitter.size_over_life.keys.iter().map(|&(at, size)| (at, factors(size))).collect();
+        Self::new(&Curve { keys }, &emitter.thickness_over_life)
     }
 
     pub fn of_forces(emitter: &Emitter) -> Self {

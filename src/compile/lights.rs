@@ -54,6 +54,7 @@ pub fn look(emitter: &Emitter) -> Look {
     match emitter.lighting {
         None => Look::empty(),
         Some(_) if emitter.draws_strips() => Look::LIT_KNOTS,
+        Some(_) if emitter.mesh.is_some() => Look::LIT_MESH,
         Some(Lighting::Round) => Look::LIT | Look::ROUND,
         Some(Lighting::NormalMap(_)) => Look::LIT | Look::NORMAL_MAPPED,
         Some(Lighting::SixWay(_)) => Look::LIT | Look::SIX_WAY,

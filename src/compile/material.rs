@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use super::{
+    body,
     code::{Hooks, Module},
     curve::Course,
     program::{Physics, Program},
@@ -57,6 +58,10 @@ bitflags::bitflags! {
         const DRAW_HOOK = traits(glsl::DRAW_HOOK);
         const SPEED_COLORS = traits(glsl::SPEED_COLORS);
         const DISTORTS = traits(glsl::DISTORTS);
+        const MESH = traits(glsl::MESH);
+        const TURNS = traits(glsl::TURNS);
+        const RESTS = traits(glsl::RESTS);
+        const LIT_MESH = traits(glsl::LIT_MESH);
         const SPIN_CURVES = traits(glsl::SPIN_CURVES);
 
         /// What matters to a pixel, once its quad has been oriented.
@@ -144,7 +149,7 @@ impl Material {
             needs.into_iter().filter_map(|(needed, bits)| needed.then_some(bits)).collect();
         let code = module.filter(|_| hooks.contains(Hooks::DRAW)).cloned();
         let look = strip::look(emitter, look | sampling | super::texturing::look(emitter));
-        Self { look, mode: emitter.billboard, code }
+        body::material(emitter, Self { look, mode: emitter.billboard, code })
     }
 
     /// The one under which it can share a dispatch with any that blend as it does, at a higher cost
@@ -166,4 +171,5 @@ pub fn coasts(emitter: &Emitter, step: &Program) -> bool {
         && !emitter.draws_strips()
         && emitter.space == Space::World
         && matches!(emitter.blend, Blend::Alpha | Blend::Add)
+        && emitter.mesh.is_none()
 }

@@ -1,10 +1,12 @@
 //! An effect made ready on any thread: its programs, materials, tables and mips. No Vulkan here.
 
+mod body;
 pub mod code;
 pub mod curve;
 pub mod light;
 pub mod lights;
 mod material;
+pub mod mesh;
 mod program;
 mod shapes;
 pub mod strip;
@@ -70,9 +72,14 @@ impl Compiled {
         Ok(Self { effect, programs, materials, tables, gains, modules, pixel_hooks })
     }
 
+    /// Those of its quads and strips.
+    pub fn sprite_materials(&self) -> impl Iterator<Item = &Material> + Clone {
+        self.materials.iter().filter(|material| !material.look.contains(Look::MESH))
+    }
+
     /// Whether any of its emitters blends by alpha.
     pub fn occludes(&self) -> bool {
-        self.materials.iter().any(|material| material.look.contains(Look::OCCLUDING))
+        self.sprite_materials().any(|material| material.look.contains(Look::OCCLUDING))
     }
 }
 

@@ -24,6 +24,8 @@ bitflags::bitflags! {
         const DEPARTING = glsl::DEPARTING;
         const BANKED = glsl::BANKED;
         const REPLAYING = glsl::REPLAYING;
+        const WIDE = glsl::WIDE;
+        const RESTING = glsl::RESTING;
         const KEEPS_EXTRAS = glsl::KEEPS_EXTRAS;
         const KEEPS_HISTORY = glsl::KEEPS_HISTORY;
         const BIRTH_HOOK = glsl::BIRTH_HOOK;
@@ -103,7 +105,9 @@ impl Program {
         physics.set(Physics::STEP_HOOK, hooks.contains(Hooks::STEP));
         let has_attributes = module.as_ref().is_some_and(|module| module.attribute_floats > 0);
         let would_jump = emitter.is_bound("lifetime") || emitter.is_bound("spin");
-        physics.set(Physics::KEEPS_EXTRAS, has_attributes || would_jump);
+        physics.set(Physics::WIDE, emitter.is_wide());
+        physics.set(Physics::RESTING, emitter.rests());
+        physics.set(Physics::KEEPS_EXTRAS, emitter.rests() || has_attributes || would_jump);
         Self {
             physics,
             code: module.clone().filter(|_| hooks.intersects(Hooks::BIRTH | Hooks::STEP)),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Quat, UVec4, Vec2, Vec3, Vec4};
 
-use super::{code::Module, curve::Course, lights};
+use super::{body, code::Module, curve::Course, lights};
 use crate::{
     effect::{Collider, Effect, Emitter, Force, Range, Shape, Trigger, billboard::shortest_arc},
     layout::{self, STEPS_PER_SECOND, glsl::*, lifetime_in_steps},
@@ -88,6 +88,7 @@ impl Tables {
                 row => row + first_row,
             },
             emission_curve: curve(own.emission_curve, shared.emission_curve),
+            body: own.body + first_row,
             parameters: first_row,
             strip: layout::Strip {
                 width_curve: curve(own.strip.width_curve, shared.strip.width_curve),
@@ -171,7 +172,7 @@ impl Tables {
             velocity_min: emitter.velocity.min,
             stretch: emitter.stretch,
             velocity_max: emitter.velocity.max,
-            near_fade: emitter.near_fade.unwrap_or(-1.0),
+            near_fade: emitter.near_fade.unwrap_or(if emitter.is_opaque() { 0.0 } else { -1.0 }),
             gravity: emitter.gravity,
             cap: emitter.cap.unwrap_or(0.0),
             wind: emitter.wind,
@@ -199,6 +200,7 @@ impl Tables {
             },
             forces: self.list(emitter.forces.iter().flat_map(force_rows), 3),
             colliders: self.list(emitter.colliders.iter().flat_map(collider_rows), 2),
+            body: self.list(body::rows(emitter), 1)[0],
             frames: emitter.frame_count(),
             columns: emitter.grid().x,
             color_curve: self.curve(
@@ -206,7 +208,11 @@ impl Tables {
                 &["color_over_life", "alpha_over_life"],
                 Course::of_color,
             ),
-            size_curve: self.curve(emitter, &["size_over_life"], Course::of_size),
+            size_curve: self.curve(
+                emitter,
+                &["size_over_life", "thickness_over_life"],
+                Course::of_size,
+            ),
             force_curve: match emitter.forces_over_life.keys.len() {
                 0 => 0,
                 _ => self.curve(emitter, &["forces_over_life"], Course::of_forces),

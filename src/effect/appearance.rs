@@ -72,6 +72,9 @@ impl Emitter {
 
     /// The least alpha that is opaque, if it is a cut-out.
     pub(crate) fn least_opaque(&self) -> Option<f32> {
+        if self.mesh.is_some() {
+            return self.dresses_mesh().then(|| self.least_opaque_on_mesh(&self.texture, None))?;
+        }
         (self.blend == Blend::Cutout).then(|| self.cutoff.max(1e-6))
     }
 }

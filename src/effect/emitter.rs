@@ -138,6 +138,21 @@ pub struct Emitter {
     /// Multiplies the emission.
     pub emission_over_life: Curve<Vec4>,
 
+    /// Draws this mesh in place of each quad, scaled by `size`: a built-in name or a glTF file.
+    pub mesh: Option<super::Model>,
+    /// A mesh's size along Z; without it, its width. In a file, `size = [x, y, z]` gives it too.
+    pub thickness: Option<Range<f32>>,
+    /// Multiplies the thickness. Without it, what multiplies the width does.
+    pub thickness_over_life: Curve<f32>,
+    /// Turns a mesh or a `fixed` quad about X, then Y, then Z, in degrees. Each is drawn on its own.
+    pub rotation: Range<Vec3>,
+    /// Turns it about a random axis, in degrees a second.
+    pub tumble: Range<f32>,
+    /// Keeps a particle's centre so many metres from the colliders. It is drawn with `size`.
+    pub radius: Range<f32>,
+    /// Lays a mesh or a `fixed` quad flat where it lands.
+    pub lie_flat: bool,
+
     /// How quads turn toward the viewer.
     pub billboard: Billboard,
     /// The upright of `axial` and `cross` quads and of impostors.
@@ -235,6 +250,13 @@ impl Default for Emitter {
             lighting: None,
             emission: Vec4::W,
             emission_over_life: Curve::default(),
+            mesh: None,
+            thickness: None,
+            thickness_over_life: Curve::default(),
+            rotation: Range::default(),
+            tumble: Range::default(),
+            radius: Range::default(),
+            lie_flat: false,
             billboard: Billboard::ViewPlane,
             axis: Vec3::Y,
             normal: Vec3::Z,

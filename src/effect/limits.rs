@@ -48,6 +48,8 @@ pub const TEXELS: u64 = 1 << 27;
 pub const MESH_SIZE: usize = 1 << 22;
 /// Surfaces of a mesh that differ in their texture, their cutoff or their sides.
 pub const MESH_SURFACES: usize = 64;
+/// Floats of `attributes` for a particle that comes to rest, which keeps its progress beside them.
+pub const RESTING_ATTRIBUTE_FLOATS: usize = 3;
 /// Bytes in a glTF file, and in each of its buffers.
 pub const MESH_FILE_BYTES: u64 = 256 << 20;
 /// A texture's `tiling` and `offset`, and its `scroll` in a second.

@@ -4,6 +4,7 @@
 
 mod appearance;
 pub(crate) mod billboard;
+mod body;
 mod builtin;
 pub(crate) mod code;
 mod emitter;
@@ -44,7 +45,7 @@ pub use error::{EffectError, Warning};
 pub use keyframes::Keyframe;
 pub use light::Light;
 pub use lighting::{Lighting, SixWay, SixWayChannel};
-pub use mesh::{Mesh, Model, Solid, Surface, Vertex, Wrap};
+pub use mesh::{LentMesh, Mesh, Model, Solid, Surface, Vertex, Wrap};
 pub use names::UnknownName;
 pub use parameter::{Binding, Reach, Value};
 pub use physics::{Collider, Force};
@@ -107,9 +108,9 @@ impl Effect {
         self.emitters.iter().position(|e| e.name.as_deref() == Some(name))
     }
 
-    /// Whether any emitter is a cut-out, and so writes depth.
+    /// Whether any emitter is a cut-out or an opaque mesh, and so writes depth.
     pub fn has_cutouts(&self) -> bool {
-        self.emitters.iter().any(|emitter| emitter.blend == Blend::Cutout)
+        self.emitters.iter().any(Emitter::is_opaque)
     }
 
     /// Whether any emitter has a `depth` collider.

@@ -76,8 +76,15 @@ impl Emitter {
         let wears = self.erosion.is_some()
             || self.uvs().iter().flatten().any(|uv| uv.scroll != Default::default());
         let is_steered = flickers || self.code.is_some() || !self.bindings.is_empty();
-        let changes =
-            thrown || pushed || plays || wears || keys > 0 || self.spin != rest.spin || is_steered;
+        let turns = self.tumbles() || !self.thickness_over_life.keys.is_empty();
+        let changes = turns
+            || thrown
+            || pushed
+            || plays
+            || wears
+            || keys > 0
+            || self.spin != rest.spin
+            || is_steered;
         if born_once && !changes { f64::from(self.lifetime.min) - self.prewarm - 1e-3 } else { 0.0 }
     }
 

@@ -45,6 +45,19 @@ impl Buffer {
         Self::new(device, name, size, vk::Format::UNDEFINED, location)
     }
 
+    /// One that the CPU fills now and shaders then read, in the device's memory if the CPU can reach that.
+    pub fn holding(
+        device: &Arc<Device>,
+        name: &'static str,
+        bytes: &[u8],
+        format: vk::Format,
+    ) -> Result<Self> {
+        let mut buffer =
+            Self::new(device, name, bytes.len() as u64, format, MemoryLocation::CpuToGpu)?;
+        buffer.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
+        Ok(buffer)
+    }
+
     /// A buffer like this one, of another size.
     pub fn resized(&self, size: u64) -> Result<Self> {
         Self::new(&self.device, self.name, size, self.format, self.location)

@@ -22,6 +22,14 @@ pub enum DepthUse {
     Write,
 }
 
+/// Which triangles face the eye, and whether only those are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Faces {
+    pub culls_back: bool,
+    /// Whether their fronts are clockwise in the picture.
+    pub is_mirrored: bool,
+}
+
 /// Specialisation constants, each as its id and its value.
 pub type Constants<'a> = &'a [[u32; 2]];
 
@@ -100,6 +108,7 @@ impl Device {
         info: vk::GraphicsPipelineCreateInfo,
         blending: Blending,
         depth: DepthUse,
+        faces: Faces,
         target: &Target,
     ) -> Result<vk::Pipeline> {
         use vk::BlendFactor as Factor;
@@ -135,7 +144,18 @@ impl Device {
             .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
         let viewport =
             vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
-        let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
+        let raster = vk::PipelineRasterizationStateCreateInfo::default()
+            .line_width(1.0)
+            .cull_mode(if faces.culls_back {
+                vk::CullModeFlags::BACK
+            } else {
+                vk::CullModeFlags::NONE
+            })
+            .front_face(if faces.is_mirrored {
+                vk::FrontFace::CLOCKWISE
+            } else {
+                vk::FrontFace::COUNTER_CLOCKWISE
+            });
         let samples =
             vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(target.samples);
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()

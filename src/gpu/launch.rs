@@ -17,12 +17,17 @@ impl Recorder<'_> {
         jobs: &mut Jobs<impl Pod>,
         steps: u32,
     ) -> Result<()> {
+        self.launch_in_groups(recipe, bindings, jobs, self.group_items(jobs, steps))
+    }
+
+    /// The items that each workgroup of such a launch takes.
+    pub fn group_items(&self, jobs: &Jobs<impl Pod>, steps: u32) -> u32 {
         /// With all its forces and colliders, a thread then stays within lavapipe's limit on loops.
         const MAX_THREAD_STEPS: u32 = 512;
         let tuning = &self.device.tuning;
         let most = tuning.max_thread_items.min(MAX_THREAD_STEPS / steps.clamp(1, MAX_THREAD_STEPS));
         let thread_items = (jobs.items() / u64::from(tuning.threads)).clamp(1, most.into()) as u32;
-        self.launch_in_groups(recipe, bindings, jobs, thread_items * tuning.group_size)
+        thread_items * tuning.group_size
     }
 
     /// The same, with one workgroup for each job.

@@ -32,7 +32,7 @@ use gpu_allocator::{
 
 pub use self::image::Image;
 pub use buffer::Buffer;
-pub use build::{Blending, Constants, DepthUse, Specialisation};
+pub use build::{Blending, Constants, DepthUse, Faces, Specialisation};
 pub use descriptors::{Binding, Bindings, Slot};
 pub use frame::Frame;
 pub use pipelines::{DrawState, Pipelines, Recipe, Stock};

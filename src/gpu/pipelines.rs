@@ -9,7 +9,7 @@ use std::{
 use ash::vk::{self, PipelineBindPoint as Point};
 
 use super::{
-    Blending, DepthUse, Device, Pool, Shader, Slot, Specialisation, Target, Variant,
+    Blending, DepthUse, Device, Faces, Pool, Shader, Slot, Specialisation, Target, Variant,
     descriptors::{PassLayout, SetLayout},
     lock,
     prune::prune,
@@ -33,7 +33,7 @@ pub struct DrawState {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Kind {
     Compute(Shader),
-    Graphics(DrawState),
+    Graphics(DrawState, Faces),
 }
 
 /// All that a pipeline is made from.
@@ -51,7 +51,18 @@ impl Recipe<'_> {
     }
 
     pub fn graphics(state: DrawState) -> Self {
-        Self { kind: Kind::Graphics(state), variant: Variant::default(), code: &[] }
+        Self {
+            kind: Kind::Graphics(state, Faces::default()),
+            variant: Variant::default(),
+            code: &[],
+        }
+    }
+
+    pub fn facing(mut self, faces: Faces) -> Self {
+        if let Kind::Graphics(_, own) = &mut self.kind {
+            *own = faces;
+        }
+        self
     }
 
     /// With a value for the specialisation constant `id`.
@@ -66,13 +77,13 @@ impl Recipe<'_> {
     fn shaders(&self) -> &[Shader] {
         match &self.kind {
             Kind::Compute(shader) => std::slice::from_ref(shader),
-            Kind::Graphics(state) => &state.shaders,
+            Kind::Graphics(state, _) => &state.shaders,
         }
     }
 
     /// Whether its pipeline is never retired.
     fn lasts(&self) -> bool {
-        let has_pass = matches!(self.kind, Kind::Graphics(it) if it.target.render_pass.is_some());
+        let has_pass = matches!(self.kind, Kind::Graphics(it, _) if it.target.render_pass.is_some());
         self.code.is_empty() && !has_pass
     }
 
@@ -163,7 +174,9 @@ impl Pipelines {
 
     /// Gives up the pipelines for `target`, whose render pass the host may now destroy.
     pub fn retire_target(&self, target: &Target) -> Vec<Arc<Pipeline>> {
-        self.retire(|key, _| matches!(key.kind, Kind::Graphics(state) if state.target == *target))
+        self.retire(
+            |key, _| matches!(key.kind, Kind::Graphics(state, _) if state.target == *target),
+        )
     }
 
     /// Gives up those that link a module for which `is_gone` holds.
@@ -223,10 +236,10 @@ impl Pipelines {
 
         let raw = match recipe.kind {
             Kind::Compute(_) => device.compute_pipeline(self.cache, stages[0], layout.raw)?,
-            Kind::Graphics(DrawState { blending, depth, target, .. }) => {
+            Kind::Graphics(DrawState { blending, depth, target, .. }, faces) => {
                 let info =
                     vk::GraphicsPipelineCreateInfo::default().stages(&stages).layout(layout.raw);
-                device.graphics_pipeline(self.cache, info, blending, depth, &target)?
+                device.graphics_pipeline(self.cache, info, blending, depth, faces, &target)?
             }
         };
         device.name(raw, &format!("motes {}", shaders[0].file));

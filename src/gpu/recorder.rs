@@ -297,14 +297,19 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn draw_indexed_indirect(&self, indices: &Buffer, arguments: &Buffer, offset: u64) {
-        // SAFETY: as for `draw`.
+        self.draw_indices_indirect((indices.raw, 0, vk::IndexType::UINT16), arguments, offset);
+    }
+
+    /// The same with any buffer of indices, the offset of the first, and their type.
+    pub fn draw_indices_indirect(
+        &self,
+        (indices, first, kind): (vk::Buffer, u64, vk::IndexType),
+        arguments: &Buffer,
+        offset: u64,
+    ) {
+        // SAFETY: as for `draw`; a host vouched for its own indices when it lent them.
         unsafe {
-            self.device.raw.cmd_bind_index_buffer(
-                self.commands,
-                indices.raw,
-                0,
-                vk::IndexType::UINT16,
-            );
+            self.device.raw.cmd_bind_index_buffer(self.commands, indices, first, kind);
             self.device.raw.cmd_draw_indexed_indirect(self.commands, arguments.raw, offset, 1, 0);
         }
     }

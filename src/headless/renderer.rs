@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     api::{Motes, ViewId, ViewStats},
-    effect::{Blend, Effect, Emitter},
+    effect::{Effect, Emitter},
     error::{Result, require},
     gpu::Target,
     layout::{STEPS_PER_SECOND, glsl::TICKS_PER_STEP},
@@ -90,7 +90,7 @@ impl Renderer {
         player.start(&mut motes, start, unseen_until)?;
 
         let Settings { precision, reversed_depth, count_vertices, .. } = *settings;
-        let cutouts = effect.emitters.iter().filter(|emitter| emitter.blend == Blend::Cutout);
+        let cutouts = effect.emitters.iter().filter(|emitter| emitter.is_opaque());
         let depth = effect.has_cutouts().then(|| DepthBuffer::new(&graphics, size, reversed_depth));
         let mut renderer = Self {
             motes,

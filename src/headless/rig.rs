@@ -101,7 +101,14 @@ impl Rig {
             .layout(self.layout);
         let (cache, blending, depth) =
             (vk::PipelineCache::null(), Blending::Replace, DepthUse::Ignore);
-        let pipeline = self.device.graphics_pipeline(cache, info, blending, depth, target)?;
+        let pipeline = self.device.graphics_pipeline(
+            cache,
+            info,
+            blending,
+            depth,
+            Default::default(),
+            target,
+        )?;
         Ok(*self.pipelines.push_mut(pipeline))
     }
 }

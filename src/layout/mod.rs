@@ -105,6 +105,7 @@ shared! {
         points: [u32; 2],
         forces: [u32; 2],
         colliders: [u32; 2],
+        body: u32,
         parameters: u32,
         code: u32,
         frames: u32,
@@ -117,7 +118,7 @@ shared! {
         trigger: u32,
         births_per_step: f32,
         scale: f32,
-    }
+    } + 3 words
 
     struct Span {
         first_group: u32,
@@ -237,6 +238,7 @@ shared! {
         span: Span,
         world_rotation: Quat,
         effect_rotation: Quat,
+        facing: Quat,
         tint: Vec4,
         from_eye: Vec3,
         lag: f32,
@@ -262,6 +264,30 @@ shared! {
         first_detail: u32,
         features: u32,
         traits: u32,
+    } + 2 words
+
+    struct MeshJob {
+        view: ViewJob,
+        phase: u32,
+        groups: u32,
+        first_count: u32,
+        first_draw: u32,
+        parts: u32,
+    } + 3 words
+
+    struct MeshPart {
+        lent_offsets: [u32; 4],
+        tint: Vec3,
+        cell: u32,
+        wrap: [u32; 2],
+        cutoff: f32,
+        hardness: f32,
+        first_vertex: u32,
+        vertex_stride: u32,
+        copies: u32,
+        vertex_bits: u32,
+        first_record: u32,
+        elements: u32,
     } + 2 words
 
     struct JobList {

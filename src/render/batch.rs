@@ -5,6 +5,7 @@ use slotmap::SecondaryMap;
 
 use super::{
     Optics, Raster,
+    meshes::MeshBatch,
     mix::{Demand, Mix},
     route::Setup,
     scene::{Scene, Staged},
@@ -45,11 +46,12 @@ pub struct Batch {
     overflow: [u64; 2],
 }
 
-/// A view's two batches.
+/// A view's two batches of sprites, and its meshes.
 #[derive(Default)]
 pub struct Batches {
     pub cutouts: Batch,
     pub blended: Batch,
+    pub meshes: MeshBatch,
     /// Each material that is playing, and the particles of it that there is room for.
     rooms: Vec<(Material, u64)>,
     /// For each effect that is playing, where its emitters start in `room_of`, which indexes those.
@@ -89,6 +91,7 @@ impl Batches {
         self.cutouts.clear();
         self.blended.clear();
         self.blended.host_light = scene.simulation.schedule.lights.peak;
+        self.meshes.clear();
         self.rooms.clear();
         self.playing.clear();
         self.room_of.clear();
@@ -100,7 +103,9 @@ impl Batches {
         for (instance, effect) in drawn.clone() {
             let first = self.enlist(instance.effect, &effect.offer.compiled.materials);
             let materials = effect.offer.compiled.materials.iter().enumerate();
-            for (index, material) in materials.filter(|(_, it)| setup.draws(it)) {
+            for (index, material) in
+                materials.filter(|(_, it)| setup.draws(it) && !it.look.contains(Look::MESH))
+            {
                 let room = self.of(material).expect(setup, effect, instance, index);
                 self.rooms[self.room_of[first + index]].1 += room;
             }
@@ -124,6 +129,9 @@ impl Batches {
                     texture_tint: effect.samplings[window.emitter].tint.xyz(),
                     ..job(instance, &window, setup.mode_of(material), optics)
                 };
+                if let Some(figure) = &effect.offer.figures[window.emitter] {
+                    return self.meshes.add(figure, job, (&scene.textures, effect.textures));
+                }
                 let is_few = self.rooms[self.room_of[first + window.emitter]].1 < crowd;
                 let shared = effect.offer.shared[window.emitter].as_ref().filter(|_| is_few);
                 self.of(material).add(
@@ -177,6 +185,7 @@ fn job(instance: &Instance, window: &Window, mode: Billboard, optics: &Optics) -
         span: window.span,
         world_rotation: window.frame.world_rotation,
         effect_rotation: transform.rotation,
+        facing: rotation,
         tint: instance.tint,
         from_eye: (window.frame.origin - optics.eye).as_vec3(),
         lag: instance.lag(),

@@ -165,6 +165,12 @@ impl Optics {
         })
     }
 
+    /// Whether what is anticlockwise to the eye is clockwise in the picture, whose rows run down.
+    pub fn is_mirrored(&self) -> bool {
+        let Mat4 { x_axis, y_axis, .. } = self.block.to_pixels;
+        x_axis.xy().perp_dot(y_axis.xy()) > 0.0
+    }
+
     pub fn pixels(&self) -> u32 {
         self.scissor.extent.width * self.scissor.extent.height
     }

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::{
     Basis,
+    meshes::Figure,
     route::{ALL_MODES, Setup},
 };
 use crate::{
@@ -36,6 +37,8 @@ pub struct Offer {
     pub shared: Vec<Option<Material>>,
     /// Whether any of its emitters bends the scene.
     pub distorts: bool,
+    /// Each emitter's mesh.
+    pub figures: Vec<Option<Arc<Figure>>>,
 }
 
 /// What is playing in a batch, and roughly how many pixels each look covers.
@@ -82,14 +85,19 @@ impl Mix {
 
 impl Offer {
     /// `earlier` are the effects that are there already, and `textures` the ways in which all are stored.
-    pub fn new(compiled: Arc<Compiled>, earlier: &[Arc<Self>], textures: Look) -> Self {
+    pub fn new(
+        compiled: Arc<Compiled>,
+        figures: Vec<Option<Arc<Figure>>>,
+        earlier: &[Arc<Self>],
+        textures: Look,
+    ) -> Self {
         let all = || earlier.iter().map(|it| &it.compiled).chain([&compiled]);
         let known_hooks = pixel_hooks(all().flat_map(|it| &*it.pixel_hooks));
-        let looks: Look = all().flat_map(|it| &it.materials).map(|it| it.look).collect();
+        let looks: Look = all().flat_map(|it| it.sprite_materials()).map(|it| it.look).collect();
         let known = textures | (looks & Look::SHADING) - Look::CUTOUT - Look::SHADE_HOOK;
         let shared = compiled.materials.iter().map(|material| material.shared(textures)).collect();
         let distorts = compiled.materials.iter().any(|it| it.look.contains(Look::DISTORTS));
-        Self { compiled, known_hooks, known, shared, distorts }
+        Self { compiled, known_hooks, known, shared, distorts, figures }
     }
 
     /// For its cut-outs, or for all that it blends.
@@ -100,7 +108,7 @@ impl Offer {
                     && it.look.contains(Look::CUTOUT) == cutouts
                     && it.look.contains(Look::STRIPS) == strips
             };
-            let own = self.compiled.materials.iter().filter(is_among);
+            let own = self.compiled.sprite_materials().filter(is_among);
             own.map(|it| shading_of(setup, it)).reduce(|a, b| (a.0 | b.0, a.1 | b.1))
         });
         // No strip is slanted, so that bit leaves room for rare quads beside common strips.

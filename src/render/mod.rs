@@ -9,6 +9,7 @@ pub mod composite;
 pub mod distortion;
 mod feedback;
 mod layers;
+pub mod meshes;
 mod mix;
 mod options;
 pub mod quads;

@@ -1,7 +1,7 @@
 //! Every pipeline that drawing an effect in a view can call for, whatever else plays beside it.
 
 use super::{
-    Raster, Shading, composite, distortion,
+    Raster, Shading, composite, distortion, meshes,
     mix::Offer,
     quads,
     route::{Route, Setup, Takes},
@@ -16,7 +16,7 @@ use crate::{
 
 /// Many come more than once.
 pub fn recipes<'a>(device: &Device, setup: Setup, effect: &'a Offer) -> Vec<Recipe<'a>> {
-    let materials = effect.compiled.materials.iter().chain(effect.shared.iter().flatten());
+    let materials = effect.compiled.sprite_materials().chain(effect.shared.iter().flatten());
     let (cutouts, blended): (Vec<_>, Vec<_>) =
         materials.filter(|it| setup.draws(it)).partition(|it| it.look.contains(Look::CUTOUT));
     let mut recipes: Vec<Recipe<'a>> = Vec::new();
@@ -40,6 +40,8 @@ pub fn recipes<'a>(device: &Device, setup: Setup, effect: &'a Offer) -> Vec<Reci
     if effect.distorts && setup.options.shading != Shading::Distortion {
         recipes.extend(depths.map(|depth| distortion::recipe(setup.target, depth)));
     }
+    let figures = effect.figures.iter().flatten().filter(|it| setup.draws(&it.material));
+    recipes.extend(figures.flat_map(|it| meshes::recipes(setup, it)));
     if setup.raster() == Raster::Quads {
         return recipes;
     }

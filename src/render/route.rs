@@ -55,7 +55,8 @@ impl Setup {
     }
 
     pub fn mode_of(&self, material: &Material) -> Billboard {
-        let chosen = self.options.billboard.filter(|_| !material.look.contains(Look::STRIPS));
+        let chosen =
+            self.options.billboard.filter(|_| !material.look.intersects(Look::STRIPS | Look::MESH));
         chosen.unwrap_or(material.mode)
     }
 
@@ -65,7 +66,7 @@ impl Setup {
         let askew = if self.slanted { Look::SLANTED } else { Look::empty() };
         let mut look = material.look
             | match self.mode_of(material) {
-                _ if material.look.contains(Look::STRIPS) => Look::empty(),
+                _ if material.look.intersects(Look::STRIPS | Look::MESH) => Look::empty(),
                 Spherical | Axial | Cross | Velocity => Look::SLANTED | Look::TILTED,
                 Fixed => Look::SLANTED | Look::TILTED | Look::ROLL,
                 WorldAligned => Look::SLANTED,

@@ -8,6 +8,7 @@ use slotmap::SecondaryMap;
 
 use super::{
     layers::Layers,
+    meshes::Buffers,
     mix::Offer,
     textures::{Sampling, Textures, TexturesId},
 };
@@ -28,12 +29,20 @@ pub struct Staged {
     pub layers: Layers,
 }
 
+impl Staged {
+    fn mesh_buffers(&self) -> impl Iterator<Item = Arc<Buffers>> {
+        self.offer.figures.iter().flatten().map(|figure| figure.buffers.clone())
+    }
+}
+
 pub struct Scene {
     pub simulation: Simulation,
     pub textures: Textures,
     pub effects: SecondaryMap<EffectId, Staged>,
     /// They take over at the next update, as their instances' scripts do.
     pub replacements: Vec<(EffectId, Staged)>,
+    /// Those of effects that have gone, which frames in flight may still draw.
+    spent_meshes: Vec<Arc<Buffers>>,
     /// Made by the first update, since making them takes commands.
     pub fixtures: Option<Fixtures>,
 }
@@ -79,6 +88,7 @@ impl Scene {
             textures: Textures::new(device)?,
             effects: SecondaryMap::new(),
             replacements: Vec::new(),
+            spent_meshes: Vec::new(),
             fixtures: None,
         })
     }
@@ -94,6 +104,7 @@ impl Scene {
         let waiting = self.replacements.extract_if(.., |(other, _)| *other == id).map(|it| it.1);
         for effect in waiting.chain(self.effects.remove(id)) {
             self.textures.remove(effect.textures);
+            self.spent_meshes.extend(effect.mesh_buffers());
         }
         Ok(())
     }
@@ -104,8 +115,11 @@ impl Scene {
             self.fixtures = Some(Fixtures::new(recorder)?);
         }
         for (id, effect) in self.replacements.drain(..) {
-            self.textures.remove(std::mem::replace(&mut self.effects[id], effect).textures);
+            let old = std::mem::replace(&mut self.effects[id], effect);
+            self.textures.remove(old.textures);
+            self.spent_meshes.extend(old.mesh_buffers());
         }
+        self.spent_meshes.drain(..).for_each(|buffers| recorder.frame.retire(buffers));
         self.simulation.upload(recorder, seconds)?;
         self.textures.upload(recorder)
     }

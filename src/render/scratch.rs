@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ash::vk::Format;
 
-use super::{quads::Records, room::Room};
+use super::{meshes::MeshScratch, quads::Records, room::Room};
 use crate::{
     error::Result,
     gpu::{Binding, Buffer, Device, Pool, Recorder},
@@ -52,6 +52,7 @@ pub struct Canvas {
 pub struct Scratch {
     pub cutouts: Tally,
     pub cutout_records: Pool,
+    pub meshes: Option<MeshScratch>,
     pub blended: Tally,
     pub probe: Tally,
     /// The blended particles' draw records, or their stamps.
@@ -76,6 +77,7 @@ impl Scratch {
         Ok(Self {
             cutouts: Tally::new(device)?,
             cutout_records: Pool::new(device, Self::RECORDS)?,
+            meshes: None,
             blended: Tally::new(device)?,
             probe: Tally::new(device)?,
             records: Pool::new(device, Self::RECORDS)?,
@@ -175,7 +177,7 @@ impl Scratch {
 }
 
 /// Has `buffer` hold `count` texels of `bytes` each. Returns whether it is a new one.
-fn fit(
+pub(super) fn fit(
     recorder: &mut Recorder,
     buffer: &mut Buffer,
     count: u64,

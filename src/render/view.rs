@@ -13,6 +13,7 @@ use super::{
     auto::Calibration,
     batch::{Batches, ViewJobs},
     feedback::Feedback,
+    meshes::MeshScratch,
     room::{Room, can_splat, most_records},
     route::{Route, Setup, Takes},
     scene::Scene,
@@ -130,6 +131,9 @@ impl View {
         Scratch::fit_pool(recorder, pool, cutouts.pool_elements(Raster::Quads), self.trims)?;
         cutouts.lay_out(Raster::Quads);
         let chunks = scene.simulation.chunks().max(pool.chunks.len() as u32);
+        let meshes = &mut self.scratch.meshes;
+        MeshScratch::fit(meshes, recorder, &mut self.batches.meshes, self.trims)?;
+        let chunks = chunks.max(meshes.as_ref().map_or(0, |it| it.records.chunks.len() as u32));
         self.cutout_route = Route { chunks, ..Route::cutouts(self.setup) };
         Ok(())
     }
@@ -213,13 +217,18 @@ impl View {
         Ok(())
     }
 
-    /// The control blocks of the cut-outs and of the blended particles, where there are any.
+    /// Whether it has cut-outs or meshes, which are counted together.
+    pub fn has_early_work(&self) -> bool {
+        self.batches.cutouts.records > 0 || !self.batches.meshes.is_empty()
+    }
+
+    /// The control blocks of those and of the blended particles, where there are any.
     pub fn controls(&self) -> [Option<&Buffer>; 2] {
         [
-            (&self.batches.cutouts, &self.scratch.cutouts),
-            (&self.batches.blended, &self.scratch.blended),
+            (self.has_early_work(), &self.scratch.cutouts),
+            (self.batches.blended.records > 0, &self.scratch.blended),
         ]
-        .map(|(batch, tally)| (batch.records > 0).then_some(&tally.control))
+        .map(|(has_any, tally)| has_any.then_some(&tally.control))
     }
 
     /// Stands for all that a timing depends on, apart from its workload.

@@ -143,6 +143,7 @@ impl Script {
         Arc::ptr_eq(&self.compiled, &other.compiled)
             || both.into_iter().all(|((own, other), programs)| {
                 own.attributes.iter().map(kinds).eq(other.attributes.iter().map(kinds))
+                    && (own.rests(), own.lies_flat()) == (other.rests(), other.lies_flat())
                     && (programs.step.physics.contains(Physics::KEEPS_EXTRAS)
                         || (own.lifetime, own.spin) == (other.lifetime, other.spin))
             })

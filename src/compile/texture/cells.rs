@@ -47,6 +47,11 @@ impl CellSettings {
         }
     }
 
+    /// Those of a mesh's own texture.
+    pub fn of_surface(cutoff: Option<f32>) -> Self {
+        Self { cutoff, ..Self::LAYER }
+    }
+
     /// Those of a map that has the frames of `emitter`.
     pub fn of_map(emitter: &Emitter) -> Self {
         Self { loop_length: emitter.loop_length(), ..Self::LAYER }

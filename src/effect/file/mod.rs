@@ -7,6 +7,7 @@ mod reader;
 mod references;
 #[cfg(feature = "schema")]
 mod schema;
+mod sizes;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -133,6 +134,7 @@ pub(super) fn read(
     if let Some(version) = table.get_mut().remove("version") {
         check_version(Node(&version)).map_err(|fault| report(fault.at(version.span())))?;
     }
+    sizes::split(table.get_mut());
     let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
     let root = Node(&root);
     let locate = |fault: Fault| {
@@ -160,6 +162,7 @@ fn build(root: Node, base_dir: &Path) -> Result<Effect, Fault> {
         effect.camera.up = DVec3::NEG_Z;
     }
     effect.resolve_texture_files(base_dir);
+    effect.read_mesh_files(base_dir)?;
     effect.check()?;
     effect.decode_texture_files()?;
     Ok(effect)

@@ -10,7 +10,7 @@ use crate::effect::{
 };
 
 /// The keys whose values are text, in which a `$` means nothing.
-const TEXT: [&str; 6] = ["lighting", "name", "spawn_on", "texture", "image", "code"];
+const TEXT: [&str; 7] = ["mesh", "lighting", "name", "spawn_on", "texture", "image", "code"];
 /// The keys whose values are lists, for which one table may stand.
 const LISTS: &[&str] = &[
     "emitter",
@@ -24,6 +24,7 @@ const LISTS: &[&str] = &[
     "forces_over_life",
     "spin_over_life",
     "size_over_life",
+    "thickness_over_life",
     "color_over_life",
     "alpha_over_life",
 ];

@@ -3,6 +3,7 @@
 #[cfg(feature = "gltf")]
 mod gltf;
 mod leaf;
+mod lent;
 mod model;
 mod solids;
 #[cfg(test)]
@@ -12,10 +13,9 @@ use std::{ops::Range, path::PathBuf, sync::Arc};
 
 use glam::{Vec2, Vec3, Vec4};
 
-#[allow(unused_imports)]
 pub(super) use self::model::Library;
-pub use self::{model::Model, solids::Solid};
-use super::{EffectError, Image, error::Fault, limits};
+pub use self::{lent::LentMesh, model::Model, solids::Solid};
+use super::{EffectError, Image, Texture, error::Fault, limits};
 
 /// A corner of some triangles.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,6 +94,9 @@ pub struct Mesh {
     triangles: Vec<[u32; 3]>,
     /// Each with one past its last triangle.
     surfaces: Vec<(usize, Surface)>,
+    /// Those of the surfaces, as the renderer takes them.
+    textures: Vec<Option<Texture>>,
+    bounds: [Vec3; 2],
     /// The buffers and images that its file named.
     files: Vec<PathBuf>,
 }
@@ -127,14 +130,18 @@ impl Mesh {
         vertices: Vec<Vertex>,
         lists: Vec<(Vec<[u32; 3]>, Surface)>,
     ) -> Result<Self, String> {
-        let mut mesh =
-            Self { vertices, triangles: Vec::new(), surfaces: Vec::new(), files: Vec::new() };
+        let (triangles, surfaces, textures, bounds, files) = Default::default();
+        let mut mesh = Self { vertices, triangles, surfaces, textures, bounds, files };
         for (triangles, surface) in lists.into_iter().filter(|list| !list.0.is_empty()) {
             mesh.triangles.extend(triangles);
+            mesh.textures.push(surface.texture.clone().map(Texture::Pixels));
             mesh.surfaces.push((mesh.triangles.len(), surface));
         }
         mesh.check()?;
         mesh.mend_normals();
+        let positions = mesh.vertices.iter().map(|vertex| vertex.position);
+        mesh.bounds =
+            positions.fold([Vec3::MAX, Vec3::MIN], |[min, max], it| [min.min(it), max.max(it)]);
         Ok(mesh)
     }
 
@@ -198,8 +205,13 @@ impl Mesh {
 
     /// The least and the greatest corner of the box around it.
     pub fn bounds(&self) -> [Vec3; 2] {
-        let positions = self.vertices.iter().map(|vertex| vertex.position);
-        positions.fold([Vec3::MAX, Vec3::MIN], |[min, max], it| [min.min(it), max.max(it)])
+        self.bounds
+    }
+
+    /// Those of the surfaces that have one, each with its surface and that one's index.
+    pub(super) fn textures(&self) -> impl Iterator<Item = (usize, &Surface, &Texture)> {
+        let all = self.surfaces.iter().zip(&self.textures).enumerate();
+        all.filter_map(|(index, ((_, surface), texture))| Some((index, surface, texture.as_ref()?)))
     }
 
     /// The point of a triangle with these barycentric `weights`. Its colour includes the texture's.

@@ -6,11 +6,12 @@ use std::{
     sync::Arc,
 };
 
+use glam::Vec3;
 use serde::{Deserialize, Deserializer, de::Error};
 
 #[cfg(feature = "gltf")]
 use super::gltf;
-use super::{Mesh, Solid};
+use super::{LentMesh, Mesh, Solid};
 use crate::effect::{EffectError, error::Fault, texture::parse_path};
 
 #[cfg(not(feature = "gltf"))]
@@ -35,13 +36,15 @@ pub enum Model {
     Read(PathBuf, Arc<Mesh>),
     /// The host's own vertices.
     Mesh(Arc<Mesh>),
+    /// The host's own buffers on the GPU, which only an emitter's `mesh` can take.
+    Lent(LentMesh),
 }
 
 /// The meshes that have been read for one effect, by their paths.
 pub(in crate::effect) type Library = HashMap<PathBuf, Arc<Mesh>>;
 
 impl Model {
-    /// Reads or generates the mesh.
+    /// Reads or generates the mesh. Fails for a [lent](Self::Lent) one, whose vertices only the GPU has.
     pub fn load(&self) -> Result<Arc<Mesh>, EffectError> {
         Ok(self.mesh()?)
     }
@@ -61,11 +64,30 @@ impl Model {
             Self::Solid(solid) => solid.mesh(),
             Self::File(path) => Arc::new(gltf::read(path)?),
             Self::Read(_, mesh) | Self::Mesh(mesh) => mesh.clone(),
+            Self::Lent(_) => {
+                return Err(Fault::new("a lent mesh has its vertices on the GPU alone"));
+            }
         })
     }
 
+    /// The mesh, unless it is yet to be read, or is lent.
+    pub(crate) fn held(&self) -> Option<&Mesh> {
+        match self {
+            Self::Solid(solid) => Some(solid.kept()),
+            Self::Read(_, mesh) | Self::Mesh(mesh) => Some(mesh),
+            Self::File(_) | Self::Lent(_) => None,
+        }
+    }
+
+    /// The corners of the box around it, once it has been read.
+    pub(crate) fn bounds(&self) -> [Vec3; 2] {
+        match self {
+            Self::Lent(mesh) => mesh.bounds,
+            _ => self.held().map(Mesh::bounds).unwrap_or_default(),
+        }
+    }
+
     /// Reads a file whose path is relative to `base_dir`, unless `library` has it, and keeps the mesh.
-    #[allow(dead_code)]
     pub(in crate::effect) fn read(
         &mut self,
         base_dir: &Path,

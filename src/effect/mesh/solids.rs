@@ -33,6 +33,10 @@ named!(Solid, "mesh", {
 impl Solid {
     /// It is generated once.
     pub fn mesh(self) -> Arc<Mesh> {
+        self.kept().clone()
+    }
+
+    pub(super) fn kept(self) -> &'static Arc<Mesh> {
         static MESHES: [OnceLock<Arc<Mesh>>; Solid::NAMES.len()] =
             [const { OnceLock::new() }; Solid::NAMES.len()];
         let generate = || match self {
@@ -42,7 +46,7 @@ impl Solid {
             Self::Shard => faceted(&chipped(3, 7, 0.12..0.3), vec3(0.42, 1.0, 0.16)),
             Self::Leaf => leaf::mesh(),
         };
-        MESHES[self as usize].get_or_init(|| Arc::new(generate())).clone()
+        MESHES[self as usize].get_or_init(|| Arc::new(generate()))
     }
 }
 

@@ -30,7 +30,7 @@ impl Reach {
             "strip" if key.name(1) == "segments" => Self::Restart,
             "trail" => Self::Restart,
             "bursts" if key.name(2) != "count" => Self::Restart,
-            "delay" | "duration" | "prewarm" | "capacity" => Self::Restart,
+            "delay" | "duration" | "prewarm" | "capacity" | "tumble" => Self::Restart,
             "position" | "motion" | "shape" | "direction" | "burst" | "bursts" | "rate"
             | "lifetime" | "velocity" | "speed" | "outward_speed" | "inherit_velocity" | "spin"
             | "attributes" => Self::Births,

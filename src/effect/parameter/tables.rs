@@ -41,6 +41,7 @@ table!(struct Emitter {
     uv: 0, second_uv: 0, erosion: 0, color_by_speed: 0, distortion: 0,
     flipbook: 0, cutoff: 0, soft: 0, near_fade: 1,
     emission: 0, emission_over_life: 0,
+    thickness: 1, thickness_over_life: 0, rotation: 0, tumble: 0, radius: 1,
     axis: 0, normal: 0, cap: 0, roll: 0, spin: 0, pivot: 0, stretch: 0,
     trail: 0, beam: 0, strip: 0,
     attributes: 0,

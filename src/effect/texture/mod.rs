@@ -181,6 +181,8 @@ impl<'de> Visitor<'de> for Forms {
 pub(crate) enum TextureUse {
     Emitter(usize),
     Map(usize, Map),
+    /// Of an emitter's mesh.
+    Surface(usize, usize),
     Background,
     Foreground,
 }
@@ -195,7 +197,7 @@ impl TextureUse {
         match self {
             Self::Emitter(index) => Some(index),
             Self::Map(index, map) => map.has_frames().then_some(index),
-            Self::Background | Self::Foreground => None,
+            Self::Surface(..) | Self::Background | Self::Foreground => None,
         }
     }
 
@@ -204,6 +206,7 @@ impl TextureUse {
         match self {
             Self::Emitter(index) => fault.under("texture").under_item("emitter", index),
             Self::Map(index, map) => map.blame(fault).under_item("emitter", index),
+            Self::Surface(index, _) => fault.under("mesh").under_item("emitter", index),
             Self::Background => fault.under("image").under("background"),
             Self::Foreground => fault.under("image").under("foreground"),
         }
@@ -230,10 +233,17 @@ impl Effect {
             .chain(filter.map(|image| (TextureUse::Foreground, image)))
     }
 
-    /// The same, and the plain one with which a foreground that has no image is drawn.
+    /// The same, those of its meshes, and the plain one with which a foreground that has no image is drawn.
     pub(crate) fn drawn_textures(&self) -> impl Iterator<Item = (TextureUse, &Texture)> {
         let plain = self.foreground.as_ref().filter(|layer| layer.image.is_none());
-        self.textures().chain(plain.map(|_| (TextureUse::Foreground, &Texture::Square)))
+        let surfaces = self.emitters.iter().enumerate().flat_map(|(i, emitter)| {
+            emitter.mesh_textures().map(move |(n, _, texture)| (TextureUse::Surface(i, n), texture))
+        });
+        let own = self.textures().map(|(slot, texture)| match slot {
+            TextureUse::Emitter(i) if self.emitters[i].has_bare_mesh() => (slot, &Texture::Square),
+            _ => (slot, texture),
+        });
+        own.chain(surfaces).chain(plain.map(|_| (TextureUse::Foreground, &Texture::Square)))
     }
 
     /// In the order of [`textures`](Self::textures).

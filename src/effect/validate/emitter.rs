@@ -18,6 +18,7 @@ pub fn check(emitter: &Emitter) -> Check {
     timing(emitter)?;
     physics(emitter)?;
     size(emitter)?;
+    super::body::check(emitter)?;
     shading(emitter)?;
     super::strip::check(emitter)?;
     super::lighting::emitter(emitter)?;

@@ -1,5 +1,6 @@
 //! Refuses every effect that the GPU could not run, and warns of keys that would do nothing.
 
+mod body;
 mod bounds;
 mod doubts;
 mod emitter;

@@ -121,6 +121,10 @@ fn groups(effect: &Effect) -> Vec<Group<'_>> {
             (TextureUse::Map(index, _), _) => {
                 (cutter.map_or(CellSettings::LAYER, CellSettings::of_map), gain_of(index))
             }
+            (TextureUse::Surface(index, number), _) => {
+                let cutoff = effect.emitters[index].least_opaque_of_surface(number);
+                (CellSettings::of_surface(cutoff), gain_of(index))
+            }
             (TextureUse::Foreground, Some(front)) => {
                 layer(premultiply(&front.color).truncate().max_element())
             }

@@ -31,6 +31,7 @@ impl Claims {
         if Effect::builtin_source(source).is_err() {
             self.read(Path::new(source), "the effect");
         }
+        effect.mesh_files().into_iter().for_each(|file| self.read(file, "the mesh"));
         effect.texture_files().into_iter().for_each(|file| self.read(file, "the texture"));
         effect.code_files().iter().for_each(|file| self.read(file, "the code"));
     }

@@ -94,7 +94,8 @@ impl Overrides {
             let emitter = &mut effect.emitters[index];
             if let Some(size) = self.size {
                 emitter.unbind("size");
-                emitter.size = Vec2::splat(size).into();
+                emitter.unbind("thickness");
+                (emitter.size, emitter.thickness) = (Vec2::splat(size).into(), None);
             }
             emitter.blend = self.blend.unwrap_or(emitter.blend);
             emitter.billboard = self.billboard.unwrap_or(emitter.billboard);

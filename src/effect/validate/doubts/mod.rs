@@ -1,5 +1,6 @@
 //! What is allowed but is unlikely to be meant.
 
+mod body;
 mod lighting;
 #[cfg(test)]
 mod tests;
@@ -58,7 +59,10 @@ impl Effect {
             doubts.texturing(e);
             let has = |key| is_written(&[Step::Key("emitter"), Step::Index(index), Step::Key(key)]);
             doubts.blending(e, has);
-            doubts.orientation(e, has);
+            doubts.body(e, has);
+            if e.mesh.is_none() {
+                doubts.orientation(e, has);
+            }
             if e.space == Space::Local && self.root_of(index).space != Space::Local {
                 doubts.idle("space", true, "in a sub-emitter", "set it on the parent instead");
             }
@@ -185,7 +189,12 @@ impl Doubts {
     fn texture(&mut self, e: &Emitter) {
         let Some(file) = e.texture.file() else { return };
         let has_map = e.lighting.as_ref().is_some_and(|lighting| lighting.alpha().is_some());
-        if e.blend == Blend::Add || file.alpha.is_some() || has_map || e.second_texture.is_some() {
+        if e.blend == Blend::Add
+            || e.mesh.is_some()
+            || file.alpha.is_some()
+            || has_map
+            || e.second_texture.is_some()
+        {
             return;
         }
         let Ok(image) = e.texture.load() else { return };
@@ -212,7 +221,7 @@ impl Doubts {
             let remedy = r#"use `blend = "alpha"`"#;
             self.idle("soft", e.soft > 0.0, &when, remedy);
             self.idle("near_fade", e.near_fade > Some(0.0), &when, remedy);
-        } else {
+        } else if !e.is_opaque() {
             let is_set = has("cutoff") || e.cutoff != Emitter::default().cutoff;
             self.idle("cutoff", is_set, &when, r#"use `blend = "cutout"`"#);
         }

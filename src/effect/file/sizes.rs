@@ -1,0 +1,61 @@
+//! A size of three numbers, which a file may write for a mesh: the third is its `thickness`.
+
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue},
+};
+
+type Value<'a> = Spanned<DeValue<'a>>;
+
+/// Moves each emitter's third numbers to their own keys. They keep their places in the file.
+pub fn split(root: &mut DeTable) {
+    let Some(emitters) = root.get_mut("emitter") else { return };
+    for emitter in items(emitters) {
+        let DeValue::Table(emitter) = emitter.get_mut() else { continue };
+        for (whole, part, is_curve) in
+            [("size", "thickness", false), ("size_over_life", "thickness_over_life", true)]
+        {
+            let applies = emitter.contains_key("mesh") && !emitter.contains_key(part);
+            let Some(size) = emitter.get_mut(whole).filter(|_| applies) else { continue };
+            let mut thickness = size.clone();
+            let pairs = places(size, is_curve).into_iter().zip(places(&mut thickness, is_curve));
+            if pairs.fold(false, |any, (size, thickness)| take_third(size, thickness) | any) {
+                emitter.insert(Spanned::new(thickness.span(), part.into()), thickness);
+            }
+        }
+    }
+}
+
+/// Those of a list, for which one table may stand.
+fn items<'v, 'a>(list: &'v mut Value<'a>) -> &'v mut [Value<'a>] {
+    if !list.get_ref().is_array() {
+        return std::slice::from_mut(list);
+    }
+    let DeValue::Array(items) = list.get_mut() else { unreachable!("it is a list") };
+    items
+}
+
+/// Where a range or a curve has its sizes.
+fn places<'v, 'a>(value: &'v mut Value<'a>, is_curve: bool) -> Vec<&'v mut Value<'a>> {
+    if is_curve {
+        return items(value).iter_mut().flat_map(|key| places(key, false)).collect();
+    }
+    if !value.get_ref().is_table() {
+        return vec![value];
+    }
+    let DeValue::Table(table) = value.get_mut() else { unreachable!("it is a table") };
+    table.iter_mut().filter(|(key, _)| key.get_ref() != "at").map(|(_, size)| size).collect()
+}
+
+/// `thickness` is a copy of `size`, and is left with its third number, or else its first.
+fn take_third<'a>(size: &mut Value<'a>, thickness: &mut Value<'a>) -> bool {
+    let DeValue::Array(numbers) = size.get_mut() else { return false };
+    let has_third = numbers.len() == 3;
+    if let Some(number) = numbers.get(if has_third { 2 } else { 0 }) {
+        *thickness = number.clone();
+    }
+    if has_third {
+        *numbers = numbers[..2].iter().cloned().collect();
+    }
+    has_third
+}
