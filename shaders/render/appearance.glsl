@@ -24,6 +24,7 @@ struct Appearance {
     Form form; // of a mesh
     Details details;
     vec3 emission; // if it is lit; premultiplied, as its paint is
+    Erosion erosion; // before any light
 };
 
 // In a pipeline that serves many materials, leaves only what this job's needs.
@@ -185,7 +186,7 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     Details details = NO_DETAILS;
     details.texturing = texturing_of(job, emitter, cell, p.seed, erosion);
     details.hooked = hooked;
-    return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, p.age, p.extras.lifetime, pose, form, details, emission);
+    return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, p.age, p.extras.lifetime, pose, form, details, emission, erosion);
 }
 
 // One of the quads of a particle. Only a cross has more than one.

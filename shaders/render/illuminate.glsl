@@ -41,11 +41,12 @@ vec3 six_way_weights(vec3 direction) {
     return direction == vec3(0.0) ? vec3(1.0 / 6.0) : cosines * cosines;
 }
 
-// The mean of max(x, 0) for x = n . v, which is half the sum of the means of x and |x|. The second is
-// taken from the variance: an even spread has a factor of 3/4, and a normal one of 2/pi.
+// The mean of max(n . v, 0), were n . v spread evenly with the mean and the variance that it has.
 float mean_cosine(MeanShape shape, vec3 v) {
     float mean = dot(shape.first, v);
-    return 0.5 * (mean + sqrt(mean * mean + 0.72 * dot(shape.second, v * v)));
+    float reach = sqrt(3.0 * dot(shape.second, v * v) + 1e-12);
+    float lit = clamp(mean, -reach, reach) + reach;
+    return lit * lit / (4.0 * reach) + max(mean - reach, 0.0);
 }
 
 vec3 mean_light(MeanShape shape, Cube cube) {
@@ -171,7 +172,9 @@ Pose illuminate(inout Appearance seen, Pose pose, ViewJob job, Emitter emitter, 
 
     float shown = smoothstep(SHAPE_PIXELS.x, SHAPE_PIXELS.y, min(sprite.pixels.x, sprite.pixels.y));
     bool has_emissive = uses(SIX_WAY) && shape.emissive >= 0.0;
-    vec3 albedo = pose.paint.color.rgb;
+    bool spares_edge = uses(EROSION) && !uses(SHADE_HOOK);
+    vec3 albedo = pose.paint.color.rgb * (spares_edge ? seen.erosion.body : vec3(1.0));
+    vec3 edge = pose.paint.color.rgb * seen.erosion.edge;
     vec3 shaped = albedo * most_gain * shown;
     vec3 emission = has_emissive ? seen.emission * shown : vec3(0.0);
     vec3 even = albedo * mean_gain * mean_light(shape, cube) * (1.0 - shown)
@@ -198,6 +201,12 @@ Pose illuminate(inout Appearance seen, Pose pose, ViewJob job, Emitter emitter, 
     if (uses(SIX_WAY)) {
         lit.maps[1] = map_level(job, SIX_WAY_SECOND_MAP, pose.paint.cell, sprite.pixels);
         assign_channels(lit, shape.channels);
+    }
+    if (spares_edge) {
+        vec3 body = pose.paint.color.rgb;
+        pose.paint.color.rgb = max(body, edge);
+        seen.details.texturing.erosion.body = body / max(pose.paint.color.rgb, 1e-30);
+        seen.details.texturing.erosion.edge = edge / max(pose.paint.color.rgb, 1e-30);
     }
     seen.details.lit = lit;
     return pose;

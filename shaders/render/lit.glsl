@@ -107,12 +107,14 @@ Lighting load_lit(bool is_lit, uint address, uint mapped_address) {
 }
 
 // The normal toward the viewer whose other two parts are `xy`, in the axes from before the roll.
-vec3 dome(Lighting lit, vec2 xy) {
+// Beyond the rim it is left too long, which spares a root, and `w` is the inverse square of its length.
+vec4 dome(Lighting lit, vec2 xy) {
     float squared = dot(xy, xy);
+    float whole = max(squared, 1.0);
     if (uses(ROLLED_LIGHT)) {
         xy = mat2(lit.roll, -lit.roll.y, lit.roll.x) * xy;
     }
-    return vec3(xy * inversesqrt(max(squared, 1.0)), sqrt(max(1.0 - squared, 0.0)));
+    return vec4(xy, sqrt(whole - squared), 1.0 / whole);
 }
 
 vec4 sample_map(Level map, float next_cell, vec2 pixels, vec2 point) {
@@ -122,8 +124,8 @@ vec4 sample_map(Level map, float next_cell, vec2 pixels, vec2 point) {
 
 // The share of its paint that a quad `pixels` across shows at `point`.
 vec3 light_on(Lighting lit, float next_cell, vec2 pixels, vec2 point) {
-    vec3 ball = dome(lit, 2.0 * point);
-    vec3 normal = ball;
+    vec4 ball = dome(lit, 2.0 * point);
+    vec4 normal = ball;
     vec4 first = vec4(0.0);
     if (uses(MAPPED) && (lit.kind & MAPPED) != 0) {
         first = sample_map(lit.maps[0], next_cell, pixels, point);
@@ -134,7 +136,7 @@ vec3 light_on(Lighting lit, float next_cell, vec2 pixels, vec2 point) {
         // With its far face as its near one, no pixel has to choose between them.
         Cube cube = lit.cube;
         cube.negative[2] = cube.positive[2];
-        light = shade_normal(cube, normal);
+        light = shade_normal(cube, normal.xyz) * normal.w;
     }
     vec3 added = lit.even;
     if (uses(SIX_WAY) && lit.kind == SIX_WAY) {
@@ -147,14 +149,7 @@ vec3 light_on(Lighting lit, float next_cell, vec2 pixels, vec2 point) {
     }
     // These weights sum to 1 and have no crease, so the gain is smooth and never passes its samples.
     mat3 nearest = mat3(ball.x > 0.0 ? lit.gains[0] : lit.gains[2], ball.y > 0.0 ? lit.gains[1] : lit.gains[3], lit.gains[4]);
-    return light * (nearest * (ball * ball)) + added;
-}
-
-vec4 lit_texel(Lighting lit, vec4 texel, float next_cell, vec2 pixels, vec2 point) {
-    if (uses(LIT)) {
-        texel.rgb *= light_on(lit, next_cell, pixels, point);
-    }
-    return texel;
+    return light * (nearest * (ball.xyz * ball.xyz) * ball.w) + added;
 }
 
 #endif

@@ -36,8 +36,8 @@ void main() {
         result = color * coverage(point.xy, vec2(1.0));
     } else if (takes(EXACT_CORNERS)) {
         Cell cell = load_cell(uint(sources.x));
-        vec4 texel = surface_texel(choose_level(cell, pixels), blend.x, details, point.xy);
-        result = color * lit_texel(details.lit, texel, blend.x, pixels, point.xy);
+        vec4 texel = lit_texel(choose_level(cell, pixels), blend.x, details, pixels, point.xy);
+        result = color * texel;
         if (uses(CUTOUT)) {
             float dither = cutout_dither(uvec2(gl_FragCoord.xy), uint(sources.y));
             across = repeat_pixels(details.texturing.own.tiling, pixels);

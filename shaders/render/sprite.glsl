@@ -149,10 +149,17 @@ vec4 surface_texel(Level level, float next_cell, Details details, vec2 point) {
     return hooked_texel(details.hooked, textured(details.texturing, level, next_cell, point), point);
 }
 
+// The same under its lights, on a quad `pixels` across. An eroded edge glows without them.
+vec4 lit_texel(Level level, float next_cell, Details details, vec2 pixels, vec2 point) {
+    vec3 light = uses(LIT) ? light_on(details.lit, next_cell, pixels, point) : vec3(1.0);
+    bool spares_edge = uses(EROSION) && details.hooked.code == 0;
+    details.texturing.erosion.body *= spares_edge ? light : vec3(1.0);
+    return surface_texel(level, next_cell, details, point) * vec4(spares_edge ? vec3(1.0) : light, 1.0);
+}
+
 // The same within a sprite's edges.
 vec4 shade(Level level, float next_cell, Details details, vec2 pixels, vec2 point) {
-    vec4 texel = surface_texel(level, next_cell, details, point);
-    return lit_texel(details.lit, texel, next_cell, pixels, point) * coverage(point, pixels);
+    return lit_texel(level, next_cell, details, pixels, point) * coverage(point, pixels);
 }
 
 #endif

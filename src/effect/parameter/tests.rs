@@ -13,6 +13,7 @@ camera = { eye = [@1, 0, @9], target = @[0,1,0], up = @[0,1,0], fov = @40, ortho
 background = { color = @[0.1,0.2,0.3], intensity = @2 }
 foreground.color = [1, @0.5, 1, @0.25]
 post = { bloom = @0.1, exposure = @-1 }
+light = [{ direction = @[0,-1,0], color = @[1,0.5,0], intensity = @2 }, { position = [@1, 0, 0], radius = @2, range = @9 }]
 [[emitter]]
 name = "$first"
 position = @[0.1,2,3]
@@ -53,6 +54,8 @@ color = @[1,0.5,0.25,0.5]
 color_over_life = { at = @0.5, value = @[1,0,0] }
 alpha_over_life = [{ at = 0, value = @0.5 }, { at = @0.75, value = 0 }]
 intensity = @3
+emission = @[1,0.5,0]
+emission_over_life = [@[1,1,1], [0, @0.5, 0]]
 flipbook = { columns = @2, rows = @2, frames = @3, fps = @12 }
 cutoff = @0.25
 soft = @0.5

@@ -14,6 +14,8 @@ fn refused(text: &str, cause: &str) {
 const NUMBERS: &str = "
     instances=@ camera.eye=[@,0,1] camera.target=[@,0,0] camera.up=[@,1,0] camera.fov=@
     camera.ortho_height=@ background.color=[@,0,0] background.intensity=@ post.bloom=@
+    light.direction=[@,1,0] light.position=[@,0,0] light.color=[@,0,0] light.intensity=@
+    light.radius=@ light.range=@
     post.exposure=@ foreground.color=[0,0,0,@]";
 const EMITTER_NUMBERS: &str = "
     position=[@,0,0] direction=[@,1,0] motion.linear.velocity=[@,0,0] motion.orbit.radius=@
@@ -34,6 +36,7 @@ const EMITTER_NUMBERS: &str = "
     flipbook.fps=@ cutoff=@ soft=@ near_fade=@ axis=[@,1,0] normal=[@,1,0] cap=-@ roll=@ spin=@
     motion.keyframes.keys.time=@ motion.keyframes.keys.position=[@,0,0]
     motion.keyframes.keys.rotation=[@,0,0] forces_over_life=[@] spin_over_life=[@]
+    emission=[@,0,0] emission_over_life=[[@,0,0]]
     pivot=[@,0] stretch=@ wind=[@,0,0]";
 
 #[test]
@@ -58,6 +61,18 @@ fn senseless_keys_are_refused_at_their_line() {
         ("velocity = { min = [0, 1, 0], max = [1, 0, 1] } #!", "`min` above its `max`"),
         ("color = [255, 128, 0, 255] #!", "alpha from 0 to 1"),
         ("axis = [0, 0, 0] #!", "no direction"),
+        ("[[light]]\nposition = [0, 0, 0]\ndirection = [0, 1, 0] #!", "cannot go with `position`"),
+        ("lighting = 'sphere' #!", "did you mean `round`?"),
+        ("lighting.normal_map = 'none.png' #!", "cannot read"),
+        ("lighting.six_way.textures = ['square'] #!", "a list of 2"),
+        (
+            "[emitter.lighting.six_way]\ntextures = ['square', 'square']\nchannels = ['right left up', ''] #!",
+            "`top`?",
+        ),
+        (
+            "[emitter.lighting.six_way]\ntextures = ['square', 'square']\nchannels = ['right left top', 'back front'] #!",
+            "lacks a side",
+        ),
         ("loop = true #!", "needs a `duration`"),
         ("rate_over_time = [0, 1] #!", "needs a `duration`"),
         ("duration = 1\nrate_over_time = [0, -1] #!", "from 0 to"),

@@ -97,6 +97,7 @@ pub fn painted(cards: &[Card], depth: Depth) -> Pixels {
                 Blend::Alpha => color = color.lerp(light, alpha),
                 Blend::Add => color += light * alpha,
                 Blend::Cutout => (color, solid) = (light, card.centre.z),
+                Blend::Distort => {}
             }
         }
         color.to_array().map(|channel| (channel * 255.0).round() as u8)

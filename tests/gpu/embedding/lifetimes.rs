@@ -134,6 +134,8 @@ fn a_warm_frame_allocates_nothing() {
         let steering = super::allocations::during(|| {
             rig.motes.move_to(instance, DVec3::X * f64::from(index % 7)).unwrap();
             rig.motes.set_tint(instance, Vec3::ONE.extend(0.5)).unwrap();
+            let lamp = motes::Light::point(DVec3::X * f64::from(index), Vec3::ONE);
+            rig.motes.set_lights(&[lamp; 12][..index as usize % 13]).unwrap();
             rig.motes.burst(instance, 0, DVec3::Y, 2).unwrap();
         });
         steering + rig.record(&surface, &views)

@@ -15,6 +15,7 @@ mod cutouts;
 mod degenerate;
 mod layers;
 mod lent;
+mod lighting;
 mod looks;
 mod materials;
 mod modes;

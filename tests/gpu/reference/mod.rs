@@ -5,6 +5,7 @@
 //! knows bursts at known places with steady velocities, and takes every range at its `min`.
 
 mod eye;
+mod lighting;
 mod modes;
 mod particle;
 mod sprite;
@@ -17,7 +18,7 @@ use motes::{
 };
 
 pub use self::{eye::Eye, texture::Sheet};
-use self::{particle::Particle, sprite::Sprite};
+use self::{lighting::LitQuad, particle::Particle, sprite::Sprite};
 
 /// How far from a hard edge, in pixels, the rounding of a draw record can change a pixel's side.
 const HARD_EDGE: f64 = 0.08;
@@ -45,17 +46,19 @@ pub fn picture(effect: &Effect, eye: &Eye, time: f64, exact_corners: bool) -> Ex
         },
     };
     let sheets: Vec<_> = effect.emitters.iter().map(Sheet::of).collect();
-    let mut particles: Vec<_> = (effect.emitters.iter().zip(&sheets))
+    let maps: Vec<_> = effect.emitters.iter().map(lighting::channels).collect();
+    let mut particles: Vec<_> = (effect.emitters.iter().zip(sheets.iter().zip(&maps)))
         .flat_map(|(emitter, sheet)| Particle::all(emitter, time).map(move |p| (p, sheet)))
         .collect();
     // Stable, so that at equal depths the later emitter and the later birth are on top.
     particles.sort_by(|(a, _), (b, _)| eye.depth(b.centre).total_cmp(&eye.depth(a.centre)));
     particles.sort_by_key(|(particle, _)| particle.emitter.blend != Blend::Cutout);
-    for (particle, sheet) in &particles {
+    for (particle, (sheet, channels)) in &particles {
         let exact = exact_corners || particle.emitter.blend == Blend::Cutout;
         for quad in modes::quads(particle, eye) {
             let sprite = Sprite::new(&quad, eye, (!exact).then_some(sheet.point_size));
-            canvas.draw(&sprite, particle, sheet);
+            let lit = LitQuad { lights: &effect.lights, channels, particle, quad: &quad, eye };
+            canvas.draw(&sprite, particle, sheet, &lit);
         }
     }
     canvas.picture
@@ -69,9 +72,10 @@ struct Canvas<'a> {
 }
 
 impl Canvas<'_> {
-    fn draw(&mut self, sprite: &Sprite, particle: &Particle, sheet: &Sheet) {
+    fn draw(&mut self, sprite: &Sprite, particle: &Particle, sheet: &Sheet, lit: &LitQuad) {
         let (emitter, eye) = (particle.emitter, self.eye);
-        let (color, frames) = (particle.color(eye) * sprite.dimming, particle.frames(eye));
+        let (shade, frames) =
+            (lit.shader(sheet, sprite.across.unwrap_or(DVec2::MAX)), particle.frames(eye));
         let between_levels =
             sprite.across.is_some_and(|across| sheet.is_between_levels(across, 0.002));
         for pixel in sprite.pixels(eye) {
@@ -93,6 +97,7 @@ impl Canvas<'_> {
                 continue;
             }
 
+            let color = shade(hit.across, hit.point) * sprite.dimming;
             let texel = |(frame, share)| sheet.sample(frame, hit.across, hit.point) * share;
             let mut light = frames.map(texel).iter().sum::<DVec4>() * color * coverage;
             let gap = self.scene[index] - hit.depth;

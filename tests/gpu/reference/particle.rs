@@ -77,10 +77,22 @@ impl<'a> Particle<'a> {
         let emitter = self.emitter;
         let gradient = curve_at(&emitter.color_over_life, self.share).unwrap_or(Vec4::ONE);
         let color = (emitter.color.min * gradient).as_dvec4();
-        let fade = curve_at(&emitter.alpha_over_life, self.share).unwrap_or(1.0);
-        let alpha = color.w * f64::from(fade) * self.near_fade(eye);
         let covers = f64::from(emitter.blend != Blend::Add);
-        (color * f64::from(emitter.intensity.min)).with_w(covers) * alpha
+        (color * f64::from(emitter.intensity.min)).with_w(covers) * self.alpha(eye)
+    }
+
+    /// Premultiplied.
+    pub fn emission(&self, eye: &Eye) -> DVec3 {
+        let gradient = curve_at(&self.emitter.emission_over_life, self.share).unwrap_or(Vec4::ONE);
+        let emission = (self.emitter.emission * gradient).as_dvec4();
+        emission.truncate() * emission.w * self.alpha(eye)
+    }
+
+    fn alpha(&self, eye: &Eye) -> f64 {
+        let emitter = self.emitter;
+        let gradient = curve_at(&emitter.color_over_life, self.share).unwrap_or(Vec4::ONE);
+        let fade = curve_at(&emitter.alpha_over_life, self.share).unwrap_or(1.0);
+        f64::from(emitter.color.min.w * gradient.w * fade) * self.near_fade(eye)
     }
 
     fn near_fade(&self, eye: &Eye) -> f64 {

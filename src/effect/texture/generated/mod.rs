@@ -7,6 +7,7 @@ mod masks;
 mod models;
 pub mod noise;
 mod patterns;
+mod sides;
 mod sky;
 #[cfg(test)]
 mod tests;
@@ -67,6 +68,18 @@ generated! {
     Fireball: "fireball", [96, 96], [4, 4], vapour::fireball;
     /// 2×2 different heaps of cumulus, lit from the upper left.
     Cloud: "cloud", [160, 160], [2, 2], vapour::cloud;
+    /// Six-way maps of a puff of smoke: right, top, back and alpha.
+    SmokeA: "smoke-a", [96, 96], [4, 4], sides::smoke_a;
+    /// The rest of those: left, bottom, front and emissive.
+    SmokeB: "smoke-b", [96, 96], [4, 4], sides::smoke_b;
+    /// Six-way maps of `fireball`: right, top, back and alpha.
+    FireballA: "fireball-a", [96, 96], [4, 4], sides::fireball_a;
+    /// The rest of those: left, bottom, front and emissive.
+    FireballB: "fireball-b", [96, 96], [4, 4], sides::fireball_b;
+    /// Six-way maps of `cloud`: right, top, back and alpha.
+    CloudA: "cloud-a", [160, 160], [2, 2], sides::cloud_a;
+    /// The rest of those: left, bottom, front and emissive.
+    CloudB: "cloud-b", [160, 160], [2, 2], sides::cloud_b;
     /// 8×4 frames of a tongue of flame, which loop.
     Flame: "flame", [64, 128], [8, 4], fire::flame;
     /// Burning logs in a ring of stones, twice as wide as high.

@@ -97,6 +97,22 @@ fn smoke_and_cloud_are_lit_from_above_and_the_fireball_cools() {
 }
 
 #[test]
+fn six_way_maps_are_brightest_toward_their_lights() {
+    for (a, b) in cells(CloudA).iter().zip(&cells(CloudB)) {
+        // Where the light that a channel shows is centred, to the right and down.
+        let centre = |map: &Image, channel: usize| {
+            let places = (0..a.height()).flat_map(|y| (0..a.width()).map(move |x| uvec2(x, y)));
+            let light = |p: UVec2| at(map, p.x, p.y)[channel] * at(a, p.x, p.y).w;
+            let sum: Vec3 = places.map(|p| p.as_vec2().extend(1.0) * light(p)).sum();
+            sum.truncate() / sum.z / a.width() as f32
+        };
+        assert!(centre(a, 0).x > centre(b, 0).x + 0.05 && centre(a, 1).y < centre(b, 1).y - 0.05);
+        let middle = |map| at(map, a.width() / 2, a.height() / 2).z;
+        assert!(middle(b) > 4.0 * middle(a), "a light behind does not get through the middle");
+    }
+}
+
+#[test]
 fn plants_stand_on_the_foot_of_their_quad() {
     for texture in [Pine, Birch, Grass] {
         let image = texture.image();

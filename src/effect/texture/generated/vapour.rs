@@ -5,19 +5,19 @@ use glam::{FloatExt, Vec3, Vec4, vec3};
 use super::{Cell, Image, ease, fire, noise::billow};
 
 /// Samples along each line of sight.
-const SLICES: usize = 22;
+pub const SLICES: usize = 22;
 
 /// A ball with three sizes of lump on it, inside the unit sphere.
-struct Puff {
-    radius: f32,
+pub struct Puff {
+    pub radius: f32,
     /// Where in the noise its lumps come from. Moving this makes them roll.
-    drift: Vec3,
+    pub drift: Vec3,
     /// The height of the largest lumps.
-    lumps: f32,
+    pub lumps: f32,
     /// The distance from its surface to its full density.
-    softness: f32,
+    pub softness: f32,
     /// The optical depth of a unit of length.
-    density: f32,
+    pub density: f32,
 }
 
 /// What is seen along one line of sight.
@@ -30,9 +30,43 @@ struct Sight {
     relief: f32,
 }
 
+/// The share of light that reaches an optical `depth`. It falls more slowly than Beer's law, as light
+/// that is scattered many times does.
+#[inline]
+pub fn scattered(depth: f32) -> f32 {
+    1.0 / (1.0 + depth * (0.6 + 0.25 * depth))
+}
+
 impl Puff {
+    pub fn smoke(cell: Cell) -> Self {
+        let t = cell.progress();
+        Self {
+            radius: 0.72.lerp(0.8, t),
+            drift: vec3(0.3, 1.0 - 0.9 * t, 0.5 - 0.5 * t),
+            lumps: 0.36.lerp(0.6, t),
+            softness: 0.14.lerp(0.4, t),
+            density: 14.0 * 0.2f32.powf(t),
+        }
+    }
+
+    pub fn fireball(cell: Cell) -> Self {
+        let t = cell.progress();
+        Self {
+            radius: 0.66.lerp(0.76, t),
+            drift: vec3(2.1, 2.0 - 0.8 * t, 1.5 - 0.6 * t),
+            lumps: 0.7,
+            softness: 0.3.lerp(0.4, t),
+            density: 16.0 * 0.4f32.powf(t),
+        }
+    }
+
+    pub fn cloud(cell: Cell) -> Self {
+        let drift = vec3(1.3, 0.7, 2.1) * cell.index as f32;
+        Self { radius: 0.7, drift, lumps: 0.5, softness: 0.2, density: 13.0 }
+    }
+
     #[inline]
-    fn density_at(&self, p: Vec3) -> f32 {
+    pub fn density_at(&self, p: Vec3) -> f32 {
         let distance = p.length();
         if distance > 0.97 {
             return 0.0;
@@ -65,8 +99,7 @@ impl Puff {
                 if density > 0.0 && sight.alpha < 0.995 {
                     let seen = (1.0 - sight.alpha) * (1.0 - (-density * slice).exp());
                     sight.alpha += seen;
-                    // This falls more slowly than Beer's law, as light scattered many times does.
-                    sight.sun += seen / (1.0 + shadow * (0.6 + 0.25 * shadow));
+                    sight.sun += seen * scattered(shadow);
                     sight.relief += seen * (point.length() - self.radius);
                 }
             }
@@ -81,27 +114,12 @@ impl Puff {
 }
 
 pub fn smoke(cell: Cell) -> Image {
-    let t = cell.progress();
-    let puff = Puff {
-        radius: 0.72.lerp(0.8, t),
-        drift: vec3(0.3, 1.0 - 0.9 * t, 0.5 - 0.5 * t),
-        lumps: 0.36.lerp(0.6, t),
-        softness: 0.14.lerp(0.4, t),
-        density: 14.0 * 0.2f32.powf(t),
-    };
-    puff.paint(cell, |sight| vec3(0.13, 0.15, 0.19).lerp(Vec3::ONE, sight.sun))
+    Puff::smoke(cell).paint(cell, |sight| vec3(0.13, 0.15, 0.19).lerp(Vec3::ONE, sight.sun))
 }
 
 pub fn fireball(cell: Cell) -> Image {
     let t = cell.progress();
-    let puff = Puff {
-        radius: 0.66.lerp(0.76, t),
-        drift: vec3(2.1, 2.0 - 0.8 * t, 1.5 - 0.6 * t),
-        lumps: 0.7,
-        softness: 0.3.lerp(0.4, t),
-        density: 16.0 * 0.4f32.powf(t),
-    };
-    puff.paint(cell, |sight| {
+    Puff::fireball(cell).paint(cell, |sight| {
         // The crests cool first, and the creases between them glow on.
         let heat = (0.7 - 1.4 * t - 1.9 * sight.relief) * (1.15 - 0.5 * sight.sun);
         fire::incandescence(heat)
@@ -110,7 +128,6 @@ pub fn fireball(cell: Cell) -> Image {
 }
 
 pub fn cloud(cell: Cell) -> Image {
-    let drift = vec3(1.3, 0.7, 2.1) * cell.index as f32;
-    let puff = Puff { radius: 0.7, drift, lumps: 0.5, softness: 0.2, density: 13.0 };
-    puff.paint(cell, |sight| vec3(0.16, 0.23, 0.38).lerp(vec3(1.15, 1.02, 0.86), sight.sun.powi(2)))
+    Puff::cloud(cell)
+        .paint(cell, |sight| vec3(0.16, 0.23, 0.38).lerp(vec3(1.15, 1.02, 0.86), sight.sun.powi(2)))
 }

@@ -39,7 +39,6 @@ impl Doubts {
 
     fn lighting(&mut self, e: &Emitter, has_lights: bool) {
         let emits = e.emission.truncate() != Vec3::ZERO || e.is_bound("emission");
-        self.bytes("emission", [e.emission]);
         let is_idle = !emits && !e.emission_over_life.keys.is_empty();
         self.idle("emission_over_life", is_idle, "without `emission`", "add that");
         let Some(lighting) = &e.lighting else {
