@@ -30,6 +30,7 @@ builtins! {
     "night-vision",
     "attractor",
     "portal",
+    "leaves",
 }
 
 /// The code of a built-in effect.

@@ -237,7 +237,9 @@ mod tests {
     #[test]
     fn other_engines_words_lead_to_ours() {
         for (line, ours) in [
-            ("rotation = 1", "`roll`"),
+            ("euler = 1", "`rotation`"),
+            ("model = 1", "`mesh = "),
+            ("mesh = 'box'", "`cube`"),
             ("turbulence = 1", "`forces = [{ curl_noise"),
             ("startLifetime = 1", "`lifetime`"),
             ("initial_velocity_min = 1", "`velocity = { min"),
@@ -260,7 +262,7 @@ mod tests {
 
     #[test]
     fn a_word_with_no_counterpart_gets_no_guess() {
-        for key in ["mass", "seed", "layer", "visible", "bounds", "mesh", "id"] {
+        for key in ["mass", "seed", "layer", "visible", "bounds", "id"] {
             let hint = hint(&format!("[[emitter]]\n{key} = 1"));
             assert!(hint.starts_with("the choices are: name, "), "{key}: {hint}");
         }

@@ -83,7 +83,8 @@ impl Recipe<'_> {
 
     /// Whether its pipeline is never retired.
     fn lasts(&self) -> bool {
-        let has_pass = matches!(self.kind, Kind::Graphics(it, _) if it.target.render_pass.is_some());
+        let has_pass =
+            matches!(self.kind, Kind::Graphics(it, _) if it.target.render_pass.is_some());
         self.code.is_empty() && !has_pass
     }
 

@@ -2,6 +2,7 @@
 
 mod code;
 mod embedding;
+mod meshes;
 mod motion;
 mod picture;
 mod reference;

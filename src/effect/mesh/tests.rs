@@ -33,6 +33,31 @@ fn a_hosts_mesh_is_checked() {
     assert!(refusal(Vec3::NAN, vec![[0, 1, 2]]).contains("out of range"));
 }
 
+#[test]
+fn a_third_number_of_a_size_is_the_thickness() {
+    let read = |keys| {
+        crate::effect::Effect::from_toml(&format!("[emitter]\nmesh = 'cube'\n{keys}"), "").unwrap()
+    };
+    for (three, apart) in [
+        ("size = [1, 2, 3]", "size = [1, 2]\nthickness = 3"),
+        (
+            "size = { min = [1, 2], max = [4, 5, 6] }",
+            "size = { min = [1, 2], max = [4, 5] }\nthickness = { min = 1, max = 6 }",
+        ),
+        (
+            "size_over_life = [1, [1, 2, 3], 0]",
+            "size_over_life = [1, [1, 2], 0]\nthickness_over_life = [1, 3, 0]",
+        ),
+        (
+            "size_over_life = { at = 0.5, value = [1, 2, 3] }",
+            "size_over_life = { at = 0.5, value = [1, 2] }\nthickness_over_life = { at = 0.5, value = 3 }",
+        ),
+    ] {
+        assert_eq!(read(three), read(apart));
+    }
+    assert_eq!(read("size_over_life = [1, 2, 3]").emitters[0].thickness_over_life.keys, []);
+}
+
 #[cfg(feature = "gltf")]
 mod files {
     use std::fs;

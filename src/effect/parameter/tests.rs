@@ -76,6 +76,12 @@ spin_over_life = { at = @0.5, value = @2 }
 forces = { vortex = { pull = @1 } }
 [[emitter]]
 shape.cone = { radius = @1, angle = @20 }
+mesh = "cube"
+size = [1, @2, @3]
+size_over_life = [@2, [1, 1, @3]]
+rotation = { min = [0, @1, 0], max = @[1,2,3] }
+tumble = @90
+radius = @0.5
 [[emitter]]
 shape.line = { from = @[1,0,0], to = @[2,0,0] }
 [[emitter]]

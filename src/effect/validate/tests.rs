@@ -37,6 +37,7 @@ const EMITTER_NUMBERS: &str = "
     motion.keyframes.keys.time=@ motion.keyframes.keys.position=[@,0,0]
     motion.keyframes.keys.rotation=[@,0,0] forces_over_life=[@] spin_over_life=[@]
     emission=[@,0,0] emission_over_life=[[@,0,0]]
+    thickness=@ thickness_over_life=[@] rotation=[0,@,0] tumble=@ radius=@
     pivot=[@,0] stretch=@ wind=[@,0,0]";
 
 #[test]
@@ -90,6 +91,16 @@ fn senseless_keys_are_refused_at_their_line() {
         ("flipbook = { columns = 65 } #!", "64×64"),
         ("flipbook = { columns = 100, rows = 100 } #!", "limit is 4096"),
         ("flipbook = { columns = 2, frames = 3 } #!", "from 1 to 2"),
+        ("mesh = 'cube'\nsize = [\n1,\n1,\n-1, #!\n]", "from 0 to 10000, not -1"),
+        ("size = [1, 1, 1] #!", "not a list of 3"),
+        ("mesh = 'cub' #!", "did you mean `cube`"),
+        ("mesh = 'gone.glb' #!", "cannot read gone.glb"),
+        ("mesh = 'cube' #!\ntrail = 1", "cannot go with a strip"),
+        ("mesh = 'cube'\nblend = 'distort' #!", "does not apply to a mesh"),
+        (
+            "mesh = 'cube'\ntumble = 1\ncolliders = ['plane']\nattributes.a = [0, 0, 0, 0] #!",
+            "room for 3",
+        ),
         ("[camera]\neye = [0, 0, 0] #!", "at the camera's `target`"),
         ("[camera]\nup = [0, 0, 2] #!", "line of sight"),
     ] {

@@ -127,7 +127,8 @@ fn a_warm_frame_allocates_nothing() {
     let (surface, views) = rig.stage(Setup::default(), Raster::Auto);
     let (_, instance) = rig.play(&effect(
         "[[emitter]]\nname = 'parent'\nrate = 300\nlifetime = 0.1\nspeed = 9\n\
-         [[emitter]]\nspawn_on = { death = 'parent' }\nburst = 3\nlifetime = 0.1\nblend = 'add'",
+         [[emitter]]\nspawn_on = { death = 'parent' }\nburst = 3\nlifetime = 0.1\nblend = 'add'\n\
+         [[emitter]]\nrate = 300\nlifetime = 0.1\nmesh = 'cube'",
     ));
     rig.motes.set_profiling(true);
     let mut frame = |index: u32| {

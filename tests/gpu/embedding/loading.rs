@@ -57,6 +57,8 @@ fn effects() -> Vec<Effect> {
         "[[emitter]]\nname = 'a'\nrate = 90\ncapacity = 9\ncolliders = ['plane', 'depth']
          [[emitter]]\nspawn_on.collision = 'a'\nburst = 2\nblend = 'cutout'",
         "[[emitter]]\nburst = 40_000\nblend = 'add'\nspin = 9",
+        "[[emitter]]\nrate = 90\nmesh = 'leaf'\nlighting = 'round'\ncolliders = ['plane']\nlie_flat = true
+         [[emitter]]\nburst = 2\nmesh = 'cube'\nblend = 'add'\nsoft = 1",
     ];
     let mut attractor = Effect::builtin("attractor").unwrap();
     attractor.scale_to(1000).unwrap();

@@ -6,6 +6,7 @@
 
 mod eye;
 mod lighting;
+pub mod meshes;
 mod modes;
 mod particle;
 mod sprite;
@@ -45,9 +46,11 @@ pub fn picture(effect: &Effect, eye: &Eye, time: f64, exact_corners: bool) -> Ex
             undecided: vec![false; count],
         },
     };
+    canvas.draw_meshes(effect, time, false);
     let sheets: Vec<_> = effect.emitters.iter().map(Sheet::of).collect();
     let maps: Vec<_> = effect.emitters.iter().map(lighting::channels).collect();
     let mut particles: Vec<_> = (effect.emitters.iter().zip(sheets.iter().zip(&maps)))
+        .filter(|(emitter, _)| emitter.mesh.is_none())
         .flat_map(|(emitter, sheet)| Particle::all(emitter, time).map(move |p| (p, sheet)))
         .collect();
     // Stable, so that at equal depths the later emitter and the later birth are on top.
@@ -61,6 +64,7 @@ pub fn picture(effect: &Effect, eye: &Eye, time: f64, exact_corners: bool) -> Ex
             canvas.draw(&sprite, particle, sheet, &lit);
         }
     }
+    canvas.draw_meshes(effect, time, true);
     canvas.picture
 }
 

@@ -7,6 +7,7 @@ use motes::{
 
 use super::{
     Eye,
+    meshes::rotation,
     particle::{Particle, smoothstep},
 };
 
@@ -36,7 +37,9 @@ fn facing(normal: DVec3) -> (DVec3, DVec3) {
 /// The line about which an `axial`, `velocity` or `cross` quad stands, or a `fixed` one's normal.
 pub fn axis(particle: &Particle, eye: &Eye) -> DVec3 {
     match particle.emitter.billboard {
-        Billboard::Fixed => particle.emitter.normal.as_dvec3().normalize(),
+        Billboard::Fixed => {
+            rotation(particle.emitter) * particle.emitter.normal.as_dvec3().normalize()
+        }
         Billboard::Velocity => {
             let to_eye = eye.seen_from(particle.centre);
             let heading = particle.velocity.normalize_or_zero();
@@ -61,7 +64,10 @@ pub fn quads(particle: &Particle, eye: &Eye) -> Vec<Quad> {
         Spherical => vec![facing(to_eye)],
         Axial | Velocity => vec![(off_pole(axis.cross(to_eye)).unwrap_or(beside(axis)), axis)],
         Cross => vec![(beside(axis), axis), (axis.cross(beside(axis)), axis)],
-        Fixed => vec![facing(axis)],
+        Fixed => {
+            let (right, up) = facing(emitter.normal.as_dvec3().normalize());
+            vec![(rotation(emitter) * right, rotation(emitter) * up)]
+        }
     };
 
     let quad = |centre: DVec3, (right, up): (DVec3, DVec3), size: DVec2, pivot: DVec2| {

@@ -21,7 +21,7 @@ pub struct Particle<'a> {
     pub roll: f64,
     age: f64,
     /// Of its lifetime.
-    share: f64,
+    pub share: f64,
 }
 
 pub fn smoothstep(x: f64) -> f64 {
@@ -29,7 +29,7 @@ pub fn smoothstep(x: f64) -> f64 {
     x * x * (3.0 - 2.0 * x)
 }
 
-fn curve_at<T>(curve: &Curve<T>, share: f64) -> Option<T>
+pub fn curve_at<T>(curve: &Curve<T>, share: f64) -> Option<T>
 where
     T: Copy + Add<Output = T> + Mul<f32, Output = T>,
 {
@@ -98,7 +98,7 @@ impl<'a> Particle<'a> {
     fn near_fade(&self, eye: &Eye) -> f64 {
         let default = (0.5 * self.size.max_element()).min(1.0);
         let range = self.emitter.near_fade.map_or(default, f64::from);
-        if range == 0.0 || self.emitter.blend == Blend::Cutout {
+        if range == 0.0 || self.emitter.is_opaque() {
             return 1.0;
         }
         // The radius and half height of a cylinder about the axis.
