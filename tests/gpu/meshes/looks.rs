@@ -108,12 +108,10 @@ fn a_mesh_shows_its_own_surfaces_or_its_emitters_texture_and_never_the_soft_disc
         Emitter { texture: compass(), ..meshes(Solid::Cube, [vec3(-3.0, -2.5, 0.0)], 2.5) };
     let plain = meshes(Solid::Cube, [vec3(3.0, -2.5, 0.0)], 2.5);
     stage.play(&lit([own, dressed, plain]));
-    // Where a stencil's edge falls within its texel depends on the texture's level.
-    let within = Tolerance { light: 0.02, psnr: 24.0, pixel: 1.0 };
     for z in [1.0, -1.0] {
         let eye = reference::Eye::new(dvec3(0.3, 0.2, z) * DISTANCE, SIZE)
             .looking_at(DVec3::ZERO, DVec3::Y);
-        stage.check_on(&[Raster::Auto], &eye, within, &format!("surfaces from {z}"));
+        stage.check_on(&[Raster::Auto], &eye, Tolerance::CLOSE, &format!("surfaces from {z}"));
     }
 
     stage.play(&support::effect("[[emitter]]\nburst = 1\nmesh = 'cube'\nsize = 4"));
