@@ -37,15 +37,17 @@ struct Glow {
 
 Element pack_glow(Glow glow) {
     Lights lights = glow.lights;
+    // The count of lights takes the place of an alpha.
+    uvec2 emission = pack_color(vec4(glow.emission, 0.0)) | uvec2(0, lights.own.y);
     return Element(
         uvec4(floatBitsToUint(lights.origin), lights.own.x),
-        uvec4(packSnorm2x16(lights.rotation.xy), packSnorm2x16(lights.rotation.zw), pack_color(vec4(glow.emission, lights.own.y))));
+        uvec4(packSnorm2x16(lights.rotation.xy), packSnorm2x16(lights.rotation.zw), emission));
 }
 
 Glow unpack_glow(Element element) {
-    vec4 emission = unpack_color(element.tail.zw);
     vec4 rotation = normalize(vec4(unpackSnorm2x16(element.tail.x), unpackSnorm2x16(element.tail.y)));
-    return Glow(Lights(uvec2(element.head.w, int(emission.w)), rotation, uintBitsToFloat(element.head.xyz)), emission.rgb);
+    Lights lights = Lights(uvec2(element.head.w, element.tail.w & 0xffff), rotation, uintBitsToFloat(element.head.xyz));
+    return Glow(lights, unpack_color(element.tail.zw).rgb);
 }
 
 #endif

@@ -25,7 +25,7 @@ struct Prepared {
     raster: Raster,
     /// Whether it saw the particles that distort, or all the others.
     distorts: bool,
-    /// Whether it had cut-outs, and blended particles.
+    /// Whether it had cut-outs or meshes, and blended particles.
     has: [bool; 2],
 }
 

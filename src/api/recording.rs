@@ -63,7 +63,7 @@ impl Motes {
         failure.map_or(Ok(()), Err)
     }
 
-    /// Aims a view for this frame, and readies its cut-outs.
+    /// Aims a view for this frame, and readies its meshes and cut-outs.
     ///
     /// # Safety
     ///
@@ -88,7 +88,7 @@ impl Motes {
         Ok(())
     }
 
-    /// Draws a view's cut-outs and background. A host that has neither may leave this out.
+    /// Draws a view's opaque meshes, cut-outs and background. A host that has none may leave this out.
     ///
     /// # Safety
     ///

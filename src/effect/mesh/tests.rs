@@ -13,6 +13,8 @@ fn face_normals(mesh: &Mesh) -> impl Iterator<Item = (Vec3, [Vertex; 3])> {
 fn each_solid_is_1_long_and_faces_the_way_of_its_normals() {
     for name in Solid::NAMES {
         let mesh = name.parse::<Solid>().unwrap().mesh();
+        let row = format!("| `{name}` | {} |", mesh.triangles().len());
+        assert!(include_str!("../../../docs/meshes.md").contains(&row), "the manual lacks {row}");
         let [min, max] = mesh.bounds();
         assert!(((max - min).max_element() - 1.0).abs() < 1e-5, "{name}");
         for (face, corners) in face_normals(&mesh) {
