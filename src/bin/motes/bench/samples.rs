@@ -98,7 +98,7 @@ impl Samples {
             self.passes.entry(pass.name).or_default().push(pass.ms);
         }
         // The splat pass orients the particles that it draws, and leaves the rest to the orient pass.
-        let ms = total_ms(passes, &["simulate", "orient", "scatter"]);
+        let ms = total_ms(passes, &["simulate", "cull", "orient", "scatter"]);
         let alive = renderer.seen().alive;
         self.ns_per_particle.extend((alive > 0).then(|| ms * 1e6 / alive as f64));
     }
