@@ -123,6 +123,7 @@ impl Offer {
                 | Look::SOFT;
             any.set(Look::OCCLUDING, !cutouts);
             any.set(Look::ROLL, by_vertex);
+            any.set(Look::ROLLED_LIGHT, any.contains(Look::LIT));
             let any_mode = if by_vertex { ALL_MODES } else { 0 };
             let own_hooks = &self.compiled.pixel_hooks;
             let with_hooks = (any | Look::SHADE_HOOK, any_mode, &self.known_hooks);
