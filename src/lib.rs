@@ -13,6 +13,7 @@
 //! |---|---|---|
 //! | `images` | yes | Textures from image files, and saving pictures |
 //! | `gltf` | yes | Meshes from glTF files |
+//! | `ply` | yes | Clouds of points from PLY files |
 //! | `schema` | yes | A JSON Schema for effect files |
 //! | `cli`, `viewer` | yes | The `motes` command, and its window. A library user turns these off |
 //! | `user-code` | no | Compiles effects' own GLSL with shaderc. Without it, they must be baked |
@@ -46,5 +47,5 @@ pub use render::{
     Basis, Camera, Distorted, Expansion, Raster, Shading, ViewOptions, auto::Calibration,
 };
 pub use schedule::{EffectId, InstanceId, Spawn, Transform};
-pub use simulate::{FedParticle, Feed};
+pub use simulate::{FedParticle, Feed, HostVertices, Topology};
 pub use {ash, glam, gpu_allocator};

@@ -79,6 +79,8 @@ const uint RESTING = 0x40000000; // they stop turning on the ground
 const uint KEEPS_EXTRAS = 0x100000;
 const uint BIRTH_HOOK = 0x200000;
 const uint STEP_HOOK = 0x400000;
+const uint SITES = 0x8000000; // they are born on a mesh, an image or a cloud, with their extras
+const uint HOST_VERTICES = 0x10000000;
 const uint KEEPS_HISTORY = 0x80000000; // for a trail
 
 // Bits of TRAITS, for `has`: what a material does only while its particles are oriented.
@@ -104,6 +106,7 @@ const uint RESTS = 0x200000;
 const uint LIT_MESH = 0x400000;
 
 const uint SPIN_CURVES = 0x2000000;
+const uint SITE_COLORS = 0x4000000;
 
 // RESERVED for hosting: 0x20000000 and up
 
@@ -175,6 +178,16 @@ const uint SHAPE_RING = 4;
 const uint SHAPE_CONE = 5;
 const uint SHAPE_LINE = 6;
 const uint SHAPE_POINTS = 7;
+const uint SHAPE_CLOUD = 8;
+const uint SHAPE_IMAGE = 9;
+const uint SHAPE_MESH = 10;
+const uint SHAPE_VERTICES = 11;
+// How the texture of a mesh shape goes on past an edge.
+const uint WRAP_REPEAT = 0;
+const uint WRAP_MIRROR = 1;
+const uint WRAP_CLAMP = 2;
+const uint COLOR_BIAS = 0x10000000; // see site_color.glsl
+const uint ABSENT = 0xffffffff; // in place of a slot or an offset
 
 const uint ON_DEATH = 0;
 const uint ON_COLLISION = 1;
@@ -188,6 +201,7 @@ const uint LATECOMERS = 2;
 // Bits of Emitter.flags.
 const uint FRAGILE = 0x1; // dies at its first collision
 const uint RANDOM_START = 0x2;
+const uint KEEPS_REST = 0x4; // in its last REST_FLOATS attributes
 const uint STRANDED = 0x100; // the low STRAND_BITS of a seed say which strand of a ribbon it is on
 const uint STRAND_BITS = 4;
 

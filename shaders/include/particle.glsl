@@ -63,10 +63,11 @@ Particle unpack_particle(Element state, Emitter emitter) {
         drawn_extras(emitter, bits >> 10));
 }
 
-// Its extras lie `to_extras` slots on, unless that is 0. They are first stored by the step of its birth.
+// Its extras lie `to_extras` slots on, unless that is 0. They are first stored by the step of its
+// birth, unless they hold the colour of its site.
 Particle load_particle(uint slot, uint to_extras, Emitter emitter) {
     Particle p = unpack_particle(load_state(slot), emitter);
-    if (to_extras != 0 && p.age >= 0.0) {
+    if (to_extras != 0 && (p.age >= 0.0 || runs(SITES))) {
         Element extras = load_state(slot + to_extras);
         vec4 a = uintBitsToFloat(extras.head);
         vec4 b = uintBitsToFloat(extras.tail);

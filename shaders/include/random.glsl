@@ -11,9 +11,14 @@ uint hash(uint x) {
     return x ^ x >> 16;
 }
 
-// Uniform in [0, 1). Each `stream` is independent of the others.
+// Each `stream` is independent of the others.
+uint random_bits(uint seed, uint stream) {
+    return hash(seed + stream * 0x9e3779b9u);
+}
+
+// Uniform in [0, 1).
 float random(uint seed, uint stream) {
-    return float(int(hash(seed + stream * 0x9e3779b9u) >> 8)) / 16777216.0;
+    return float(int(random_bits(seed, stream) >> 8)) / 16777216.0;
 }
 
 float random_in(vec2 range, uint seed, uint stream) {

@@ -70,6 +70,8 @@ struct Emitter {
     uint force_curve;
     uint spin_curve;
     uint trigger;
+    uint births_in_sweep; // 0 with no sweep
+    float shape_scale; // its instance's scale included
     float births_per_step;
     float scale; // its instance's, which all else but the shape includes
 };
@@ -97,6 +99,8 @@ struct EmitJob {
     float interval;
     float wait; // steps of this round before that step
     uint run_offset; // births of the run that came before this span
+    uint to_extras;
+    uint vertices; // the slot of the host's VertexLayout, or ABSENT
     uint strand; // of a ribbon
 };
 
@@ -139,6 +143,30 @@ struct SpawnJob {
     uint children_each;
     uint first_fresh; // slots from here on belong to a family born in this step
     uint seed;
+    uint to_own_extras;
+};
+
+// Where a host's vertices are among the states. The stride and the attributes' offsets are in words.
+struct VertexLayout {
+    uint first_vertex;
+    uint first_index;
+    uint first_node;
+    uint vertices;
+    uint triangles;
+    uint levels;
+    uint index_bits; // 0 with no indices
+    uint stride;
+    uint position;
+    uint normal; // or ABSENT
+    uint color;
+};
+
+// One level of nodes in a tree of areas.
+struct AreaJob {
+    Span span;
+    VertexLayout mesh;
+    uint below; // the slot of the first node of the next level, or ABSENT above the triangles
+    uint children; // nodes or triangles
 };
 
 // Some bits for each of the slots that lie from `start` in a ring of `wrap`, which begins at `slot`.

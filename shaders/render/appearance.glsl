@@ -8,6 +8,7 @@
 #include "maps.glsl"
 #include "particle.glsl"
 #include "quad.glsl"
+#include "site_color.glsl"
 #include "tables.glsl"
 #include "texturing_rows.glsl"
 
@@ -142,6 +143,9 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     color *= curve_at(emitter.color_curve, share);
     if (has(SPEED_COLORS)) {
         color *= color_by_speed(emitter, length(p.velocity));
+    }
+    if (has(SITE_COLORS)) {
+        color.rgb *= site_color_of(p.extras, emitter);
     }
     color.rgb *= random_in(emitter.intensity, p.seed, INTENSITY_STREAM);
 

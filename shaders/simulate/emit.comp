@@ -10,6 +10,6 @@ void main() {
     EmitJob job = find_job(first, end);
     Emitter emitter = emitters[job.span.emitter];
     for (uint i = first; i < end; i += gl_WorkGroupSize.x) {
-        store_particle(job.span.slot + i, 0, scheduled_birth(emitter, job, i));
+        store_newborn(job.span.slot + i, job.to_extras, scheduled_birth(emitter, job, i));
     }
 }

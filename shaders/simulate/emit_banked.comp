@@ -14,6 +14,6 @@ void main() {
     Gate gate = gates[job.gate];
     for (uint i = first; i < min(end, gate.admitted); i += gl_WorkGroupSize.x) {
         uint slot = slot_of(job.vacant, select_bit(job.vacant, gate.first + i));
-        store_particle(slot, 0, scheduled_birth(emitter, job.births, i));
+        store_newborn(slot, job.births.to_extras, scheduled_birth(emitter, job.births, i));
     }
 }

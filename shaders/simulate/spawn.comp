@@ -46,7 +46,7 @@ void main() {
             } else {
                 rewind(parent, air, ago);
             }
-            store_particle(job.span.slot + i, 0, child_of(parent, job, own, birth, ago));
+            store_newborn(job.span.slot + i, job.to_own_extras, child_of(parent, job, own, birth, ago));
             born++;
         } else if (i >= job.first_fresh) {
             store_particle(job.span.slot + i, 0, NO_PARTICLE);

@@ -29,6 +29,6 @@ void main() {
         Particle parent = replay(job.births, slot_of(job.hits, hit / SWEEPS), stop);
         uint birth = (uint(parent.age) * SWEEPS + hit % SWEEPS) * each + i % each;
         Particle child = child_of(parent, job.births, own, birth, stop.ago);
-        store_particle(slot_of(job.vacant, select_bit(job.vacant, i)), 0, child);
+        store_newborn(slot_of(job.vacant, select_bit(job.vacant, i)), job.births.to_own_extras, child);
     }
 }

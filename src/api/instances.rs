@@ -9,7 +9,7 @@ use crate::{
     layout::STEPS_PER_SECOND,
     render::{most_particles, quads_each},
     schedule::{EffectId, Instance, InstanceId, Script, Spawn, Transform},
-    simulate::Feed,
+    simulate::{Feed, HostVertices},
 };
 
 impl Motes {
@@ -189,5 +189,21 @@ impl Motes {
     /// from it has finished. Before each update, its writes are made visible to transfer reads.
     pub unsafe fn set_feed(&mut self, instance: InstanceId, feed: Option<Feed>) -> Result<()> {
         self.scene.simulation.set_feed(instance, feed)
+    }
+
+    /// Gives an instance the vertices on which its emitters with a
+    /// [`vertices`](crate::effect::Shape::Vertices) shape give birth. Every update copies them as they
+    /// are then, and measures their triangles, until this is `None`.
+    ///
+    /// # Safety
+    ///
+    /// The buffers hold all that is described, and live until the last frame that copies from them
+    /// has finished. Before each update, their writes are made visible to transfer reads.
+    pub unsafe fn set_vertices(
+        &mut self,
+        instance: InstanceId,
+        vertices: Option<HostVertices>,
+    ) -> Result<()> {
+        self.scene.simulation.set_vertices(instance, vertices)
     }
 }

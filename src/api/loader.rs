@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
 use crate::{
     compile::{Compiled, Look, code::Module},
     effect::{Effect, TextureUse},
-    error::Result,
+    error::{Error, Result},
     gpu::{Device, Pipelines, Target, lock},
     render::{
         self, Layers, Offer, Setup,
@@ -77,13 +77,19 @@ impl Loader {
     pub(super) fn load_without_pipelines(&self, effect: &Effect) -> Result<ReadyEffect> {
         let effect = &*effect.with_meshes()?;
         effect.validate()?;
-        let effect = &effect.without_disabled();
+        let effect = &effect.without_disabled().with_shapes_read()?;
         let effect = &*effect.with_six_way_alpha()?;
         let textures = self.0.textures.load(effect)?;
         let samplings =
             (0..effect.emitters.len()).map(|i| textures.sampling(TextureUse::Emitter(i)));
         let samplings = Vec::from_iter(samplings.flatten());
         let compiled = Compiled::new(effect, |i| Look::of_features(samplings[i].features))?;
+        let (rows, most) = (compiled.tables.rows.len() as u64, self.0.device.max_texels);
+        if rows > most {
+            return Err(Error::Unsupported(format!(
+                "the effect's shapes and curves need {rows} texels, and a buffer can have {most} on this device: use fewer points"
+            )));
+        }
         let figures = Figure::of_effect(&self.0.device, &compiled, &textures)?;
         let (compiled, layers) = (Arc::new(compiled), Layers::of(effect, &textures));
         let script = Arc::new(Script::plain(compiled.clone()));

@@ -62,6 +62,7 @@ bitflags::bitflags! {
         const TURNS = traits(glsl::TURNS);
         const RESTS = traits(glsl::RESTS);
         const LIT_MESH = traits(glsl::LIT_MESH);
+        const SITE_COLORS = traits(glsl::SITE_COLORS);
         const SPIN_CURVES = traits(glsl::SPIN_CURVES);
 
         /// What matters to a pixel, once its quad has been oriented.
@@ -134,6 +135,7 @@ impl Material {
             (rolls || hooks.contains(Hooks::DRAW), Look::ROLL | Look::SLANTED),
             (!emitter.size_over_life.keys.is_empty(), Look::SIZE_CURVES),
             (!emitter.spin_over_life.keys.is_empty(), Look::SPIN_CURVES),
+            (step.physics.contains(Physics::SITES), Look::SITE_COLORS),
             (is_searched, Look::SEARCHED_CURVES),
             (has_frames, if flipbook.impostor { Look::IMPOSTORS } else { Look::FLIPBOOKS }),
             (step.physics.contains(Physics::KEEPS_EXTRAS), Look::READS_EXTRAS),

@@ -9,6 +9,7 @@ mod material;
 pub mod mesh;
 mod program;
 mod shapes;
+mod sites;
 pub mod strip;
 mod tables;
 pub mod texture;
@@ -24,14 +25,14 @@ pub use self::{
     program::{Physics, Program, Programs, is_at_hits},
     tables::Tables,
 };
-use crate::effect::{Effect, EffectError, Shape};
+use crate::effect::{Effect, EffectError};
 
 /// Modules that have a pixel hook, by rising id.
 pub type PixelHooks = Arc<[Arc<Module>]>;
 
 /// All that follows from an effect, whatever its instances do. Each list has an item for each emitter.
 pub struct Compiled {
-    /// Without the long lists of points, which only `tables` needs.
+    /// Without its shapes' data, which only `tables` needs.
     pub effect: Effect,
     pub programs: Vec<Programs>,
     pub materials: Vec<Material>,
@@ -43,7 +44,7 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    /// Of a valid effect. `sampling` gives what an emitter's texture needs of its material.
+    /// Of a valid effect, whose shapes have been read. `sampling` gives what an emitter's texture needs of its material.
     pub fn new(effect: &Effect, sampling: impl Fn(usize) -> Look) -> Result<Self, EffectError> {
         let modules = code::modules(effect)?;
         let programs = Programs::of(effect, &modules);
@@ -62,11 +63,7 @@ impl Compiled {
         let tables = Arc::new(Tables::of_effect(effect, &modules));
 
         let mut effect = effect.clone();
-        for emitter in &mut effect.emitters {
-            if let Shape::Points(points) = &mut emitter.shape {
-                *points = vec![points[0]];
-            }
-        }
+        effect.emitters.iter_mut().for_each(|emitter| emitter.shape.forget_data());
         let gains = effect.emitters.iter().map(light::gain).collect();
         let pixel_hooks = pixel_hooks(modules.iter().flatten());
         Ok(Self { effect, programs, materials, tables, gains, modules, pixel_hooks })
@@ -75,6 +72,11 @@ impl Compiled {
     /// Those of its quads and strips.
     pub fn sprite_materials(&self) -> impl Iterator<Item = &Material> + Clone {
         self.materials.iter().filter(|material| !material.look.contains(Look::MESH))
+    }
+
+    /// Whether any of its emitters gives birth on a host's vertices.
+    pub fn reads_vertices(&self) -> bool {
+        self.programs.iter().any(|it| it.spawn.physics.contains(Physics::HOST_VERTICES))
     }
 
     /// Whether any of its emitters blends by alpha.

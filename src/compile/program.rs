@@ -8,7 +8,7 @@ use super::{
     tables::{collider_rows, force_rows},
 };
 use crate::{
-    effect::{Effect, Emitter, Trigger},
+    effect::{Effect, Emitter, Shape, Trigger},
     layout::glsl,
 };
 
@@ -30,6 +30,8 @@ bitflags::bitflags! {
         const KEEPS_HISTORY = glsl::KEEPS_HISTORY;
         const BIRTH_HOOK = glsl::BIRTH_HOOK;
         const STEP_HOOK = glsl::STEP_HOOK;
+        const SITES = glsl::SITES;
+        const HOST_VERTICES = glsl::HOST_VERTICES;
 
         /// What lies in the effect's space, and so moves with its instance.
         const PLACED = glsl::FORCES | glsl::COLLIDERS | glsl::BIRTH_HOOK | glsl::STEP_HOOK;
@@ -45,7 +47,7 @@ pub struct Program {
 /// The programs of one emitter.
 pub struct Programs {
     pub step: Program,
-    /// For a sub-emitter, what finds where its parents are when it gives birth.
+    /// What gives birth. For a sub-emitter, it also finds where its parents are.
     pub spawn: Program,
 }
 
@@ -77,7 +79,12 @@ impl Programs {
             }
             (None, None) => Program::default(),
         };
-        let both = |index: usize| Self { step: steps[index].clone(), spawn: spawn(index) };
+        let both = |index: usize| {
+            let (mut spawn, shape) = (spawn(index), &emitters[index].shape);
+            spawn.physics.set(Physics::SITES, shape.has_sites());
+            spawn.physics.set(Physics::HOST_VERTICES, matches!(shape, Shape::Vertices { .. }));
+            Self { step: steps[index].clone(), spawn }
+        };
         (0..emitters.len()).map(both).collect()
     }
 }
@@ -108,6 +115,9 @@ impl Program {
         physics.set(Physics::WIDE, emitter.is_wide());
         physics.set(Physics::RESTING, emitter.rests());
         physics.set(Physics::KEEPS_EXTRAS, emitter.rests() || has_attributes || would_jump);
+        if emitter.shape.has_colors() {
+            physics |= Physics::SITES | Physics::KEEPS_EXTRAS;
+        }
         Self {
             physics,
             code: module.clone().filter(|_| hooks.intersects(Hooks::BIRTH | Hooks::STEP)),

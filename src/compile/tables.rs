@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use glam::{Quat, UVec4, Vec2, Vec3, Vec4};
 
-use super::{body, code::Module, curve::Course, lights};
+use super::{body, code::Module, curve::Course, lights, sites};
 use crate::{
-    effect::{Collider, Effect, Emitter, Force, Range, Shape, Trigger, billboard::shortest_arc},
+    effect::{
+        Collider, Effect, Emitter, Force, Range, Shape, Sweep, Trigger, billboard::shortest_arc,
+        sites::Sites,
+    },
     layout::{self, STEPS_PER_SECOND, glsl::*, lifetime_in_steps},
 };
 
@@ -16,6 +19,8 @@ pub struct Tables {
     pub rows: Vec<UVec4>,
     /// Whether they leave out the curves and points that no parameter changes.
     pub(super) is_instances: bool,
+    /// While they are encoded: the first row of each table of sites, which emitters may share.
+    sites: Vec<((Sites, Option<Sweep>), u32)>,
 }
 
 /// In place of the row of a list that was left out.
@@ -53,15 +58,23 @@ impl Tables {
             UVec4::from_array([0, 1, 2, 3].map(|i| numbers.get(i).map_or(0, |it| it.to_bits())))
         };
         let rows = effect.parameters.values().map(|value| row(value.numbers())).collect();
-        let mut tables = Self { emitters: Vec::new(), rows, is_instances };
+        let mut tables = Self { emitters: Vec::new(), rows, is_instances, sites: Vec::new() };
         let lights = tables.list(lights::rows(&effect.lights, scale), LIGHT_ROWS);
         for (emitter, module) in effect.emitters.iter().zip(modules) {
             let code = module.as_ref().map_or(0, |module| module.id);
             let mean_shapes = tables.add_shapes(emitter, &effect.emitters);
-            let encoded =
-                layout::Emitter { code, scale, lights, mean_shapes, ..tables.add_emitter(emitter) };
+            let shape_scale = scale * emitter.shape_scale;
+            let encoded = layout::Emitter {
+                code,
+                scale,
+                shape_scale,
+                lights,
+                mean_shapes,
+                ..tables.add_emitter(emitter)
+            };
             tables.emitters.push(encoded);
         }
+        tables.sites.clear();
         tables
     }
 
@@ -130,6 +143,17 @@ impl Tables {
         (first / CURVE_ALIGNMENT) << CURVE_GRID_BITS | intervals
     }
 
+    /// Adds the table of an emitter's sites unless another has, and returns its first row.
+    fn sites(&mut self, table: (Sites, Option<Sweep>)) -> u32 {
+        let known = self.sites.iter().find(|(known, _)| *known == table).map(|&(_, first)| first);
+        known.unwrap_or_else(|| {
+            let first = self.rows.len() as u32;
+            sites::encode(&table.0, table.1, &mut self.rows);
+            self.sites.push((table, first));
+            first
+        })
+    }
+
     /// Adds its lists.
     fn add_emitter(&mut self, emitter: &Emitter) -> layout::Emitter {
         let (shape, shape_size, points): (_, _, &[Vec3]) = match &emitter.shape {
@@ -149,6 +173,10 @@ impl Tables {
             }
             &Shape::Line { from, to } => (SHAPE_LINE, Vec3::ZERO, &[from, to]),
             Shape::Points(points) => (SHAPE_POINTS, Vec3::ZERO, points),
+            Shape::Cloud(_) => (SHAPE_CLOUD, Vec3::ZERO, &[]),
+            Shape::Mesh(_) => (SHAPE_MESH, Vec3::ZERO, &[]),
+            Shape::Image { size, .. } => (SHAPE_IMAGE, size.unwrap_or(Vec2::ONE).extend(0.0), &[]),
+            Shape::Vertices { .. } => (SHAPE_VERTICES, Vec3::ZERO, &[]),
         };
         let flipbook = &emitter.flipbook;
         let steps = STEPS_PER_SECOND as f32;
@@ -167,6 +195,7 @@ impl Tables {
                 Vec3::ZERO
             },
             flags: flag(emitter.die_on_collision, FRAGILE)
+                | flag(emitter.rests(), KEEPS_REST)
                 | flag(emitter.ribbon, STRANDED)
                 | flag(flipbook.random_start, RANDOM_START),
             velocity_min: emitter.velocity.min,
@@ -193,8 +222,10 @@ impl Tables {
             size_min: emitter.size.min,
             size_max: emitter.size.max,
             pivot: emitter.pivot,
-            points: if self.is_instances && shape == SHAPE_POINTS {
+            points: if self.is_instances && (shape == SHAPE_POINTS || emitter.shape.has_sites()) {
                 [SHARED, 0]
+            } else if let Some(sites) = emitter.shape.sites() {
+                [self.sites((sites, emitter.sweep)), 0]
             } else {
                 self.list(points.iter().map(|point| bits(point.extend(0.0))), 1)
             },
@@ -230,6 +261,7 @@ impl Tables {
                 Some(Trigger::Path(_)) => ON_PATH,
                 Some(Trigger::Death(_)) | None => ON_DEATH,
             },
+            births_in_sweep: emitter.births_in_sweep(),
             births_per_step: emitter.rate as f32 / steps,
             ..layout::Emitter::default()
         }

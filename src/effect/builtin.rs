@@ -26,6 +26,7 @@ builtins! {
     "fireworks",
     "rain",
     "forest",
+    "dissolve",
     "galaxy",
     "night-vision",
     "attractor",

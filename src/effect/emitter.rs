@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{
     Beam, Binding, Blend, Code, Collider, ColorBySpeed, Curve, Distortion, Erosion, Flipbook,
-    Force, Keyframe, Range, Shape, Strip, Texture, Uv, Value, file::defaults,
+    Force, Keyframe, Range, Shape, Strip, Sweep, Texture, Uv, Value, file::defaults,
 };
 use crate::effect::billboard::Billboard;
 
@@ -33,6 +33,10 @@ pub struct Emitter {
     pub space: Space,
     /// Where particles are born.
     pub shape: Shape,
+    /// Multiplies the shape's lengths.
+    pub shape_scale: f32,
+    /// Has births cross the shape in order, and not at random.
+    pub sweep: Option<Sweep>,
     /// Where the shape's +Y points.
     #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
     pub direction: Vec3,
@@ -204,6 +208,8 @@ impl Default for Emitter {
             motion: None,
             space: Space::World,
             shape: Shape::Point,
+            shape_scale: 1.0,
+            sweep: None,
             direction: Vec3::Y,
             burst: 0,
             bursts: Vec::new(),

@@ -31,6 +31,11 @@ pub const SEGMENTS: u32 = 256;
 pub const FORKS: u32 = 16;
 /// Particles that one ribbon joins at once.
 pub const RIBBON_PARTICLES: u32 = 65_536;
+/// Points in all of an effect's clouds, with the pixels of its `image` shapes, and the vertices,
+/// triangles and a quarter of the texels of its `mesh` shapes.
+pub const SITES: usize = 1 << 25;
+/// Pixels along either edge of an `image` shape that count on their own. More are merged.
+pub const SITE_EDGE: u32 = 4096;
 /// Keys in a curve, and an emitter's keyframes.
 pub const CURVE_KEYS: usize = 1024;
 /// Cells in a flipbook.

@@ -1,9 +1,9 @@
 //! Where particles are born.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde::Deserialize;
 
-use super::file::defaults;
+use super::{Model, Scan, Texture, file::defaults, sites};
 
 /// A region about the emitter's position, filled evenly. Its +Y is the emitter's `direction`.
 ///
@@ -71,5 +71,37 @@ pub enum Shape {
         to: Vec3,
     },
     /// Given positions, which births take in order.
-    Points(#[cfg_attr(feature = "schema", schemars(with = "Vec<[f32; 3]>"))] Vec<Vec3>),
+    Points(#[cfg_attr(feature = "schema", schemars(with = "PointsOrPath"))] Vec<Vec3>),
+    /// The same for a cloud of any size, with its normals and colours. In a file, `points` with a path.
+    #[serde(rename = "points.path")]
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    Cloud(Scan),
+    /// The surface of a mesh, with its colours. Outward is the normal.
+    Mesh(Model),
+    /// An image in the XY plane, filled by its alpha, with its colours. Outward is +Z.
+    #[serde(deserialize_with = "sites::image")]
+    #[cfg_attr(feature = "schema", schemars(with = "sites::ImageKeys"))]
+    Image {
+        /// Any but a lent one.
+        texture: Texture,
+        /// Its width and height in metres. Without it, the longer edge is 1 m.
+        size: Option<Vec2>,
+    },
+    /// The vertices that a host gives the instance, as they are in each update. Until it gives
+    /// any, the emitter's position.
+    Vertices {
+        /// Whether particles take their colours.
+        #[serde(default)]
+        colors: bool,
+    },
+}
+
+/// A list of positions, or the path of a PLY file.
+#[cfg(feature = "schema")]
+#[derive(schemars::JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "only its schema is wanted")]
+enum PointsOrPath {
+    Points(Vec<[f32; 3]>),
+    Path(String),
 }

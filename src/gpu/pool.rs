@@ -79,12 +79,16 @@ impl Pool {
         to: u64,
         count: u64,
     ) {
+        self.copy_bytes_in(recorder, (source, offset), to, count * Self::ELEMENT_BYTES);
+    }
+
+    /// The same for bytes that may end within an element.
+    pub fn copy_bytes_in(&self, recorder: &Recorder, from: (vk::Buffer, u64), to: u64, bytes: u64) {
         let mut done = 0;
-        while done < count {
-            let (buffer, at, room) = self.locate(to + done);
-            let piece = room.min(count - done);
-            let from = offset + done * Self::ELEMENT_BYTES;
-            recorder.copy((source, from), (buffer, at), piece * Self::ELEMENT_BYTES);
+        while done < bytes {
+            let (buffer, at, room) = self.locate(to + done / Self::ELEMENT_BYTES);
+            let piece = (room * Self::ELEMENT_BYTES).min(bytes - done);
+            recorder.copy((from.0, from.1 + done), (buffer, at), piece);
             done += piece;
         }
     }

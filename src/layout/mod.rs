@@ -116,9 +116,11 @@ shared! {
         force_curve: u32,
         spin_curve: u32,
         trigger: u32,
+        births_in_sweep: u32,
+        shape_scale: f32,
         births_per_step: f32,
         scale: f32,
-    } + 3 words
+    } + 1 words
 
     struct Span {
         first_group: u32,
@@ -141,8 +143,10 @@ shared! {
         interval: f32,
         wait: f32,
         run_offset: u32,
+        to_extras: u32,
+        vertices: u32,
         strand: u32,
-    } + 1 words
+    } + 3 words
 
     struct Displacement {
         rotation: Quat,
@@ -180,7 +184,29 @@ shared! {
         children_each: u32,
         first_fresh: u32,
         seed: u32,
-    } + 1 words
+        to_own_extras: u32,
+    }
+
+    struct VertexLayout {
+        first_vertex: u32,
+        first_index: u32,
+        first_node: u32,
+        vertices: u32,
+        triangles: u32,
+        levels: u32,
+        index_bits: u32,
+        stride: u32,
+        position: u32,
+        normal: u32,
+        color: u32,
+    }
+
+    struct AreaJob {
+        span: Span,
+        mesh: VertexLayout,
+        below: u32,
+        children: u32,
+    }
 
     struct Bitmap {
         slot: u32,

@@ -75,7 +75,7 @@ impl Bank {
 pub struct BankJobs {
     pub census: Jobs<CensusJob>,
     pub admit: Jobs<AdmitJob>,
-    pub emit: Jobs<BankedEmitJob>,
+    pub emit: JobsBy<Program, BankedEmitJob>,
     pub spawn: JobsBy<Program, BankedSpawnJob>,
     pub gates: Vec<Gate>,
     /// The words of all bitmaps. Each starts a block, which has as many as a workgroup has threads.
@@ -108,6 +108,7 @@ impl BankJobs {
     pub fn admit(
         &mut self,
         roll: &Roll,
+        program: &Program,
         capacity: Capacity,
         births: &[Births],
         job: impl Fn(&Births, Span) -> EmitJob,
@@ -120,7 +121,7 @@ impl BankJobs {
         for births in births {
             let asked = births.run.count.min(capacity.most_alive) as u32;
             dropped += births.run.count - u64::from(asked);
-            self.emit.push(BankedEmitJob {
+            self.emit.of(program).push(BankedEmitJob {
                 births: job(births, Span { count: asked, ..span }),
                 vacant,
                 gate: self.gates.len() as u32,

@@ -99,7 +99,7 @@ impl Births {
             wait: self.wait as f32,
             run_offset: (from - self.first) as u32,
             strand: self.strand,
-            padding: [0],
+            ..EmitJob::default()
         }
     }
 }

@@ -51,6 +51,8 @@ pub struct Instance {
     pub feed_slots: Range<u64>,
     /// How many of those the last update filled.
     pub fed: u32,
+    /// Where each update copies the host's vertices.
+    pub vertex_slots: Range<u64>,
 
     /// The last step simulated. It is at or just after `now`.
     pub step: i64,
@@ -116,6 +118,7 @@ impl Instance {
             feed: None,
             feed_slots: 0..0,
             fed: 0,
+            vertex_slots: 0..0,
             step: 0,
             now,
             is_seeking: false,
@@ -212,7 +215,10 @@ impl Instance {
 
     /// Every range of slots that it has claimed.
     pub fn slots_mut(&mut self) -> impl Iterator<Item = &mut Range<u64>> {
-        self.sources.iter_mut().map(|source| &mut source.ring.slots).chain([&mut self.feed_slots])
+        self.sources
+            .iter_mut()
+            .map(|source| &mut source.ring.slots)
+            .chain([&mut self.feed_slots, &mut self.vertex_slots])
     }
 
     pub fn release(&mut self, slots: &mut Slots) {

@@ -208,6 +208,16 @@ impl Schedule {
         Ok(())
     }
 
+    /// Gives an instance just so many slots for the host's vertices.
+    pub fn set_vertex_room(&mut self, id: InstanceId, count: u64) -> Result<()> {
+        let slots = &mut self.instances.get_mut(id).ok_or(Error::Stale("instance"))?.vertex_slots;
+        if slots.end - slots.start != count {
+            self.slots.release(std::mem::take(slots));
+            *slots = self.slots.claim(count)?;
+        }
+        Ok(())
+    }
+
     /// Takes up the host's changes, and moves every clock on.
     pub fn begin_update(&mut self, seconds: f64) {
         self.remove_where(|it| it.removes_itself && it.has_started && it.is_finished());

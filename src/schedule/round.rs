@@ -20,14 +20,14 @@ use crate::{
     error::Result,
     layout::{
         EmitJob, Jobs, JobsBy, Setting, Span, SpawnJob, StepJob,
-        glsl::{EVERYONE, LATECOMERS, NEWBORN},
+        glsl::{ABSENT, EVERYONE, LATECOMERS, NEWBORN},
     },
 };
 
 /// The jobs of one round, in the order in which they run.
 #[derive(Default)]
 pub struct Round {
-    pub emit: Jobs<EmitJob>,
+    pub emit: JobsBy<Program, EmitJob>,
     /// Particles under a stated capacity move before its births, since their deaths make room.
     pub elders: JobsBy<Program, StepJob>,
     /// The ordinary emitters, and then each generation of sub-emitters.
@@ -76,7 +76,7 @@ impl Round {
 
     /// Lets go of the programs that it has lists for, some of which may be gone.
     pub fn forget_programs(&mut self) {
-        (self.elders, self.generations) = Default::default();
+        (self.emit, self.elders, self.generations) = Default::default();
     }
 
     pub fn clear(&mut self) {
@@ -205,15 +205,22 @@ impl Round {
         let (ring, root) = (&source.ring, family.root());
         let held = ring.held(instance.step, family.horizon);
         let origin = source.origin_of_births(&script.emitters()[family.ancestor]);
-        let job = |births: &Births, span, from| {
-            births.job(span, from, origin, instance.seed_of(root.emitter, births.first >> 32))
+        let program = &script.compiled.programs[root.emitter].spawn;
+        let job = |births: &Births, span, from| EmitJob {
+            to_extras: ring.to_extras(root),
+            vertices: instance.vertex_slots.clone().next().map_or(ABSENT, |slot| slot as u32),
+            ..births.job(span, from, origin, instance.seed_of(root.emitter, births.first >> 32))
         };
         let Some(bank) = family.bank else {
             for births in &self.births {
                 // Births that did not outlast the round need no slot.
                 let lasting = births.first.max(held.start)..births.first + births.run.count;
                 for piece in ring.pieces(lasting) {
-                    self.emit.push(job(births, part.span(root, piece), piece.first_birth));
+                    self.emit.of(program).push(job(
+                        births,
+                        part.span(root, piece),
+                        piece.first_birth,
+                    ));
                 }
             }
             return;
@@ -231,7 +238,7 @@ impl Round {
         match bank {
             Bank::Capacity(capacity) if source.asked > 0 => {
                 let job = |births: &Births, span| job(births, span, births.first);
-                let dropped = banks.admit(&roll, capacity, &self.births, job);
+                let dropped = banks.admit(&roll, program, capacity, &self.births, job);
                 self.dropped = self.dropped.saturating_add(dropped);
             }
             Bank::Capacity(_) => {}
@@ -246,7 +253,6 @@ impl Round {
                         children_each: script.emitters()[root.emitter].burst,
                         ..part.spawn_job(roll.span, root, &parents.ring, parent)
                     };
-                    let program = &script.compiled.programs[root.emitter].spawn;
                     banks.spawn(&roll, program, births, stretch.map(|slots| slots as u32));
                 }
             }
@@ -320,6 +326,7 @@ impl Part<'_> {
             to_extras: ring.to_extras(parent),
             children_each: member.children_each as u32,
             seed: self.instance.seed_of(member.emitter, 0),
+            to_own_extras: self.source.ring.to_extras(member),
             ..SpawnJob::default()
         }
     }

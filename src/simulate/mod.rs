@@ -5,6 +5,7 @@ mod feed;
 pub mod passes;
 mod states;
 mod tables;
+mod vertices;
 
 use std::sync::Arc;
 
@@ -12,8 +13,13 @@ use ash::vk::{DescriptorType as Type, Format};
 use glam::DVec3;
 use slotmap::SecondaryMap;
 
-pub use self::feed::{FedParticle, Feed};
-use self::{banks::BankScratch, passes::Passes, states::StatePool, tables::TableBuffer};
+use self::{
+    banks::BankScratch, passes::Passes, states::StatePool, tables::TableBuffer, vertices::Vertices,
+};
+pub use self::{
+    feed::{FedParticle, Feed},
+    vertices::{HostVertices, Topology},
+};
 use crate::{
     error::Result,
     gpu::{Binding, Buffer, Device, Hazard, Pool, Recorder, Slot},
@@ -26,6 +32,7 @@ pub struct Simulation {
     /// The GPU's count of the births that only it knows of, in this update.
     pub ledger: Buffer,
     feeds: SecondaryMap<InstanceId, Feed>,
+    vertices: Vertices,
     states: Pool,
     emitters: TableBuffer,
     rows: TableBuffer,
@@ -46,6 +53,7 @@ impl Simulation {
             schedule: Schedule::new(Pool::limit(device), device.tuning.group_size),
             ledger: Buffer::on_device(device, "motes births", 0, Format::UNDEFINED)?,
             feeds: SecondaryMap::new(),
+            vertices: Vertices::default(),
             states: Pool::new(device, StatePool::NAME)?,
             emitters: TableBuffer::new(device, "motes emitters", Format::UNDEFINED)?,
             rows: TableBuffer::new(device, "motes tables", Format::R32G32B32A32_UINT)?,
@@ -73,7 +81,11 @@ impl Simulation {
         Ok(())
     }
 
-    /// Moves every clock on, and brings the GPU's tables, slots and fed particles up to date.
+    pub fn set_vertices(&mut self, id: InstanceId, vertices: Option<HostVertices>) -> Result<()> {
+        self.vertices.set(&mut self.schedule, id, vertices)
+    }
+
+    /// Moves every clock on, and brings the GPU's tables, slots, fed particles and vertices up to date.
     pub fn upload(&mut self, recorder: &mut Recorder, seconds: f64) -> Result<()> {
         let schedule = &mut self.schedule;
         schedule.begin_update(seconds);
@@ -87,7 +99,7 @@ impl Simulation {
             let first = schedule.instances[id].feed_slots.start;
             self.states.copy_in(recorder, buffer, offset, first, count.into());
         }
-        Ok(())
+        self.vertices.upload(recorder, schedule, &self.states)
     }
 
     /// Plans the next round, and returns whether there is one. `eye` is that of the lent depth.
@@ -98,6 +110,7 @@ impl Simulation {
     /// Runs the round that has just been planned.
     pub fn run_round(&mut self, recorder: &mut Recorder, has_scene: bool) -> Result<()> {
         let passes = Passes { chunks: self.chunks(), has_scene };
+        passes.measure(recorder, &mut self.vertices.levels, &self.schedule.round)?;
         passes.round(recorder, &mut self.schedule.round, &self.ledger, &mut self.banks)
     }
 

@@ -8,11 +8,12 @@ use crate::{
     error::Result,
     gpu::{Binding, Bindings, Buffer, Device, Hazard, Recipe, Recorder, Shader, shader},
     kernels::sort::{scan, scanning},
-    layout::{Jobs, JobsBy, StepJob, glsl::*},
+    layout::{AreaJob, Jobs, JobsBy, StepJob, glsl::*},
     schedule::{BankJobs, Round},
 };
 
 const EMIT: Shader = shader!("emit.comp");
+const AREAS: Shader = shader!("areas.comp");
 const SPAWN: Shader = shader!("spawn.comp");
 const SIMULATE: Shader = shader!("simulate.comp");
 const CENSUS: Shader = shader!("census.comp");
@@ -32,11 +33,11 @@ pub struct Passes {
 pub fn recipes<'a>(device: &Device, effect: &'a Compiled, chunks: u32) -> Vec<Recipe<'a>> {
     let mut recipes = Vec::new();
     for passes in [false, true].map(|has_scene| Passes { chunks, has_scene }) {
-        recipes.push(passes.plain(EMIT));
+        recipes.extend(effect.reads_vertices().then(|| passes.plain(AREAS)));
         for (emitter, programs) in effect.effect.emitters.iter().zip(&effect.programs) {
             recipes.push(passes.running(SIMULATE, &programs.step));
             if programs.step.physics.contains(Physics::BANKED) {
-                recipes.extend([CENSUS, ADMIT, EMIT_BANKED].map(|shader| passes.plain(shader)));
+                recipes.extend([CENSUS, ADMIT].map(|shader| passes.plain(shader)));
                 recipes.push(scanning(device));
             }
             if emitter.spawn_on.is_some() {
@@ -44,6 +45,9 @@ pub fn recipes<'a>(device: &Device, effect: &'a Compiled, chunks: u32) -> Vec<Re
                 recipes.push(
                     passes.running(if is_banked { SPAWN_BANKED } else { SPAWN }, &programs.spawn),
                 );
+            } else {
+                let shader = if emitter.capacity.is_some() { EMIT_BANKED } else { EMIT };
+                recipes.push(passes.running(shader, &programs.spawn));
             }
         }
     }
@@ -61,6 +65,24 @@ impl Passes {
         self.plain(shader).with(ID_PHYSICS, physics.bits()).linking(program.code.as_slice())
     }
 
+    /// Sums the areas of the host's triangles, before the update's first round that has births on any.
+    pub(super) fn measure(
+        self,
+        recorder: &mut Recorder,
+        levels: &mut [Jobs<AreaJob>],
+        round: &Round,
+    ) -> Result<()> {
+        let programs = round.emit.iter().map(|it| it.0);
+        let mut programs = programs.chain(round.generations[0].banks.emit.iter().map(|it| it.0));
+        if !programs.any(|program| program.physics.contains(Physics::HOST_VERTICES)) {
+            return Ok(());
+        }
+        levels.iter_mut().try_for_each(|jobs| {
+            // A node has eight children.
+            self.run(recorder, "emit", AREAS, &[], jobs, 8).map(|()| jobs.clear())
+        })
+    }
+
     /// The GPU counts its own births in `ledger`.
     pub(super) fn round(
         self,
@@ -70,7 +92,7 @@ impl Passes {
         banks: &mut BankScratch,
     ) -> Result<()> {
         let own = &[(BIND_BIRTHS, Binding::Buffer(ledger))];
-        self.run(recorder, "emit", EMIT, own, &mut round.emit, 1)?;
+        self.run_each(recorder, "emit", EMIT, own, &mut round.emit, 1)?;
         self.run_each(recorder, "simulate", SIMULATE, own, &mut round.elders, round.steps)?;
         round.generations.iter_mut().try_for_each(|jobs| {
             self.run_each(recorder, "spawn", SPAWN, own, &mut jobs.spawn, 1)?;
@@ -106,7 +128,7 @@ impl Passes {
         self.run(recorder, "spawn", CENSUS, own, &mut jobs.census, 32)?;
         pass(recorder, "spawn", |recorder| scan(recorder, &scratch.counts, 1, blocks))?;
         self.run(recorder, "spawn", ADMIT, own, &mut jobs.admit, 1)?;
-        self.run(recorder, "emit", EMIT_BANKED, own, &mut jobs.emit, 1)?;
+        self.run_each(recorder, "emit", EMIT_BANKED, own, &mut jobs.emit, 1)?;
         self.run_each(recorder, "spawn", SPAWN_BANKED, own, &mut jobs.spawn, 1)
     }
 

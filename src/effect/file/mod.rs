@@ -23,7 +23,6 @@ use toml::{
 
 #[cfg(test)]
 pub(super) use self::keys::keys_of;
-#[cfg(feature = "schema")]
 pub(super) use self::quantity::Plain;
 use self::reader::Node;
 pub(super) use self::{
@@ -165,6 +164,7 @@ fn build(root: Node, base_dir: &Path) -> Result<Effect, Fault> {
     effect.read_mesh_files(base_dir)?;
     effect.check()?;
     effect.decode_texture_files()?;
+    effect.read_shapes(base_dir)?;
     Ok(effect)
 }
 

@@ -210,7 +210,7 @@ impl<'de, Q: Quantity, T: Table + Deserialize<'de>> Visitor<'de> for Forms<Q, T>
 }
 
 /// A quantity for which no table may stand.
-pub struct Plain<Q>(Q);
+pub struct Plain<Q>(pub Q);
 
 impl<'de, Q: Quantity> Deserialize<'de> for Plain<Q> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {

@@ -203,16 +203,21 @@ impl<'de> Deserializer<'de> for Node<'_> {
         tags: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Fault> {
+        // A kind that is given text in place of its list is the variant `KIND.path`.
+        let kinds = Vec::from_iter(tags.iter().copied().filter(|tag| !tag.ends_with(".path")));
         let (tag, span, content) = match (self.0.get_ref(), self.tagged()) {
             (DeValue::String(tag), _) => (tag, self.0.span(), None),
             (_, Some((tag, content))) => (tag.get_ref(), tag.span(), Some(content)),
             _ => {
-                let message = format!("expected a table with just one of: {}", tags.join(", "));
+                let message = format!("expected a table with just one of: {}", kinds.join(", "));
                 return Err(Fault::new(message).help("write it as `{ kind = { key = … } }`"));
             }
         };
-        let index = names::find("kind", tag, tags).map_err(|name| Fault::from(name).at(span))?;
-        visitor.visit_enum(Variant { tag: tags[index], content })
+        let index = names::find("kind", tag, &kinds).map_err(|name| Fault::from(name).at(span))?;
+        let is_text = content.is_some_and(|it| it.0.get_ref().is_str() && !it.names_parameter());
+        let as_path =
+            tags.iter().find(|it| is_text && it.strip_suffix(".path") == Some(kinds[index]));
+        visitor.visit_enum(Variant { tag: as_path.unwrap_or(&kinds[index]), content })
     }
 
     serde::forward_to_deserialize_any! {

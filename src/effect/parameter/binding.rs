@@ -34,7 +34,8 @@ impl Reach {
             "position" | "motion" | "shape" | "direction" | "burst" | "bursts" | "rate"
             | "lifetime" | "velocity" | "speed" | "outward_speed" | "inherit_velocity" | "spin"
             | "attributes" => Self::Births,
-            "enabled" | "rate_over_time" => Self::Births,
+            "enabled" | "rate_over_time" | "shape_scale" => Self::Births,
+            "sweep" => Self::Load,
             _ => Self::Living,
         }
     }

@@ -3,7 +3,7 @@
 use super::field::{Field, Table, Visit};
 use crate::effect::{
     Background, Beam, Burst, Collider, ColorBySpeed, Distortion, Effect, Emitter, Erosion,
-    Flipbook, Force, Foreground, Keyframe, Lens, Light, Motion, Post, Shape, Strip, Uv,
+    Flipbook, Force, Foreground, Keyframe, Lens, Light, Motion, Post, Shape, Strip, Sweep, Uv,
 };
 
 /// A struct lists only the fields that hold numbers. An enum's variants list all of theirs, so that
@@ -17,12 +17,12 @@ macro_rules! table {
         }
     };
     (enum $type:ty {
-        $($variant:ident { $($key:ident $(in $place:tt)?: $metres:literal),* }),* $(,)?
+        $($variant:ident { $($key:ident $(in $place:tt)?: $metres:literal),* $(; $others:tt)? }),* $(,)?
     }) => {
         impl Table for $type {
             fn keys(&mut self, visit: Visit) {
                 match self {
-                    $(Self::$variant { $($($place:)? $key),* } => {
+                    $(Self::$variant { $($($place:)? $key,)* $($others)? } => {
                         $(visit(stringify!($key), $key as &mut dyn Field, $metres);)*
                     })*
                 }
@@ -32,6 +32,7 @@ macro_rules! table {
 }
 
 table!(struct Emitter {
+    shape_scale: 0, sweep: 0,
     enabled: 0, rate_over_time: 0, forces_over_life: 0, spin_over_life: 0,
     position: 1, motion: 0, shape: 0, direction: 0,
     burst: 0, bursts: 0, rate: 0, delay: 0, duration: 0, prewarm: 0, capacity: 0, lifetime: 0,
@@ -94,7 +95,13 @@ table!(enum Shape {
     Cone { radius: 0, angle: 0 },
     Line { from: 0, to: 0 },
     Points { points in 0: 0 },
+    Cloud { ; .. },
+    Mesh { ; .. },
+    Image { size: 0; .. },
+    Vertices { ; .. },
 });
+
+table!(struct Sweep { direction: 0, roughness: 0 });
 
 // Lights are scaled as they are encoded, and nothing else outside the emitters is.
 table!(struct Effect { lights as "light": 0, instances: 0, camera: 0, background: 0, foreground: 0, post: 0 });

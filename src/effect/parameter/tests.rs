@@ -83,6 +83,10 @@ rotation = { min = [0, @1, 0], max = @[1,2,3] }
 tumble = @90
 radius = @0.5
 [[emitter]]
+shape.image = { file = "square", size = [@2, 1] }
+shape_scale = @3
+sweep = { direction = @[0,1,0], roughness = @0.5 }
+[[emitter]]
 shape.line = { from = @[1,0,0], to = @[2,0,0] }
 [[emitter]]
 shape.box.size = @[1,2,3]

@@ -84,6 +84,10 @@ impl Texture {
         Ok(self.pixels(channels)?)
     }
 
+    pub(super) fn colors(&self) -> Result<Arc<Image>, Fault> {
+        self.pixels(Channels::Color)
+    }
+
     /// The file that it comes from, if any.
     pub fn path(&self) -> Option<&Path> {
         self.file().map(|file| file.path.as_path())

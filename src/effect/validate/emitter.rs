@@ -30,12 +30,14 @@ fn placement(e: &Emitter) -> Check {
     within("position", e.position, POSITION)?;
     direction("direction", e.direction)?;
     shape(&e.shape).map_err(|fault| fault.under("shape"))?;
+    sites(e)?;
     e.motion.as_ref().map_or(Ok(()), motion).map_err(|fault| fault.under("motion"))
 }
 
 fn shape(shape: &Shape) -> Check {
     match *shape {
-        Shape::Point => Ok(()),
+        Shape::Point | Shape::Cloud(_) | Shape::Mesh(_) | Shape::Vertices { .. } => Ok(()),
+        Shape::Image { size, .. } => within("size", size, UNSIGNED),
         Shape::Ball { radius } | Shape::Sphere { radius } | Shape::Disc { radius } => {
             within("radius", radius, UNSIGNED)
         }
@@ -54,6 +56,27 @@ fn shape(shape: &Shape) -> Check {
             list("points", points, limits::POINTS, |&point| within("point", point, SIGNED))
         }
     }
+}
+
+fn sites(e: &Emitter) -> Check {
+    within("shape_scale", e.shape_scale, UNSIGNED)?;
+    let is_hosts = matches!(e.shape, Shape::Vertices { .. });
+    let problem = "cannot be `vertices` in a sub-emitter";
+    require("shape", !is_hosts || e.spawn_on.is_none(), problem, "set it on the parent instead")?;
+    let floats: usize = e.attributes.values().map(|value| value.numbers().len()).sum();
+    let all = if e.rests() { limits::RESTING_ATTRIBUTE_FLOATS } else { limits::ATTRIBUTE_FLOATS };
+    let has_room = floats != all || !e.shape.has_sites();
+    require("attributes", has_room, "leave no room for the shape's colour", "use one float fewer")?;
+
+    let Some(sweep) = e.sweep else { return Ok(()) };
+    let problem = "needs a mesh, an image or a file of points";
+    require("sweep", e.shape.has_sites() && !is_hosts, problem, "make one of those the `shape`")?;
+    let is_endless = e.rate > 0.0 || e.is_bound("rate") || !e.bursts.is_empty();
+    let remedy = "add the seconds that the front takes to cross";
+    require("sweep", e.duration.is_some() || !is_endless, "needs a `duration`", remedy)?;
+    let own =
+        direction("direction", sweep.direction).and(within("roughness", sweep.roughness, SHARE));
+    own.map_err(|fault| fault.under("sweep"))
 }
 
 fn motion(motion: &Motion) -> Check {

@@ -22,6 +22,7 @@ const EMITTER_NUMBERS: &str = "
     motion.orbit.period=@ motion.orbit.axis=[@,1,0] shape.ball.radius=@ shape.sphere.radius=@
     shape.disc.radius=@ shape.box.size=[1,@,1] shape.ring.radius=@ shape.ring.width=@
     shape.cone.radius=@ shape.cone.angle=@ shape.line.from=[@,0,0] shape.line.to=[@,0,0]
+    shape_scale=@ shape.image={file='square',size=@}
     shape.points=[[0,0,@]] burst=@ bursts.time=@ bursts.count=@ bursts.every=@ bursts.times=@ rate=@
     delay=@ duration=@ prewarm=@ capacity=@ lifetime=@ lifetime={min=1,max=@} velocity=[0,@,0]
     speed=@ outward_speed=@ inherit_velocity=@ gravity=[0,@,0] drag=@ bounce=@ friction=@

@@ -7,7 +7,7 @@ use motes::{
     Camera, Effect, InstanceId, Motes, Raster, Spawn, ViewOptions,
     effect::{Blend, EffectError, Lens, Texture},
     glam::{DVec2, DVec3, UVec2, Vec2, dvec2},
-    headless::{Picture, Renderer, Settings},
+    headless::{Gpu, Picture, Renderer, Settings},
 };
 
 use crate::support;
@@ -65,10 +65,26 @@ impl Stage {
 
     /// A stage that is playing `keys`. It has a depth buffer if they have cut-outs.
     pub fn with(keys: &str, span: f64, pixels: u32, adjust: impl FnOnce(&mut Settings)) -> Self {
+        Self::open(&support::gpu(), keys, span, pixels, adjust)
+    }
+
+    /// An empty stage on a device that the test has a use for too.
+    pub fn on(gpu: &Gpu, span: f64, pixels: u32) -> Self {
+        Self::open(gpu, "burst = 0", span, pixels, |_| {})
+    }
+
+    fn open(
+        gpu: &Gpu,
+        keys: &str,
+        span: f64,
+        pixels: u32,
+        adjust: impl FnOnce(&mut Settings),
+    ) -> Self {
         // The third square is for a test's own view.
         let mut settings = support::settings(3 * pixels, pixels, Raster::Quads);
         adjust(&mut settings);
-        let mut renderer = support::renderer(&dots(keys, span / f64::from(pixels)), &settings);
+        let mut renderer =
+            Renderer::new(gpu, &dots(keys, span / f64::from(pixels)), &settings).unwrap();
         renderer.add_view(settings.options, renderer.views[0].1).unwrap();
         let (instance, now) = (renderer.instances[0], settings.time);
         let mut stage = Self { renderer, instance, now, centre: DVec3::ZERO, span, pixels };

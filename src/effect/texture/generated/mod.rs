@@ -1,6 +1,7 @@
 //! The built-in textures. Each is painted when first asked for, and then shared.
 
 mod dabs;
+mod emblem;
 mod fire;
 mod ground;
 mod masks;
@@ -60,6 +61,8 @@ generated! {
     Ripples: "ripples", [128, 128], [1, 1], patterns::ripples;
     /// A distortion map that looks toward its centre, and so magnifies.
     Lens: "lens", [64, 64], [1, 1], patterns::lens;
+    /// A logo: a moth in enamel and gold, a third wider than high.
+    Emblem: "emblem", [512, 384], [1, 1], emblem::emblem;
     /// A foreground that is black outside two eyepieces, with scan lines and grain inside.
     Goggles: "goggles", [640, 360], [1, 1], masks::goggles;
     /// 4×4 frames of a puff that billows and thins, lit from the upper left.

@@ -124,6 +124,8 @@ impl Doubts {
         let is_round = matches!(e.shape, Shape::Point | Shape::Ball { .. } | Shape::Sphere { .. });
         let remedy = "to aim particles, use `velocity` or a `cone` with `outward_speed`";
         self.idle("direction", is_round && e.direction != Vec3::Y, "to a round shape", remedy);
+        let is_idle = e.shape == Shape::Point && e.shape_scale != 1.0;
+        self.idle("shape_scale", is_idle, "to a point", "add a `shape`");
         let is_nozzle = matches!(e.shape, Shape::Cone { angle, .. } if angle > 0.0);
         let problem = "is a cone, whose `angle` only aims `outward_speed`";
         let unaimed = is_nozzle && e.outward_speed == 0.0.into() && !e.is_bound("outward_speed");

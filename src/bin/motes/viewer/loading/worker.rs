@@ -147,7 +147,7 @@ impl Worker {
         self.unreadable = None;
         match scene::load(source) {
             Ok(effect) => {
-                let textures = [effect.texture_files(), effect.mesh_files()]
+                let textures = [effect.texture_files(), effect.mesh_files(), effect.shape_files()]
                     .concat()
                     .into_iter()
                     .map(PathBuf::from);
