@@ -109,6 +109,7 @@ pub fn prepare(
     view.choose_route(recorder, &scene.simulation, depth.is_some(), calibration);
     scene.bind(recorder, &view.raster_camera(), depth)?;
     view.scene = recorder.scene;
+    recorder.host_set = view.host_set;
 
     view.feedback.mark(recorder, Mark::Preparing);
     // Another view may have just taken the particles' step.

@@ -37,6 +37,7 @@ mod simulate;
 pub use api::{
     HostImage, HostMesh, Loader, Motes, PassTime, ReadyEffect, Stats, ViewId, ViewStats,
 };
+pub use compile::code::ShadingHook;
 pub use effect::{
     Effect, Emitter, Light,
     billboard::{Billboard, shortest_arc},

@@ -108,10 +108,12 @@ const uint LIT_MESH = 0x400000;
 const uint SPIN_CURVES = 0x2000000;
 const uint SITE_COLORS = 0x4000000;
 
-// RESERVED for hosting: 0x20000000 and up
+const uint FOGGED = 0x20000000; // by the host's shading hook
+const uint SHADOWED = 0x40000000;
+const uint PER_JOB = 0x80000000; // the pipeline serves many materials, and each job says what it needs
 
 // Bits of FEATURES, for `uses`: what it takes to draw them. Each of the first has a block of details.
-const uint DETAIL_BITS = 4;
+const uint DETAIL_BITS = 5;
 const uint DETAILED = (1 << DETAIL_BITS) - 1;
 const uint SHADE_HOOK = 0x1;
 const uint LIT = 0x2;
@@ -119,14 +121,14 @@ const uint LIT = 0x2;
 const uint TEXTURING = 0x4;
 
 const uint STRIPS = 0x8; // its block is empty: the bit of the link tells a segment from a quad
-const uint ROLL = 0x10;
+const uint HAZED = 0x10; // fog scatters light in front of texels that are not white
 const uint TILTED = 0x20; // quads are not parallel to the screen
 const uint SLANTED = 0x40; // their edges are not along the screen's
 const uint FRAME_BLENDING = 0x80;
 const uint SOFT = 0x100;
 const uint OCCLUDING = 0x200; // they blend by alpha
 const uint CUTOUT = 0x400;
-const uint PER_JOB = 0x800; // the pipeline serves many materials, and each job says what it needs
+const uint ROLL = 0x800;
 const uint TEXTURED_STRIPS = 0x1000;
 
 const uint ROUND = 0x2000; // what is LIT is one of these three
@@ -231,6 +233,7 @@ const uint FULL_STAMPS = TILTED | DETAILED;
 const uint FULL_ELEMENTS = 3;
 const uint HOOKED_ELEMENTS = 2;
 const uint TEXTURING_ELEMENTS = 3;
+const uint HAZE_ELEMENTS = 1;
 const uint LIT_ELEMENTS = 1;
 const uint MAPPED_ELEMENTS = 2; // these follow all the other blocks
 

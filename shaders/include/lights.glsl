@@ -4,6 +4,7 @@
 #define LIGHTS_GLSL
 
 #include "cube.glsl"
+#include "host.glsl"
 #include "particle.glsl"
 #include "tables.glsl"
 
@@ -41,6 +42,15 @@ Lamp load_lamp(Lights lights, uint index, View view) {
     return Lamp(color.rgb, color.w == 0.0 ? place : is_own ? lights.origin + place : from_eye, color.w, coarse.w);
 }
 
+// The same, less what the host's shadows keep from `point`.
+Lamp lamp_seen_from(vec3 point, Lights lights, uint index, View view) {
+    Lamp lamp = load_lamp(lights, index, view);
+    if (has(SHADOWED) && index >= lights.own.y) {
+        lamp.color *= visibility_at(point, index - lights.own.y);
+    }
+    return lamp;
+}
+
 bool is_point(Lamp lamp) {
     return lamp.radius_squared > 0.0;
 }
@@ -64,7 +74,7 @@ Cube light_at(Lights lights, vec3 point, mat3 axes, View view) {
     Cube cube = DARK;
     vec2 strongest = vec2(0.0);
     for (uint i = 0; i < light_count(lights, view); i++) {
-        Lamp lamp = load_lamp(lights, i, view);
+        Lamp lamp = lamp_seen_from(point, lights, i, view);
         vec3 offset = is_point(lamp) ? lamp.place - point : lamp.place;
         add_to_cube(cube, strongest, lamp.color, direction_of(offset * axes), vec3(falloff(lamp, dot(offset, offset))));
     }

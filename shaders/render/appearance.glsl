@@ -30,7 +30,7 @@ struct Appearance {
 
 // In a pipeline that serves many materials, leaves only what this job's needs.
 void narrow_to(ViewJob job) {
-    if (uses(PER_JOB)) {
+    if (has(PER_JOB)) {
         features_in_force = FEATURES & job.features;
         traits_in_force = TRAITS & job.traits;
     }
@@ -202,6 +202,14 @@ Pose part_of(Pose pose, uint part, Emitter emitter) {
         pose.mode = CROSS_CAP;
         pose.centre += pose.axis * (pose.size.y * (emitter.cap - emitter.pivot.y));
         pose.size = pose.size.xx;
+    }
+    return pose;
+}
+
+// The same as the host's fog shows it.
+Pose through_fog(Pose pose, inout Appearance seen) {
+    if (has(FOGGED) && seen.life == ALIVE) {
+        seen.details.haze = add_fog(pose.paint.color, pose.centre);
     }
     return pose;
 }

@@ -5,6 +5,7 @@
 #ifndef DETAILS_GLSL
 #define DETAILS_GLSL
 
+#include "haze.glsl"
 #include "hooked.glsl"
 #include "lit.glsl"
 #include "texturing.glsl"
@@ -13,9 +14,10 @@ struct Details {
     Hooked hooked;
     Lighting lit;
     Texturing texturing;
+    vec3 haze;
 };
 
-const Details NO_DETAILS = Details(UNHOOKED, UNLIT, NO_TEXTURING);
+const Details NO_DETAILS = Details(UNHOOKED, UNLIT, NO_TEXTURING, vec3(0.0));
 
 bool links(uint link, const uint feature) {
     return uses(feature) && (link & feature) != 0;
@@ -27,6 +29,7 @@ uint detail_elements(uint features) {
     elements += links(features, SHADE_HOOK) ? HOOKED_ELEMENTS : 0;
     elements += links(features, LIT) ? LIT_ELEMENTS : 0;
     elements += links(features, TEXTURING) ? TEXTURING_ELEMENTS : 0;
+    elements += links(features, HAZED) ? HAZE_ELEMENTS : 0;
     return elements;
 }
 
@@ -51,6 +54,9 @@ Details load_details(uint link, vec2 pixels) {
     }
     if (links(link, TEXTURING)) {
         details.texturing = load_texturing(block_of(link, TEXTURING), pixels);
+    }
+    if (links(link, HAZED)) {
+        details.haze = load_haze(block_of(link, HAZED));
     }
     return details;
 }

@@ -78,7 +78,7 @@ Polygon polygon(uint index) {
     Sprite sprite = project(quad, links(link, SHADE_HOOK) ? HOOKED_POINT_SIZE : cell.point_size, view);
     Level level = choose_level(cell, sprite.pixels);
     if (takes(POINTS_ONLY)) {
-        sprite.color *= mean_color(mean_level(cell), paint.next_cell);
+        sprite.color *= hazed(mean_color(mean_level(cell), paint.next_cell), load_details(link, sprite.pixels).haze);
     }
     bool trim = EXPANSION >= EXPAND_TRIMMED && !takes(POINTS_ONLY) && !links(link, SHADE_HOOK);
     vec4 extent = trim ? trimmed_extent(sprite, cell, level) : whole_extent(sprite);

@@ -84,7 +84,7 @@ Cube gather(Lights lights, MeanShape shape, vec3 centre, mat3 axes, vec3 spots[S
     vec3 whole = vec3(1e-30);
     gains = vec3[](whole, whole, whole, whole, whole);
     for (uint i = 0; i < light_count(lights, view); i++) {
-        Lamp lamp = load_lamp(lights, i, view);
+        Lamp lamp = lamp_seen_from(centre, lights, i, view);
         vec3 offset = (is_point(lamp) ? lamp.place - centre : lamp.place) * axes;
         float at[SPOTS];
         float mean = 0.0;

@@ -13,6 +13,8 @@ layout(location = 2) in vec2 uv;
 layout(location = 3) in vec4 tone;
 layout(location = 4) in vec3 back_tone;
 layout(location = 5) in float depth;
+layout(location = 6) in vec3 transmittance;
+layout(location = 7) in vec3 scattered;
 
 // The coordinates within the texture that `uv` stands for.
 vec2 wrapped(vec2 uv) {
@@ -73,6 +75,9 @@ void main() {
         if (takes(SCENE_DEPTH)) {
             result *= depth_fade(depth, scene_depth(the_view, ivec2(gl_FragCoord.xy)), part.hardness);
         }
+    }
+    if (has(FOGGED)) {
+        result = fogged(result, Fog(max(transmittance, 0.0), max(scattered, 0.0)));
     }
     write_color(takes(OVERDRAW) ? vec4(1.0, 1.0, 1.0, 0.0) : result);
 }

@@ -18,6 +18,8 @@ layout(location = 2) out vec2 uv;
 layout(location = 3) out vec4 tone;
 layout(location = 4) out vec3 back_tone;
 layout(location = 5) out float depth;
+layout(location = 6) out vec3 transmittance;
+layout(location = 7) out vec3 scattered;
 
 struct Vertex {
     vec3 position;
@@ -52,7 +54,7 @@ mat2x3 light_on(Lights lights, vec3 position, vec3 normal) {
     View view = the_view;
     mat2x3 light = mat2x3(0.0);
     for (uint i = 0; i < light_count(lights, view); i++) {
-        Lamp lamp = load_lamp(lights, i, view);
+        Lamp lamp = lamp_seen_from(position, lights, i, view);
         vec3 offset = is_point(lamp) ? lamp.place - position : lamp.place;
         vec3 direction = direction_of(offset);
         vec2 shares = direction == vec3(0.0) ? vec2(1.0) : max(vec2(1.0, -1.0) * dot(direction, normal), 0.0);
@@ -93,6 +95,11 @@ void main() {
         }
     } else if (shows(HAS_COLORS)) {
         tone = vertex.color;
+    }
+    if (has(FOGGED)) {
+        Fog fog = fog_at(position);
+        transmittance = fog.transmittance;
+        scattered = fog.scattered;
     }
     if (takes(SCENE_DEPTH)) {
         depth = -dot(view_row(the_view, 2), position);

@@ -52,7 +52,7 @@ void main() {
         for (uint part = 0; part < parts; part++) {
             Element record;
             bool point;
-            Pose pose = illuminate(seen, part_of(seen.pose, part, emitter), job, emitter, view);
+            Pose pose = through_fog(illuminate(seen, part_of(seen.pose, part, emitter), job, emitter, view), seen);
             ivec4 box = make_record(pose, emitter, view, record, point);
             bool drawn = seen.life == ALIVE && !is_empty(box);
             if (drawn) {

@@ -37,7 +37,7 @@ void main() {
     } else if (takes(EXACT_CORNERS)) {
         Cell cell = load_cell(uint(sources.x));
         vec4 texel = lit_texel(choose_level(cell, pixels), blend.x, details, pixels, point.xy);
-        result = color * texel;
+        result = color * hazed(texel, details.haze);
         if (uses(CUTOUT)) {
             float dither = cutout_dither(uvec2(gl_FragCoord.xy), uint(sources.y));
             across = repeat_pixels(details.texturing.own.tiling, pixels);

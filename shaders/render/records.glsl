@@ -38,6 +38,7 @@ uint store_details(ViewJob job, uint index, Details details) {
     STORE_BLOCK(link, TEXTURING, pack_texturing(details.texturing))
     STORE_BLOCK(link, LIT, pack_lit(details.lit))
     STORE_BLOCK(link, MAPPED, pack_mapped(details.lit))
+    STORE_BLOCK(link, HAZED, pack_haze(details.haze))
     return link;
 }
 

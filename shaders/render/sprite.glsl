@@ -159,7 +159,7 @@ vec4 lit_texel(Level level, float next_cell, Details details, vec2 pixels, vec2 
 
 // The same within a sprite's edges.
 vec4 shade(Level level, float next_cell, Details details, vec2 pixels, vec2 point) {
-    return lit_texel(level, next_cell, details, pixels, point) * coverage(point, pixels);
+    return hazed(lit_texel(level, next_cell, details, pixels, point), details.haze) * coverage(point, pixels);
 }
 
 #endif

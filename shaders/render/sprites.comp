@@ -99,7 +99,7 @@ void main() {
                 cell = load_cell(seen.pose.paint.cell);
                 mean = mean_color(mean_level(cell), seen.pose.paint.next_cell).rgb;
             }
-            Pose pose = illuminate(seen, part_of(seen.pose, part, emitter), job, emitter, view);
+            Pose pose = through_fog(illuminate(seen, part_of(seen.pose, part, emitter), job, emitter, view), seen);
             Quad quad = orient(pose, emitter.pivot, view);
             sprite = project(quad, uses(SHADE_HOOK) ? HOOKED_POINT_SIZE : cell.point_size, view);
             ivec4 box = visible_box(sprite, view);

@@ -70,6 +70,9 @@ Knot knot_of(Appearance seen, vec3 centre, float share, float metres) {
         color.a *= smoothstep(0.0, emitter.near_fade, depth_of(centre) - view.near);
     }
     paint.color *= vec4(color.rgb, 1.0) * color.a;
+    if (has(FOGGED) && seen.life == ALIVE) {
+        paint.color = fogged(paint.color, fog_at(centre));
+    }
     float width = seen.pose.size.x * curve_at(strip.width_curve, share).x;
     float along = strip.tiles_per_metre > 0.0 ? metres * strip.tiles_per_metre : share;
     return Knot(centre, width, paint, along, 0, NO_RECORD, 0);

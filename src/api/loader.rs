@@ -6,7 +6,7 @@ use crate::{
     compile::{Compiled, Look, code::Module},
     effect::{Effect, TextureUse},
     error::{Error, Result},
-    gpu::{Device, Pipelines, Target, lock},
+    gpu::{Device, Hooking, Pipelines, Target, lock},
     render::{
         self, Layers, Offer, Setup,
         meshes::Figure,
@@ -28,7 +28,7 @@ pub(super) struct Shared {
     pub setups: Mutex<Vec<Setup>>,
     /// Every effect that has been loaded and is still held somewhere, oldest first.
     effects: Mutex<Vec<(Weak<Offer>, Layers)>>,
-    /// Held for reading while a pipeline is built, so that its render pass stays meanwhile.
+    /// Held for reading while a pipeline is built, so that its render pass and its hook stay meanwhile.
     pub building: RwLock<()>,
 }
 
@@ -132,6 +132,12 @@ impl Loader {
     pub(super) fn retire_target(&self, target: &Target) -> impl Send + use<> {
         let _none_building = self.0.building.write().unwrap_or_else(PoisonError::into_inner);
         self.0.pipelines.retire_target(target)
+    }
+
+    /// Gives up the shading hooks that are not `held`. It waits likewise.
+    pub(super) fn retire_hooks(&self, held: &[Hooking]) -> impl Send + use<> {
+        let _none_building = self.0.building.write().unwrap_or_else(PoisonError::into_inner);
+        self.0.pipelines.retire_hooks(held)
     }
 
     /// Gives up the pipelines with code that no effect has any more.

@@ -9,6 +9,7 @@ mod lights;
 mod loader;
 mod readback;
 mod recording;
+mod shading;
 mod stats;
 
 use std::sync::Arc;
@@ -37,6 +38,8 @@ pub struct Motes {
     scene: Scene,
     /// Whether any has been removed or replaced since the last update.
     has_lost_effects: bool,
+    /// Likewise, any view's shading hook.
+    has_lost_hooks: bool,
     /// What `auto` has learnt, and whether it goes by that and learns more.
     calibration: Calibration,
     learns: bool,
@@ -86,6 +89,7 @@ impl Motes {
             loader: Loader::new(&device, pipelines, scene.textures.loader()),
             scene,
             has_lost_effects: false,
+            has_lost_hooks: false,
             calibration: Calibration::new(device.identity),
             learns: true,
             views: SlotMap::default(),
@@ -121,6 +125,7 @@ impl Motes {
     pub fn remove_view(&mut self, view: ViewId) -> Result<()> {
         let view = self.views.remove(view).ok_or(Error::Stale("view"))?;
         self.publish_setups();
+        self.has_lost_hooks |= view.wanted_hook.is_some();
         let ((frame, _), target) = (&mut self.frames[self.current], view.setup.target);
         if target.render_pass.is_some()
             && self.views.values().all(|other| other.setup.target != target)

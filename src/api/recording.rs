@@ -60,6 +60,7 @@ impl Motes {
         readback.request_births(&recorder, ledger, schedule.round.born, schedule.round.dropped);
         let failure = schedule.failure.take();
         self.tidy();
+        self.retire_hooks();
         failure.map_or(Ok(()), Err)
     }
 

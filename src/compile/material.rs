@@ -34,7 +34,7 @@ bitflags::bitflags! {
         const SOFT = glsl::SOFT as u64;
         const OCCLUDING = glsl::OCCLUDING as u64;
         const CUTOUT = glsl::CUTOUT as u64;
-        const PER_JOB = glsl::PER_JOB as u64;
+        const PER_JOB = traits(glsl::PER_JOB);
         const STRIPS = glsl::STRIPS as u64;
         const TEXTURED_STRIPS = glsl::TEXTURED_STRIPS as u64;
         const MOVED_TEXTURE = glsl::MOVED_TEXTURE as u64;
@@ -42,6 +42,7 @@ bitflags::bitflags! {
         const EROSION = glsl::EROSION as u64;
         const MAPPED_EROSION = glsl::MAPPED_EROSION as u64;
         const POLAR_UVS = glsl::POLAR_UVS as u64;
+        const HAZED = glsl::HAZED as u64;
         /// The ways in which textures are stored.
         const TEXTURES = 0xff << 24;
 
@@ -63,12 +64,17 @@ bitflags::bitflags! {
         const RESTS = traits(glsl::RESTS);
         const LIT_MESH = traits(glsl::LIT_MESH);
         const SITE_COLORS = traits(glsl::SITE_COLORS);
+        const FOGGED = traits(glsl::FOGGED);
+        const SHADOWED = traits(glsl::SHADOWED);
         const SPIN_CURVES = traits(glsl::SPIN_CURVES);
 
         /// What matters to a pixel, once its quad has been oriented.
         const SHADING = !glsl::ROLL as u64;
+        /// All that leaves each texel a white mask.
+        const MASKED = (glsl::TILTED | glsl::LONG_STAMPS | glsl::OCCLUDING | glsl::CUTOUT) as u64;
         /// All that a [shared](Material::shared) material can do, but for its blend and textures.
-        const SHARED = (glsl::PER_JOB | glsl::SHADE_HOOK | glsl::ROLL | glsl::TILTED | glsl::LONG_STAMPS) as u64
+        const SHARED = (glsl::SHADE_HOOK | glsl::ROLL | glsl::TILTED | glsl::LONG_STAMPS) as u64
+            | traits(glsl::PER_JOB)
             | traits(glsl::DRAW_HOOK - 1);
     }
 }
@@ -98,6 +104,7 @@ impl Look {
             (Look::LIT, glsl::LIT_ELEMENTS),
             (Look::NORMAL_MAPPED, glsl::MAPPED_ELEMENTS),
             (Look::SIX_WAY, glsl::MAPPED_ELEMENTS),
+            (Look::HAZED, glsl::HAZE_ELEMENTS),
         ];
         BLOCKS.iter().filter(|(feature, _)| self.contains(*feature)).map(|block| block.1).sum()
     }

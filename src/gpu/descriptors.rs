@@ -1,7 +1,7 @@
 //! Descriptor layouts, and sets that last for one frame.
 //!
 //! Set 0 is the scene, and is the same for every pipeline. Set 1 is a pass's own, and takes its
-//! layout from what the pass's shaders use.
+//! layout from what the pass's shaders use. Set 2 is the host's, for its shading hook.
 
 use std::sync::Arc;
 
@@ -95,22 +95,31 @@ pub struct PassLayout {
     /// Those that its push constants reach. lavapipe crashes if that is one with no pipeline.
     pub stages: Stage,
     pub own: SetLayout,
+    pub has_host_set: bool,
 }
 
 impl PassLayout {
-    pub fn new(scene: &SetLayout, point: vk::PipelineBindPoint, slots: &[Slot]) -> Result<Self> {
+    /// The `host`'s layout is null if it has no set.
+    pub fn new(
+        scene: &SetLayout,
+        point: vk::PipelineBindPoint,
+        slots: &[Slot],
+        host: vk::DescriptorSetLayout,
+    ) -> Result<Self> {
         let device = &scene.device;
         let stages = stages_at(device, point);
         let own = SetLayout::new(device, slots, stages)?;
         let (sets, push) = (
-            [scene.raw, own.raw],
+            [scene.raw, own.raw, host],
             [vk::PushConstantRange::default().stage_flags(stages).size(128)],
         );
+        let has_host_set = host != vk::DescriptorSetLayout::null();
+        let sets = &sets[..2 + usize::from(has_host_set)];
         let info =
-            vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&push);
+            vk::PipelineLayoutCreateInfo::default().set_layouts(sets).push_constant_ranges(&push);
         // SAFETY: the set layouts are this device's.
         let raw = unsafe { device.raw.create_pipeline_layout(&info, None)? };
-        Ok(Self { raw, stages, own })
+        Ok(Self { raw, stages, own, has_host_set })
     }
 }
 

@@ -14,6 +14,7 @@ mod recorder;
 mod reflect;
 mod sampler;
 mod shader;
+mod shading;
 mod stopwatch;
 mod timer;
 mod transfer;
@@ -42,6 +43,7 @@ pub use sampler::Sampler;
 pub use shader::Shader;
 use shader::Variant;
 pub(crate) use shader::shader;
+pub use shading::{Hooking, HostSet};
 pub use stopwatch::Stopwatch;
 pub use timer::Timer;
 

@@ -9,14 +9,15 @@ use std::{
 use ash::vk::{self, PipelineBindPoint as Point};
 
 use super::{
-    Blending, DepthUse, Device, Faces, Pool, Shader, Slot, Specialisation, Target, Variant,
+    Blending, DepthUse, Device, Faces, Hooking, Pool, Shader, Slot, Specialisation, Target,
+    Variant,
     descriptors::{PassLayout, SetLayout},
     lock,
     prune::prune,
     reflect,
 };
 use crate::{
-    compile::code::{Module, link},
+    compile::code::{Module, ShadingHook, link},
     error::Result,
     layout::glsl::*,
 };
@@ -43,11 +44,13 @@ pub struct Recipe<'a> {
     variant: Variant,
     /// Joined to the compute or fragment shader.
     code: &'a [Arc<Module>],
+    /// Joined to every shader.
+    hook: Option<Hooking>,
 }
 
 impl Recipe<'_> {
     pub fn compute(shader: Shader) -> Self {
-        Self { kind: Kind::Compute(shader), variant: Variant::default(), code: &[] }
+        Self { kind: Kind::Compute(shader), variant: Variant::default(), code: &[], hook: None }
     }
 
     pub fn graphics(state: DrawState) -> Self {
@@ -55,6 +58,7 @@ impl Recipe<'_> {
             kind: Kind::Graphics(state, Faces::default()),
             variant: Variant::default(),
             code: &[],
+            hook: None,
         }
     }
 
@@ -71,7 +75,12 @@ impl Recipe<'_> {
     }
 
     pub fn linking(self, code: &[Arc<Module>]) -> Recipe<'_> {
-        Recipe { kind: self.kind, variant: self.variant, code }
+        Recipe { kind: self.kind, variant: self.variant, code, hook: self.hook }
+    }
+
+    /// With a host's shading hook, if there is one.
+    pub fn hooking(self, hook: Option<Hooking>) -> Self {
+        Self { hook, ..self }
     }
 
     fn shaders(&self) -> &[Shader] {
@@ -85,13 +94,13 @@ impl Recipe<'_> {
     fn lasts(&self) -> bool {
         let has_pass =
             matches!(self.kind, Kind::Graphics(it, _) if it.target.render_pass.is_some());
-        self.code.is_empty() && !has_pass
+        self.code.is_empty() && self.hook.is_none() && !has_pass
     }
 
     fn key(&self) -> Key {
         let hasher = BuildHasherDefault::<DefaultHasher>::default();
         let code = self.code.iter().fold(0, |hash, module| hasher.hash_one((hash, module.id)));
-        Key { kind: self.kind, variant: self.variant, code }
+        Key { kind: self.kind, variant: self.variant, code, hook: self.hook }
     }
 }
 
@@ -100,6 +109,7 @@ struct Key {
     kind: Kind,
     variant: Variant,
     code: u64,
+    hook: Option<Hooking>,
 }
 
 /// Dropping it frees it at once.
@@ -126,8 +136,9 @@ pub struct Stock(Mutex<HashMap<Key, Arc<Pipeline>>>);
 /// No lock is held while one is built, so a thread that records never waits for a thread that loads.
 pub struct Pipelines {
     pub scene: SetLayout,
-    /// By each pass's first shader.
-    layouts: Mutex<HashMap<Shader, Arc<PassLayout>>>,
+    /// By each pass's first shader, and the layout of the host's set.
+    layouts: Mutex<HashMap<(Shader, vk::DescriptorSetLayout), Arc<PassLayout>>>,
+    hooks: Mutex<HashMap<u64, ShadingHook>>,
     built: Mutex<HashMap<Key, Arc<Pipeline>>>,
     pub stock: OnceLock<Arc<Stock>>,
     cache: vk::PipelineCache,
@@ -140,6 +151,7 @@ impl Pipelines {
         Ok(Self {
             scene: SetLayout::scene(device, scene)?,
             layouts: Mutex::default(),
+            hooks: Mutex::default(),
             built: Mutex::default(),
             stock: OnceLock::new(),
             cache,
@@ -185,20 +197,33 @@ impl Pipelines {
         self.retire(|_, pipeline| pipeline.code.iter().any(|&id| is_gone(id)))
     }
 
+    /// Lets recipes name `hook`, until it is retired.
+    pub fn hold_hook(&self, hook: &ShadingHook) {
+        lock(&self.hooks).insert(hook.id, hook.clone());
+    }
+
+    /// Gives up all shading hooks but those that are `held`, and their pipelines.
+    pub fn retire_hooks(&self, held: &[Hooking]) -> Vec<Arc<Pipeline>> {
+        lock(&self.hooks).retain(|&id, _| held.iter().any(|hook| hook.id == id));
+        self.retire(|key, _| key.hook.is_some_and(|hook| !held.contains(&hook)))
+    }
+
     fn retire(&self, goes: impl Fn(&Key, &Pipeline) -> bool) -> Vec<Arc<Pipeline>> {
         let mut built = lock(&self.built);
         built.extract_if(|key, pipeline| goes(key, pipeline)).map(|entry| entry.1).collect()
     }
 
-    fn layout(&self, shaders: &[Shader], point: Point) -> Result<Arc<PassLayout>> {
-        if let Some(known) = lock(&self.layouts).get(&shaders[0]) {
+    fn layout(&self, recipe: &Recipe, point: Point) -> Result<Arc<PassLayout>> {
+        let (shaders, host) =
+            (recipe.shaders(), recipe.hook.map(|it| it.layout).unwrap_or_default());
+        if let Some(known) = lock(&self.layouts).get(&(shaders[0], host)) {
             return Ok(known.clone());
         }
         let mut slots: Vec<_> = shaders.iter().flat_map(|&it| reflect::slots(it, 1)).collect();
         slots.sort_unstable();
         slots.dedup();
-        let new = Arc::new(PassLayout::new(&self.scene, point, &slots)?);
-        Ok(lock(&self.layouts).entry(shaders[0]).or_insert(new).clone())
+        let new = Arc::new(PassLayout::new(&self.scene, point, &slots, host)?);
+        Ok(lock(&self.layouts).entry((shaders[0], host)).or_insert(new).clone())
     }
 
     /// With the device's own values wherever it has none.
@@ -219,9 +244,12 @@ impl Pipelines {
     fn build(&self, recipe: &Recipe) -> Result<Pipeline> {
         let (device, shaders) = (&self.device, recipe.shaders());
         let point = if shaders.len() == 1 { Point::COMPUTE } else { Point::GRAPHICS };
-        let layout = self.layout(shaders, point)?;
+        let layout = self.layout(recipe, point)?;
 
         let mut words: Vec<_> = shaders.iter().map(|shader| shader.words()).collect();
+        if let Some(hook) = recipe.hook.map(|hook| lock(&self.hooks)[&hook.id].clone()) {
+            words.iter_mut().for_each(|words| *words = hook.link(words));
+        }
         if let (Some(last), [_, ..]) = (words.last_mut(), recipe.code) {
             *last = link(last, &Vec::from_iter(recipe.code.iter().map(|module| &**module)));
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk::{self, AccessFlags as Access, PipelineStageFlags as Stage};
 use bytemuck::Pod;
 
-use super::{Bindings, Buffer, Device, Frame, Image, Pipelines, Recipe, Stopwatch};
+use super::{Bindings, Buffer, Device, Frame, HostSet, Image, Pipelines, Recipe, Stopwatch};
 use crate::error::Result;
 
 /// Why later commands must wait for earlier ones.
@@ -32,6 +32,8 @@ pub struct Recorder<'a> {
     pub owner: Option<u64>,
     /// The set that pipelines are given as their scene, if any.
     pub scene: vk::DescriptorSet,
+    /// The one for those that have a shading hook.
+    pub host_set: HostSet,
     /// The last pipeline's layout, and the stages that its push constants reach.
     bound: (vk::PipelineLayout, vk::ShaderStageFlags),
 }
@@ -56,6 +58,7 @@ impl<'a> Recorder<'a> {
             timed,
             owner: None,
             scene: Default::default(),
+            host_set: Default::default(),
             bound: Default::default(),
         }
     }
@@ -237,21 +240,23 @@ impl<'a> Recorder<'a> {
             self.pipelines.find_or_build(recipe)
         })?;
         let (layout, point) = (&pipeline.layout, pipeline.point);
-        let sets = [self.scene, self.frame.sets.make(&layout.own, bindings)?];
+        let sets = [self.scene, self.frame.sets.make(&layout.own, bindings)?, self.host_set.raw];
+        let (end, offsets) =
+            if layout.has_host_set { (3, self.host_set.offsets()) } else { (2, &[][..]) };
         let first = usize::from(self.scene == vk::DescriptorSet::null());
         self.bound = (layout.raw, layout.stages);
         let device = &self.device.raw;
-        // SAFETY: see `new`; the sets are this frame's, and of the pipeline's layout.
+        // SAFETY: see `new`; the sets are this frame's or the host's, and of the pipeline's layout.
         unsafe {
             device.cmd_bind_pipeline(self.commands, point, pipeline.raw);
-            let sets = &sets[first..];
+            let sets = &sets[first..end];
             device.cmd_bind_descriptor_sets(
                 self.commands,
                 point,
                 layout.raw,
                 first as u32,
                 sets,
-                &[],
+                offsets,
             );
         }
         Ok(self)

@@ -122,6 +122,7 @@ impl Offer {
                 | Look::FRAME_BLENDING
                 | Look::SOFT;
             any.set(Look::OCCLUDING, !cutouts);
+            any |= setup.hooked(Look::OCCLUDING | Look::TEXTURES) & Look::HAZED;
             any.set(Look::ROLL, by_vertex);
             any.set(Look::ROLLED_LIGHT, any.contains(Look::LIT));
             let any_mode = if by_vertex { ALL_MODES } else { 0 };

@@ -6,7 +6,7 @@ use super::{Basis, Raster, Shading, ViewOptions};
 use crate::{
     compile::{Look, Material},
     effect::billboard::Billboard,
-    gpu::{Recipe, Target},
+    gpu::{Hooking, Recipe, Target},
     layout::glsl::{self, *},
 };
 
@@ -46,6 +46,7 @@ pub struct Setup {
     pub options: ViewOptions,
     /// Whether the view's axes run askew of the screen's.
     pub slanted: bool,
+    pub hook: Option<Hooking>,
 }
 
 impl Setup {
@@ -65,6 +66,7 @@ impl Setup {
         use Billboard::*;
         let askew = if self.slanted { Look::SLANTED } else { Look::empty() };
         let mut look = material.look
+            | self.hooked(material.look)
             | match self.mode_of(material) {
                 _ if material.look.intersects(Look::STRIPS | Look::MESH) => Look::empty(),
                 Spherical | Axial | Cross | Velocity => Look::SLANTED | Look::TILTED,
@@ -74,6 +76,19 @@ impl Setup {
             };
         look.set(Look::ROLLED_LIGHT, look.contains(Look::LIT | Look::ROLL));
         look
+    }
+
+    /// What the host's shading hook adds to `look`. See `haze.glsl`.
+    pub fn hooked(&self, look: Look) -> Look {
+        let hook = self.hook.filter(|_| !look.contains(Look::DISTORTS));
+        let Some(Hooking { has_fog, has_shadows, .. }) = hook else { return Look::empty() };
+        let is_quad = !look.intersects(Look::STRIPS | Look::MESH);
+        let hides = is_quad && look.intersects(Look::OCCLUDING | Look::CUTOUT);
+        let mut added = Look::empty();
+        added.set(Look::FOGGED, has_fog);
+        added.set(Look::HAZED, has_fog && hides && !Look::MASKED.contains(look & Look::SHADING));
+        added.set(Look::SHADOWED, has_shadows);
+        added
     }
 
     /// `MODES` in the shaders.
@@ -155,6 +170,7 @@ impl Route {
             .with(ID_FEATURES, look.features())
             .with(ID_TRAITS, look.traits())
             .with(ID_MODES, self.setup.modes_of(material))
+            .hooking(self.setup.hook)
             .linking(material.code.as_slice())
     }
 }

@@ -20,8 +20,8 @@ use super::{
     scratch::Scratch,
 };
 use crate::{
-    error::{Error, Result},
-    gpu::{Buffer, Device, Pool, Recorder, Target},
+    error::{Error, Result, require},
+    gpu::{Buffer, Device, Hooking, HostSet, Pool, Recorder, Target},
     layout::{self, glsl::*, is_worth_shrinking},
     simulate::Simulation,
 };
@@ -36,6 +36,9 @@ pub enum Progress {
 pub struct View {
     /// The options for the next frame.
     pub wanted: ViewOptions,
+    /// Likewise the host's shading hook, and its descriptors.
+    pub wanted_hook: Option<Hooking>,
+    pub wanted_set: HostSet,
     pub scratch: Scratch,
     /// Whether the next frame gives up the scratch space that it has no use for.
     pub trims: bool,
@@ -55,6 +58,7 @@ pub struct View {
     pub probe: Option<(u32, Route)>,
     pub sample: ViewJobs,
     pub scene: vk::DescriptorSet,
+    pub host_set: HostSet,
 }
 
 impl View {
@@ -65,9 +69,11 @@ impl View {
         options: ViewOptions,
     ) -> Result<Self> {
         Self::check(device, &options)?;
-        let setup = Setup { target, options, slanted: false };
+        let setup = Setup { target, options, slanted: false, hook: None };
         Ok(Self {
             wanted: options,
+            wanted_hook: None,
+            wanted_set: HostSet::default(),
             scratch: Scratch::new(device)?,
             trims: false,
             peak_slots: 0,
@@ -82,6 +88,7 @@ impl View {
             probe: None,
             sample: ViewJobs::default(),
             scene: vk::DescriptorSet::null(),
+            host_set: HostSet::default(),
         })
     }
 
@@ -95,11 +102,17 @@ impl View {
 
     /// That of the next frame, if its camera is like the last.
     pub fn next_setup(&self) -> Setup {
-        Setup { options: self.wanted, ..self.setup }
+        Setup { options: self.wanted, hook: self.wanted_hook, ..self.setup }
     }
 
     /// Takes this frame's camera, lists what there is to draw, and makes room for the cut-outs.
     pub fn aim(&mut self, recorder: &mut Recorder, scene: &Scene, camera: &Camera) -> Result<()> {
+        let has_set = self.wanted_set.raw != vk::DescriptorSet::null();
+        require(
+            has_set || !self.wanted_hook.is_some_and(|hook| hook.needs_set()),
+            "this view's shading hook has descriptors: call `bind_shading_set` first",
+        )?;
+        (self.host_set, recorder.host_set) = (self.wanted_set, self.wanted_set);
         self.optics = Optics::new(camera, &self.setup.target)?;
         self.setup = Setup { slanted: self.optics.slanted, ..self.next_setup() };
         self.route = Route::quads(self.setup, Takes::empty());
@@ -301,7 +314,7 @@ impl View {
     pub fn begin_draws(&self, recorder: &mut Recorder) -> bool {
         let has_pixels = self.optics.pixels() > 0;
         if has_pixels {
-            recorder.scene = self.scene;
+            (recorder.scene, recorder.host_set) = (self.scene, self.host_set);
             recorder.set_viewport(self.optics.viewport, self.optics.scissor);
         }
         has_pixels

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use rspirv::{
     binary::Assemble,
     dr::{self, Builder, Instruction, Operand},
-    spirv::{Decoration, Op, SelectionControl, StorageClass, Word},
+    spirv::{AddressingModel, Decoration, Op, SelectionControl, StorageClass, Word},
 };
 
 use super::Module;
@@ -34,11 +34,11 @@ pub fn link(shader: &[u32], modules: &[&Module]) -> Vec<u32> {
     define(host, run_hook, data, &mains).expect("every block is begun and ended").assemble()
 }
 
-fn parse(spirv: &[u32]) -> dr::Module {
+pub(super) fn parse(spirv: &[u32]) -> dr::Module {
     dr::load_words(spirv).expect("shaderc wrote it, and it has been parsed or tested since")
 }
 
-fn named(module: &dr::Module, wanted: &str) -> Option<Word> {
+pub(super) fn named(module: &dr::Module, wanted: &str) -> Option<Word> {
     module.debug_names.iter().find_map(|instruction| match &instruction.operands[..] {
         [Operand::IdRef(id), Operand::LiteralString(name)] if name == wanted => Some(*id),
         _ => None,
@@ -126,7 +126,7 @@ fn twins(host: &dr::Module, guest: &dr::Module) -> HashMap<Word, Word> {
 }
 
 /// Moves all of `guest` but its entry point into `host`, and returns the id of its `main`.
-fn absorb(host: &mut dr::Module, mut guest: dr::Module) -> Word {
+pub(super) fn absorb(host: &mut dr::Module, mut guest: dr::Module) -> Word {
     let (header, guest_header) = host.header.as_mut().zip(guest.header.take()).expect("parsed");
     let shift = header.bound;
     header.bound += guest_header.bound;
@@ -147,6 +147,14 @@ fn absorb(host: &mut dr::Module, mut guest: dr::Module) -> Word {
     let entry = &guest.entry_points[0].operands;
     add_missing(&mut host.entry_points[0].operands, &entry[3..]);
     add_missing(&mut host.capabilities, &guest.capabilities);
+    add_missing(&mut host.extensions, &guest.extensions);
+    if guest
+        .memory_model
+        .as_ref()
+        .is_some_and(|it| it.operands[0] != AddressingModel::Logical.into())
+    {
+        host.memory_model = guest.memory_model;
+    }
     host.ext_inst_imports.append(&mut guest.ext_inst_imports);
     host.debug_string_source.append(&mut guest.debug_string_source);
     host.debug_names.append(&mut guest.debug_names);

@@ -1,6 +1,7 @@
 //! Effects' own code as modules of SPIR-V, and how those join Motes' shaders.
 
 mod link;
+mod shading;
 #[cfg(all(test, feature = "user-code"))]
 mod tests;
 
@@ -8,7 +9,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-pub use self::link::link;
+pub use self::{link::link, shading::ShadingHook};
 use crate::{
     effect::{
         Effect, EffectError,

@@ -25,6 +25,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 use self::compiler::compile;
 pub use self::supply::Baked;
 pub(super) use self::supply::Supply;
+#[cfg(feature = "user-code")]
+pub(crate) use self::tokens::tokens;
 use self::{declarations::Declarations, source::confine};
 use super::{
     Effect, EffectError,

@@ -117,6 +117,8 @@ fn drawing<'a>(
     let recipe = Recipe::graphics(state)
         .facing(faces)
         .with(ID_FEATURES, (part.look - Look::ROLL).features())
+        .with(ID_TRAITS, route.setup.hooked(part.look).traits())
+        .hooking(route.setup.hook)
         .with(ID_SURFACE, shows.bits())
         .linking(&figure.hooks);
     let samples_depth = adds && (part.look.contains(Look::SOFT) || !target.has_depth());

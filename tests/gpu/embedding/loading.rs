@@ -3,7 +3,8 @@
 use std::{cell::Cell, thread};
 
 use motes::{
-    Camera, Effect, Features, Host, Motes, Raster, SceneDepth, Spawn, Target, Tuning, ViewOptions,
+    Camera, Effect, Features, Host, Motes, Raster, SceneDepth, ShadingHook, Spawn, Target, Tuning,
+    ViewOptions,
     ash::{DeviceFnV1_0, vk, vk::Handle},
     effect::{Code, Image, Lens, Texture},
     glam::uvec2,
@@ -16,7 +17,10 @@ use super::{
     rig::Rig,
     surface::Setup,
 };
-use crate::support::effect;
+use crate::{
+    picture::weather::{SPIRV, Sky},
+    support::effect,
+};
 
 thread_local!(static BUILT: Cell<u32> = const { Cell::new(0) });
 
@@ -94,6 +98,7 @@ fn no_mix_of_ready_effects_builds_a_pipeline_on_the_recording_thread() {
     let plain = Target { reversed_depth: true, ..Target::new(vk::Format::R16G16B16A16_SFLOAT) };
     let lent = SceneDepth { view: vk::ImageView::null(), layout: vk::ImageLayout::GENERAL };
     let commands = vk::CommandBuffer::null();
+    let (sky, hook) = (Sky::new(&gpu), ShadingHook::from_spirv(SPIRV).unwrap());
 
     for tuning in [Tuning::cpu(), Tuning::gpu()] {
         // SAFETY: the device outlives the system, and no command reaches the driver.
@@ -106,6 +111,11 @@ fn no_mix_of_ready_effects_builds_a_pipeline_on_the_recording_thread() {
         ]
         // SAFETY: as above.
         .map(|(target, options)| unsafe { motes.add_view(target, options).unwrap() });
+        // SAFETY: as above.
+        unsafe {
+            motes.set_shading_hook(views[1], Some((&hook, sky.layout))).unwrap();
+            motes.bind_shading_set(views[1], sky.set, &[0]).unwrap();
+        }
         let loader = motes.loader();
         let loading = thread::spawn(move || {
             (Vec::from_iter(effects().iter().map(|it| loader.load(it).unwrap())), BUILT.get())

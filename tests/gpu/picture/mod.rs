@@ -4,6 +4,7 @@ pub mod compare;
 pub mod props;
 pub mod stage;
 mod storage;
+pub mod weather;
 
 mod atlas;
 mod bytes;
@@ -22,5 +23,6 @@ mod modes;
 mod order;
 mod rasterisers;
 mod routes;
+mod shading;
 mod sheets;
 mod views;

@@ -15,7 +15,7 @@ mod texture;
 use motes::{
     Effect,
     effect::Blend,
-    glam::{DVec2, DVec4, UVec2},
+    glam::{DVec2, DVec3, DVec4, UVec2},
 };
 
 pub use self::{eye::Eye, texture::Sheet};
@@ -33,12 +33,38 @@ pub struct Expected {
     pub undecided: Vec<bool>,
 }
 
+/// Through it, a surface of radiance L shows L × `transmittance` + `scattered`.
+pub struct Fog {
+    pub transmittance: DVec3,
+    pub scattered: DVec3,
+}
+
+impl Fog {
+    /// What it makes of a premultiplied colour.
+    pub fn over(&self, color: DVec4) -> DVec4 {
+        (color.truncate() * self.transmittance + self.scattered * color.w).extend(color.w)
+    }
+}
+
 /// What `eye` sees of `effect` at `time`.
 pub fn picture(effect: &Effect, eye: &Eye, time: f64, exact_corners: bool) -> Expected {
+    let clear = |_| Fog { transmittance: DVec3::ONE, scattered: DVec3::ZERO };
+    picture_through(effect, eye, time, exact_corners, &clear)
+}
+
+/// The same, with the `fog` in front of each point.
+pub fn picture_through(
+    effect: &Effect,
+    eye: &Eye,
+    time: f64,
+    exact_corners: bool,
+    fog: &dyn Fn(DVec3) -> Fog,
+) -> Expected {
     let count = eye.size.element_product() as usize;
     let clear = effect.background.color.as_dvec4();
     let mut canvas = Canvas {
         eye,
+        fog,
         scene: vec![f64::INFINITY; count],
         picture: Expected {
             size: eye.size,
@@ -70,6 +96,7 @@ pub fn picture(effect: &Effect, eye: &Eye, time: f64, exact_corners: bool) -> Ex
 
 struct Canvas<'a> {
     eye: &'a Eye,
+    fog: &'a dyn Fn(DVec3) -> Fog,
     /// The depth of the nearest cut-out.
     scene: Vec<f64>,
     picture: Expected,
@@ -82,6 +109,7 @@ impl Canvas<'_> {
             (lit.shader(sheet, sprite.across.unwrap_or(DVec2::MAX)), particle.frames(eye));
         let between_levels =
             sprite.across.is_some_and(|across| sheet.is_between_levels(across, 0.002));
+        let fog = (self.fog)(particle.centre);
         for pixel in sprite.pixels(eye) {
             let Some(hit) = sprite.hit(eye, pixel.as_dvec2() + 0.5) else { continue };
             let index = (pixel.y * eye.size.x + pixel.x) as usize;
@@ -104,6 +132,7 @@ impl Canvas<'_> {
             let color = shade(hit.across, hit.point) * sprite.dimming;
             let texel = |(frame, share)| sheet.sample(frame, hit.across, hit.point) * share;
             let mut light = frames.map(texel).iter().sum::<DVec4>() * color * coverage;
+            light = fog.over(light);
             let gap = self.scene[index] - hit.depth;
             let is_close = |distance: f64| distance.abs() < 1e-3 * hit.depth;
             undecided |= is_close(hit.depth - eye.near) || (emitter.soft == 0.0 && is_close(gap));

@@ -1,6 +1,6 @@
 //! A host's own images as textures.
 
-mod image;
+pub mod image;
 
 use motes::{
     Effect, Emitter, Error, HostImage, Raster, Tuning,
