@@ -122,8 +122,8 @@ vec4 sample_map(Level map, float next_cell, vec2 pixels, vec2 point) {
     return min(sample_level(level, next_cell, point), 1.0);
 }
 
-// The share of its paint that a quad `pixels` across shows at `point`.
-vec3 light_on(Lighting lit, float next_cell, vec2 pixels, vec2 point) {
+// The share of its paint that a quad `pixels` across shows at `point`: a colour, times `w`.
+vec4 light_on(Lighting lit, float next_cell, vec2 pixels, vec2 point) {
     vec4 ball = dome(lit, 2.0 * point);
     vec4 normal = ball;
     vec4 first = vec4(0.0);
@@ -131,17 +131,17 @@ vec3 light_on(Lighting lit, float next_cell, vec2 pixels, vec2 point) {
         first = sample_map(lit.maps[0], next_cell, pixels, point);
         normal = dome(lit, 2.0 * first.rg - 1.0);
     }
-    vec3 light = vec3(1.0);
+    vec4 light = vec4(1.0);
     if (uses(ROUND | NORMAL_MAPPED)) {
         // With its far face as its near one, no pixel has to choose between them.
         Cube cube = lit.cube;
         cube.negative[2] = cube.positive[2];
-        light = shade_normal(cube, normal.xyz) * normal.w;
+        light = vec4(shade_normal(cube, normal.xyz), normal.w);
     }
     vec3 added = lit.even;
     if (uses(SIX_WAY) && lit.kind == SIX_WAY) {
         vec4 second = sample_map(lit.maps[1], next_cell, pixels, point);
-        light = lit.cube.positive * first.rgb + lit.cube.negative * second.rgb + lit.alphas * vec2(first.a, second.a);
+        light = vec4(lit.cube.positive * first.rgb + lit.cube.negative * second.rgb + lit.alphas * vec2(first.a, second.a), 1.0);
         added += lit.emission * dot(lit.emissive < 4 ? first : second, vec4(equal(uvec4(lit.emissive & 3), uvec4(0, 1, 2, 3))));
     }
     if (!uses(MAPPED)) {
@@ -149,7 +149,7 @@ vec3 light_on(Lighting lit, float next_cell, vec2 pixels, vec2 point) {
     }
     // These weights sum to 1 and have no crease, so the gain is smooth and never passes its samples.
     mat3 nearest = mat3(ball.x > 0.0 ? lit.gains[0] : lit.gains[2], ball.y > 0.0 ? lit.gains[1] : lit.gains[3], lit.gains[4]);
-    return light * (nearest * (ball.xyz * ball.xyz) * ball.w) + added;
+    return vec4(light.rgb * (nearest * (ball.xyz * ball.xyz)) * (light.w * ball.w) + added, 1.0);
 }
 
 #endif

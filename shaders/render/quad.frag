@@ -36,7 +36,7 @@ void main() {
         result = color * coverage(point.xy, vec2(1.0));
     } else if (takes(EXACT_CORNERS)) {
         Cell cell = load_cell(uint(sources.x));
-        vec4 texel = lit_texel(choose_level(cell, pixels), blend.x, details, pixels, point.xy);
+        vec4 texel = lit_texel(choose_level(cell, pixels), blend.x, details, pixels, point.xy, 1.0);
         result = color * hazed(texel, details.haze);
         if (uses(CUTOUT)) {
             float dither = cutout_dither(uvec2(gl_FragCoord.xy), uint(sources.y));

@@ -149,17 +149,21 @@ vec4 surface_texel(Level level, float next_cell, Details details, vec2 point) {
     return hooked_texel(details.hooked, textured(details.texturing, level, next_cell, point), point);
 }
 
-// The same under its lights, on a quad `pixels` across. An eroded edge glows without them.
-vec4 lit_texel(Level level, float next_cell, Details details, vec2 pixels, vec2 point) {
-    vec3 light = uses(LIT) ? light_on(details.lit, next_cell, pixels, point) : vec3(1.0);
-    bool spares_edge = uses(EROSION) && details.hooked.code == 0;
-    details.texturing.erosion.body *= spares_edge ? light : vec3(1.0);
-    return surface_texel(level, next_cell, details, point) * vec4(spares_edge ? vec3(1.0) : light, 1.0);
+// A `share` of the same under its lights, on a quad `pixels` across. An eroded edge glows without them.
+vec4 lit_texel(Level level, float next_cell, Details details, vec2 pixels, vec2 point, float share) {
+    vec4 light = uses(LIT) ? light_on(details.lit, next_cell, pixels, point) : vec4(1.0);
+    if (uses(EROSION) && details.hooked.code == 0) {
+        details.texturing.erosion.body *= light.rgb * light.w;
+        light = vec4(1.0);
+    }
+    // The plain numbers come first, while a mask's channels are still one.
+    vec4 texel = surface_texel(level, next_cell, details, point) * share;
+    return vec4(texel.rgb * light.w * light.rgb, texel.a);
 }
 
 // The same within a sprite's edges.
 vec4 shade(Level level, float next_cell, Details details, vec2 pixels, vec2 point) {
-    return hazed(lit_texel(level, next_cell, details, pixels, point), details.haze) * coverage(point, pixels);
+    return hazed(lit_texel(level, next_cell, details, pixels, point, coverage(point, pixels)), details.haze);
 }
 
 #endif

@@ -75,7 +75,8 @@ Element[FULL_ELEMENTS] pack_stamp(Stamp stamp, uint elements, uint link) {
     }
     return Element[](
         Element(shape, paint),
-        Element(floatBitsToUint(vec4(stamp.s, stamp.next_cell)), uvec4(floatBitsToUint(stamp.t), stamp.level.to_next)),
+        // Only slanted edges and blended frames need this one's tail fetched.
+        Element(floatBitsToUint(vec4(stamp.s.xz, stamp.t.yz)), uvec4(floatBitsToUint(vec3(stamp.s.y, stamp.t.x, stamp.next_cell)), stamp.level.to_next)),
         Element(floatBitsToUint(stamp.q.xyzz), uvec4(floatBitsToUint(stamp.depth.yzz), link)));
 }
 
@@ -84,11 +85,13 @@ Stamp load_stamp(uint address, Element first, uint elements) {
     Element second = elements > 1 ? load_record(address + 1) : BLANK;
     Element third = elements > 2 ? load_record(address + 2) : BLANK;
     vec4 shape = uintBitsToFloat(first.head);
+    vec4 upright = uintBitsToFloat(second.head);
+    vec3 rest = uintBitsToFloat(second.tail.xyz);
     Level level = Level(int(first.tail.z), int(second.tail.w), vec2(ivec2(first.tail.w & 0xffff, first.tail.w >> 16)));
     Stamp stamp = Stamp(
-        uintBitsToFloat(second.head.xyz), uintBitsToFloat(second.tail.xyz), uintBitsToFloat(third.head.xyz), shape.xy,
+        vec3(upright.x, rest.x, upright.y), vec3(rest.y, upright.zw), uintBitsToFloat(third.head.xyz), shape.xy,
         vec3(shape.z, uintBitsToFloat(third.tail.xy)), unpack_color(first.tail.xy), level,
-        uintBitsToFloat(second.head.w), shape.w, NO_DETAILS);
+        rest.z, shape.w, NO_DETAILS);
     if (elements == 1) {
         vec2 edges = unpackHalf2x16(first.head.w) * EDGE_UNIT;
         vec2 slope = 1.0 / edges;
