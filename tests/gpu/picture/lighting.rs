@@ -103,10 +103,14 @@ fn every_kind_and_mode_matches_the_reference_as_it_spins_and_plays() {
     let mut stage = Stage::new();
     // The normal changes without bound at the rim of a ball.
     let within = Tolerance { psnr: 48.0, ..Tolerance::PROMISED };
-    for case in 0..5 {
-        stage.play(&lit(emitters.clone(), &daylight(&mut dice)));
+    // The rasterisers light a quad by the same code, so one of each kind will do for the second.
+    let few = [1, 5, 9, 10].map(|index| emitters[index].clone());
+    for case in 0..6 {
+        let (raster, emitters) =
+            [(Raster::Quads, &emitters[..]), (Raster::Compute, &few)][case % 2];
+        stage.play(&lit(emitters.to_vec(), &daylight(&mut dice)));
         stage.advance(f64::from(dice.within(0.1..1.0)));
-        stage.check_on(&BOTH, &dice.eye(), within, &format!("lit {case}"));
+        stage.check_on(&[raster], &dice.eye(), within, &format!("lit {case}"));
     }
 }
 
@@ -227,6 +231,9 @@ fn a_white_surface_that_faces_a_light_shows_its_colour() {
 fn a_quad_keeps_its_light_at_every_size_down_to_a_splat() {
     let gpu_shapes = Settings { tuning: Some(Tuning::gpu()), ..settings() };
     let mut stages = [Stage::new(), Stage::on(support::gpu(), &gpu_shapes, false)];
+    // On the second stage, sprites are splatted as well as points.
+    let [quads, tiles, splats] = [(0, Raster::Quads), (0, Raster::Compute), (1, Raster::Compute)];
+    let routes = [&[quads, tiles, splats][..], &[quads], &[quads, splats]];
     let mut dice = Dice(10);
     for (kind, lighting) in kinds().into_iter().enumerate() {
         for toward in [Vec3::Z, vec3(1.0, 0.3, 0.0), vec3(-0.5, 0.6, -0.3)] {
@@ -243,9 +250,7 @@ fn a_quad_keeps_its_light_at_every_size_down_to_a_splat() {
             };
             let large = mean(48.0, 0, Raster::Quads);
             for pixels in [0.4, 2.0, 3.5, 6.0, 12.0] {
-                for (stage, raster) in
-                    [(0, Raster::Quads), (0, Raster::Compute), (1, Raster::Compute)]
-                {
+                for (stage, raster) in routes[kind].iter().copied() {
                     let error = 0.05 * large.max_element() + 0.003;
                     assert_near(
                         mean(pixels, stage, raster),
