@@ -36,7 +36,8 @@ pub fn rows(e: &Emitter) -> impl Iterator<Item = UVec4> {
         angles.extend(if e.can_turn() { tumble } else { 0.0 }).map(f32::to_radians)
     };
     let thickness = e.thickness.unwrap_or(Range { min: e.size.min.x, max: e.size.max.x });
-    let flags = u32::from(e.lies_flat()) * LIES_FLAT | u32::from(e.has_heading()) * HOLDS_HEADING;
+    let flags =
+        (u32::from(e.lies_flat()) * LIES_FLAT) | (u32::from(e.has_heading()) * HOLDS_HEADING);
     let [min, max] = e.mesh.as_ref().map_or([Vec3::ZERO; 2], Model::bounds);
     let mut rows = [
         turn(e.rotation.min, e.tumble.min),

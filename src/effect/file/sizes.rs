@@ -5,10 +5,20 @@ use toml::{
     de::{DeTable, DeValue},
 };
 
+use super::references::reference;
+
 type Value<'a> = Spanned<DeValue<'a>>;
 
 /// Moves each emitter's third numbers to their own keys. They keep their places in the file.
-pub fn split(root: &mut DeTable) {
+pub fn split<'a>(root: &mut DeTable<'a>) {
+    let is_three = |value: &Value| value.get_ref().as_array().is_some_and(|list| list.len() == 3);
+    let parameters = root.get("parameters").and_then(|table| table.get_ref().as_table());
+    let threes = parameters.into_iter().flatten().filter(|(_, default)| is_three(default));
+    let threes = Vec::from_iter(threes.map(|(name, _)| name.get_ref().to_string()));
+    let names_three = |size: &Value| {
+        let name = size.get_ref().as_str().and_then(reference);
+        name.is_some_and(|name| threes.iter().any(|it| it == name))
+    };
     let Some(emitters) = root.get_mut("emitter") else { return };
     for emitter in items(emitters) {
         let DeValue::Table(emitter) = emitter.get_mut() else { continue };
@@ -19,7 +29,10 @@ pub fn split(root: &mut DeTable) {
             let Some(size) = emitter.get_mut(whole).filter(|_| applies) else { continue };
             let mut thickness = size.clone();
             let pairs = places(size, is_curve).into_iter().zip(places(&mut thickness, is_curve));
-            if pairs.fold(false, |any, (size, thickness)| take_third(size, thickness) | any) {
+            let has_third = |(size, thickness): (&mut Value<'a>, _)| {
+                take_third(size, thickness) || names_three(size)
+            };
+            if pairs.map(has_third).filter(|&has| has).count() > 0 {
                 emitter.insert(Spanned::new(thickness.span(), part.into()), thickness);
             }
         }

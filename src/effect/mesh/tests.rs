@@ -57,6 +57,10 @@ fn a_third_number_of_a_size_is_the_thickness() {
     ] {
         assert_eq!(read(three), read(apart));
     }
+    let mut named = read("size = '$v'\nsize_over_life = [1, '$v']\n[parameters]\nv = [1, 1, 1]");
+    named.set_parameter("v", Vec3::new(1.0, 2.0, 3.0)).unwrap();
+    named.emitters[0].bindings.clear();
+    assert_eq!(named.emitters, read("size = [1, 2, 3]\nsize_over_life = [1, [1, 2, 3]]").emitters);
     assert_eq!(read("size_over_life = [1, 2, 3]").emitters[0].thickness_over_life.keys, []);
 }
 

@@ -51,6 +51,8 @@ pub struct Binding {
     pub(super) reach: Reach,
     /// The key is this many times the parameter, once the effect has been scaled.
     pub(super) factor: f64,
+    /// Whether its emitter has a mesh, whose size has three numbers.
+    pub(super) is_of_mesh: bool,
 }
 
 impl Binding {
@@ -74,15 +76,28 @@ impl Binding {
         self.reach
     }
 
+    /// A mesh's size and its thickness each take their own numbers of a vector.
+    fn part_of(&self, value: Value) -> Value {
+        match (self.key.name(0), value) {
+            _ if !self.is_of_mesh => value,
+            ("size" | "size_over_life", Value::Vec3(edges)) => Value::Vec2(edges.truncate()),
+            ("thickness" | "thickness_over_life", Value::Vec3(edges)) => Value::Number(edges.z),
+            ("thickness" | "thickness_over_life", Value::Vec2(edges)) => Value::Number(edges.x),
+            _ => value,
+        }
+    }
+
     /// Gives the key in `table` the parameter's `value`.
     pub(super) fn apply(&self, table: &mut impl Field, value: Value) -> Result<(), Fault> {
         let Self { key, parameter, factor, .. } = self;
-        table.set(&key.0, Scaled { value, factor: *factor }).map_err(|misfit| match misfit {
-            Misfit::NoKey => Fault::new(format!("`{key}` cannot name a parameter"))
-                .help("only a number, vector or colour of an emitter or the scene can"),
-            Misfit::Takes(what) => {
-                Fault::new(format!("`{key}` takes {what}, but `{parameter}` is {value}"))
-            }
-        })
+        table.set(&key.0, Scaled { value: self.part_of(value), factor: *factor }).map_err(
+            |misfit| match misfit {
+                Misfit::NoKey => Fault::new(format!("`{key}` cannot name a parameter"))
+                    .help("only a number, vector or colour of an emitter or the scene can"),
+                Misfit::Takes(what) => {
+                    Fault::new(format!("`{key}` takes {what}, but `{parameter}` is {value}"))
+                }
+            },
+        )
     }
 }

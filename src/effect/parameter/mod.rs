@@ -131,7 +131,13 @@ impl Effect {
 
     pub(super) fn bind_key(&mut self, key: Key, parameter: &str) -> Result<(), Fault> {
         let (_, value) = find(&self.parameters, parameter)?;
-        let binding = |key, reach| Binding { key, parameter: parameter.into(), reach, factor: 1.0 };
+        let binding = |key, reach| Binding {
+            key,
+            parameter: parameter.into(),
+            reach,
+            factor: 1.0,
+            is_of_mesh: false,
+        };
         let emitter = match &key.0[..] {
             [_, Part::Index(index), rest @ ..] if key.name(0) == "emitter" => {
                 self.emitters.get_mut(*index).map(|emitter| (emitter, Key(rest.into())))
@@ -140,7 +146,7 @@ impl Effect {
         };
         let (binding, bindings) = if let Some((emitter, key)) = emitter {
             let reach = Reach::of(&key, emitter);
-            let binding = binding(key, reach);
+            let binding = Binding { is_of_mesh: emitter.mesh.is_some(), ..binding(key, reach) };
             binding.apply(emitter, value)?;
             (binding, &mut emitter.bindings)
         } else {

@@ -231,6 +231,48 @@ fn erosion_eats_a_mesh_where_its_map_is_dark() {
 }
 
 #[test]
+fn a_parameter_and_an_instances_scale_reach_living_meshes() {
+    let mut stage = Stage::with_depth();
+    let cube = |size: &str, rotation: &str| {
+        let keys =
+            format!("burst = 1\nlifetime = 9\nmesh = 'cube'\nsize = {size}\nrotation = {rotation}");
+        let parameters = "[parameters]\nedges = [1, 1, 1]\nturn = 0";
+        let effect = support::effect(&format!("{parameters}\n[[emitter]]\n{keys}"));
+        motes::Effect { parameters: effect.parameters, ..lit(effect.emitters) }
+    };
+    let (named, stated) = (cube("'$edges'", "[20, '$turn', 0]"), cube("[2, 4, 6]", "[20, 50, 0]"));
+    stage.play(&motes::Effect { lights: stated.lights[..2].into(), ..named });
+    stage.advance(0.1);
+    let (motes, instance) = (&mut stage.renderer.motes, stage.renderer.instances[0]);
+    motes.set_parameter(instance, "edges", vec3(1.0, 2.0, 3.0)).unwrap();
+    motes.set_parameter(instance, "turn", 50.0).unwrap();
+    motes.set_scale(instance, 2.0).unwrap();
+    let stated = motes::Effect { lights: stated.lights[..2].into(), ..stated };
+    let expected = reference::picture(&stated, &front(), 0.1, false);
+    assert_alike(&stage.see(&front(), Raster::Auto), &expected, Tolerance::CLOSE, "parameters");
+}
+
+#[cfg(feature = "user-code")]
+#[test]
+fn an_effects_code_sizes_and_shades_its_meshes() {
+    let mut stage = Stage::with_depth();
+    let source = "void on_draw(Particle p, inout Sprite s) { s.size *= 2.0; }
+                  void on_shade(Pixel p, inout vec4 color) { color.rgb = vec3(p.uv, 0.5); }";
+    let code = Some(motes::effect::Code::glsl("uv.glsl", source));
+    let cube = |size| Emitter {
+        rotation: vec3(25.0, 40.0, 0.0).into(),
+        ..meshes(Solid::Cube, [Vec3::ZERO], size)
+    };
+    stage.play(&scene([Emitter { code, ..cube(2.0) }]));
+    let ramp = painted(256, 256, |x, y| {
+        vec4((x as f32 + 0.5) / 256.0, (y as f32 + 0.5) / 256.0, 0.5, 1.0)
+    });
+    let expected =
+        reference::picture(&scene([Emitter { texture: ramp, ..cube(4.0) }]), &front(), 0.0, false);
+    assert_alike(&stage.see(&front(), Raster::Auto), &expected, Tolerance::CLOSE, "hooks");
+}
+
+#[test]
 fn a_fixed_quad_takes_a_rotation() {
     let (mut stage, mut dice) = (Stage::new(), Dice(133));
     for case in 0..8 {

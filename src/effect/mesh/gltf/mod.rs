@@ -199,12 +199,13 @@ impl Piece<'_> {
             Some(indices) => data.indices(indices, vertices)?,
             None => (0..vertices).collect(),
         };
-        let in_turn = corners.array_windows().enumerate();
+        let in_turn = corners.array_windows();
         let mut triangles: Vec<[u32; 3]> = match self.mode {
             Mode::TriangleStrip => in_turn
+                .enumerate()
                 .map(|(i, &[a, b, c])| if i % 2 == 0 { [a, b, c] } else { [a, c, b] })
                 .collect(),
-            Mode::TriangleFan => in_turn.map(|(_, &[_, b, c])| [corners[0], b, c]).collect(),
+            Mode::TriangleFan => in_turn.map(|&[_, b, c]| [corners[0], b, c]).collect(),
             _ => corners.as_chunks().0.into(),
         };
         // Strips are joined by triangles that have no area.
