@@ -43,6 +43,7 @@ pub use effect::{
     billboard::{Billboard, shortest_arc},
 };
 pub use error::{Error, Result};
+pub use gpu::{BoundMemory, DeviceAllocator, MemoryRequest, Resource};
 pub use gpu::{Features, Host, SceneDepth, Target, Tuning};
 pub use render::{
     Basis, Camera, Distorted, Expansion, Raster, Shading, ViewOptions, auto::Calibration,

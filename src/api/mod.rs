@@ -25,7 +25,7 @@ pub use self::{
 };
 use crate::{
     error::{Error, Result, require},
-    gpu::{Device, Frame, Host, Pipelines, Stock, Target, Tuning, lock},
+    gpu::{Device, DeviceAllocator, Frame, Host, Pipelines, Stock, Target, Tuning, lock},
     render::{Progress, Scene, View, ViewOptions, auto::Calibration},
 };
 
@@ -65,7 +65,7 @@ impl Motes {
     /// The host's handles are valid, its `features` are enabled, and its device outlives the system,
     /// its [`Loader`]s and their effects. A pipeline cache is not externally synchronised.
     /// The system is dropped only when every frame that it recorded has finished.
-    pub unsafe fn new(host: &Host) -> Result<Self> {
+    pub unsafe fn new(host: &Host<impl DeviceAllocator + Clone>) -> Result<Self> {
         // SAFETY: the caller's promise is the same.
         unsafe { Self::with_tuning(host, None) }
     }
@@ -75,7 +75,10 @@ impl Motes {
     /// # Safety
     ///
     /// As for [`new`](Self::new).
-    pub unsafe fn with_tuning(host: &Host, tuning: Option<Tuning>) -> Result<Self> {
+    pub unsafe fn with_tuning(
+        host: &Host<impl DeviceAllocator + Clone>,
+        tuning: Option<Tuning>,
+    ) -> Result<Self> {
         require(
             (1..=16).contains(&host.frames_in_flight),
             "`frames_in_flight` must be from 1 to 16",

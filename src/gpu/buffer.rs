@@ -1,11 +1,11 @@
 //! A buffer with its memory and its texel view.
 
-use std::sync::Arc;
+use std::{ptr::NonNull, sync::Arc};
 
 use ash::vk;
-use gpu_allocator::{MemoryLocation, vulkan::Allocation};
+use gpu_allocator::MemoryLocation;
 
-use super::Device;
+use super::{Device, Memory, Resource};
 use crate::error::{Error, Result};
 
 /// A buffer fit for every use that Motes has. Dropping it frees it at once.
@@ -17,7 +17,7 @@ pub struct Buffer {
     name: &'static str,
     format: vk::Format,
     location: MemoryLocation,
-    allocation: Allocation,
+    memory: Option<Memory>,
     device: Arc<Device>,
 }
 
@@ -99,21 +99,16 @@ impl Buffer {
             name,
             format,
             location,
-            allocation: Allocation::default(),
+            memory: None,
             device: device.clone(),
         };
-        // SAFETY: the device is alive, and the memory is allocated to this buffer's requirements.
+        // SAFETY: the device is alive, and the buffer is new.
         unsafe {
             buffer.raw = device
                 .raw
                 .create_buffer(&vk::BufferCreateInfo::default().size(size).usage(usage), None)?;
-            let requirements = device.raw.get_buffer_memory_requirements(buffer.raw);
-            buffer.allocation = device.allocate(name, requirements, location, true)?;
-            device.raw.bind_buffer_memory(
-                buffer.raw,
-                buffer.allocation.memory(),
-                buffer.allocation.offset(),
-            )?;
+            let resource = Resource::Buffer(buffer.raw);
+            buffer.memory = Some(device.heap.bind(&device.raw, name, resource, location)?);
             if format != vk::Format::UNDEFINED {
                 let info = vk::BufferViewCreateInfo::default()
                     .buffer(buffer.raw)
@@ -128,11 +123,19 @@ impl Buffer {
 
     /// The contents of a mapped buffer.
     pub fn bytes(&self) -> &[u8] {
-        self.allocation.mapped_slice().expect("the buffer was made by `mapped`")
+        // SAFETY: the mapping lasts as long as the buffer, and is its alone.
+        unsafe { self.mapping().as_ref() }
     }
 
     pub fn bytes_mut(&mut self) -> &mut [u8] {
-        self.allocation.mapped_slice_mut().expect("the buffer was made by `mapped`")
+        // SAFETY: as for `bytes`.
+        unsafe { self.mapping().as_mut() }
+    }
+
+    fn mapping(&self) -> NonNull<[u8]> {
+        let start = self.memory.as_ref().and_then(Memory::mapped);
+        let start = start.expect("the buffer was made by `mapped`");
+        NonNull::slice_from_raw_parts(start, self.size as usize)
     }
 }
 
@@ -143,6 +146,5 @@ impl Drop for Buffer {
             self.device.raw.destroy_buffer_view(self.view, None);
             self.device.raw.destroy_buffer(self.raw, None);
         }
-        self.device.free(std::mem::take(&mut self.allocation));
     }
 }

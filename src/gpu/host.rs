@@ -10,15 +10,15 @@ use gpu_allocator::vulkan::Allocator;
 
 /// The host's device. Motes needs Vulkan 1.2, and no extension or feature.
 #[derive(Clone)]
-pub struct Host<'a> {
+pub struct Host<'a, A = Arc<Mutex<Allocator>>> {
     /// Made with an API version of 1.2 or later.
     pub instance: &'a ash::Instance,
     /// The device's physical device.
     pub physical_device: vk::PhysicalDevice,
     /// The device.
     pub device: &'a ash::Device,
-    /// Where all of Motes' memory comes from.
-    pub allocator: Arc<Mutex<Allocator>>,
+    /// Where all of Motes' memory comes from: any [`DeviceAllocator`](crate::DeviceAllocator).
+    pub allocator: A,
     /// The family of the queue that runs Motes' commands. It does graphics and compute.
     pub queue_family: u32,
     /// When the host starts to record a frame, the one this many before it has finished.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use ash::vk;
 use glam::UVec2;
-use gpu_allocator::{MemoryLocation, vulkan::Allocation};
+use gpu_allocator::MemoryLocation;
 
-use super::Device;
+use super::{Device, Memory, Resource};
 use crate::error::Result;
 
 /// An image of one level and one sample. Dropping it frees it at once.
@@ -15,7 +15,7 @@ pub struct Image {
     pub view: vk::ImageView,
     pub size: UVec2,
     pub range: vk::ImageSubresourceRange,
-    allocation: Allocation,
+    memory: Option<Memory>,
     device: Arc<Device>,
 }
 
@@ -58,20 +58,14 @@ impl Image {
             view: vk::ImageView::null(),
             size,
             range,
-            allocation: Allocation::default(),
+            memory: None,
             device: device.clone(),
         };
-        // SAFETY: the device is alive, and the memory is allocated to this image's requirements.
+        // SAFETY: the device is alive, and the image is new.
         unsafe {
             image.raw = device.raw.create_image(&info, None)?;
-            let requirements = device.raw.get_image_memory_requirements(image.raw);
-            image.allocation =
-                device.allocate(name, requirements, MemoryLocation::GpuOnly, false)?;
-            device.raw.bind_image_memory(
-                image.raw,
-                image.allocation.memory(),
-                image.allocation.offset(),
-            )?;
+            let (resource, location) = (Resource::Image(image.raw), MemoryLocation::GpuOnly);
+            image.memory = Some(device.heap.bind(&device.raw, name, resource, location)?);
             let view = vk::ImageViewCreateInfo::default()
                 .image(image.raw)
                 .view_type(vk::ImageViewType::TYPE_2D)
@@ -107,6 +101,5 @@ impl Drop for Image {
             self.device.raw.destroy_image_view(self.view, None);
             self.device.raw.destroy_image(self.raw, None);
         }
-        self.device.free(std::mem::take(&mut self.allocation));
     }
 }

@@ -7,6 +7,7 @@ mod frame;
 mod host;
 mod image;
 mod launch;
+mod memory;
 mod pipelines;
 mod pool;
 mod prune;
@@ -26,16 +27,14 @@ use std::{
 };
 
 use ash::vk;
-use gpu_allocator::{
-    MemoryLocation,
-    vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator},
-};
 
 pub use self::image::Image;
 pub use buffer::Buffer;
 pub use build::{Blending, Constants, DepthUse, Faces, Specialisation};
 pub use descriptors::{Binding, Bindings, Slot};
 pub use frame::Frame;
+pub use memory::{BoundMemory, DeviceAllocator, MemoryRequest, Resource};
+use memory::{Heap, Memory};
 pub use pipelines::{DrawState, Pipelines, Recipe, Stock};
 pub use pool::Pool;
 pub use recorder::{Hazard, Recorder};
@@ -73,15 +72,17 @@ pub struct Device {
     pub subgroup_size: u32,
     /// Its vendor, its model and its driver's version.
     pub identity: [u32; 3],
-    allocator: Arc<Mutex<Allocator>>,
-    held_bytes: Mutex<u64>,
+    heap: Heap,
 }
 
 impl Device {
     /// # Safety
     ///
     /// The host's handles are valid and outlive everything made from the result.
-    pub unsafe fn new(host: &Host, tuning: Option<Tuning>) -> Result<Arc<Self>> {
+    pub unsafe fn new(
+        host: &Host<impl DeviceAllocator + Clone>,
+        tuning: Option<Tuning>,
+    ) -> Result<Arc<Self>> {
         let (instance, physical) = (host.instance, host.physical_device);
         let mut maintenance = vk::PhysicalDeviceMaintenance3Properties::default();
         let mut subgroups = vk::PhysicalDeviceSubgroupProperties::default();
@@ -163,14 +164,13 @@ impl Device {
             timestamp_bits: family.timestamp_valid_bits,
             subgroup_size: subgroups.subgroup_size,
             identity: [vendor_id, device_id, driver_version],
-            allocator: host.allocator.clone(),
-            held_bytes: Mutex::new(0),
+            heap: Heap::new(host.allocator.clone()),
         }))
     }
 
     /// The bytes of all live buffers and images.
     pub fn held_bytes(&self) -> u64 {
-        *lock(&self.held_bytes)
+        self.heap.held_bytes()
     }
 
     /// The bytes that particles and their drawing may take. The rest is left to the host.
@@ -209,27 +209,6 @@ impl Device {
             // A name that could not be set harms nothing.
             let _ = unsafe { debug.set_debug_utils_object_name(&info) };
         }
-    }
-
-    fn allocate(
-        &self,
-        name: &str,
-        requirements: vk::MemoryRequirements,
-        location: MemoryLocation,
-        linear: bool,
-    ) -> Result<Allocation> {
-        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
-        let description =
-            AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
-        let allocation = lock(&self.allocator).allocate(&description)?;
-        *lock(&self.held_bytes) += allocation.size();
-        Ok(allocation)
-    }
-
-    fn free(&self, allocation: Allocation) {
-        *lock(&self.held_bytes) -= allocation.size();
-        // This fails only for another allocator's allocation.
-        let _ = lock(&self.allocator).free(allocation);
     }
 }
 
