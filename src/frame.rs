@@ -1,7 +1,7 @@
 //! A frame, from top to bottom: the order of the passes, and what each reads and writes.
 //!
 //! ```text
-//! update          upload → (emit → (spawn → simulate) for each generation) for each round
+//! update          upload → (emit → (spawn → simulate) for each generation) for each round → photometer
 //! begin_view      cull the meshes → orient the cut-outs
 //! draw_opaque     meshes → cut-outs → background
 //! prepare         orient → sort                                      for quads
@@ -26,6 +26,7 @@ use crate::{
         Takes, View,
         auto::Calibration,
         composite, distortion, meshes,
+        photometer::Photometer,
         quads::{self, Records},
         tiles::{self, Listed, Stamps},
     },
@@ -36,6 +37,7 @@ pub fn update(
     scene: &mut Scene,
     seconds: f64,
     lent: Option<(Optics, SceneDepth)>,
+    photometer: &mut Photometer,
 ) -> Result<()> {
     let (optics, depth) = lent.unzip();
     let optics = optics.unwrap_or_default();
@@ -52,6 +54,10 @@ pub fn update(
     while scene.simulation.plan_round(recorder, optics.eye) {
         scene.bind(recorder, &optics.block, depth)?;
         scene.simulation.run_round(recorder, depth.is_some())?;
+    }
+    if photometer.gather(scene, &recorder.device.tuning) {
+        scene.bind(recorder, &optics.block, None)?;
+        recorder.pass("photometer", |r| photometer.record(r, scene.simulation.chunks()))?;
     }
     Ok(())
 }

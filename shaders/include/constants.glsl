@@ -35,6 +35,7 @@ const uint BIND_ACCUMULATOR = 17;
 const uint BIND_LIGHT_TEXELS = 18;
 const uint BIND_BITMAPS = 19;
 const uint BIND_GATES = 20;
+const uint BIND_READINGS = 28;
 const uint BIND_SCENE_COLOR = 30;
 const uint BIND_OFFSETS = 31;
 

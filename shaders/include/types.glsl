@@ -327,6 +327,13 @@ struct Survey {
     uint entries; // that tiles of the best size would have needed
 };
 
+// The light that some particles give off. The moments are of their places, weighted by its channels' sum.
+struct Reading {
+    vec3 light; // on a white matt surface, times the square of its distance
+    float second_moment;
+    vec3 first_moment;
+};
+
 struct Draw {
     uint words[5];
 };

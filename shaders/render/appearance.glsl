@@ -36,6 +36,10 @@ void narrow_to(ViewJob job) {
     }
 }
 
+bool is_lit() {
+    return uses(LIT) || has(LIT_KNOTS | LIT_MESH);
+}
+
 // The steps in which its whole `spin` would have turned it as far. See `Course::of_spin`.
 float spun(Emitter emitter, Particle p, float lag) {
     float age = turning_age(p, lag);
@@ -167,7 +171,7 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     float alpha = min(color.a, 1.0) * near_fade(emitter, pose, view);
     vec3 light = color.rgb * alpha;
     vec3 emission = vec3(0.0);
-    if (uses(LIT) || has(LIT_KNOTS | LIT_MESH)) {
+    if (is_lit()) {
         emission = emission_at(emitter, share) * job.tint.rgb * (uses(SHADE_HOOK) ? vec3(alpha) : job.texture_tint * alpha);
     }
 

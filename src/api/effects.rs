@@ -95,6 +95,7 @@ impl Motes {
         if std::mem::take(&mut self.has_lost_effects) {
             self.views.values_mut().for_each(|view| view.trims = true);
             self.scene.simulation.schedule.round.forget_programs();
+            self.frames.iter_mut().for_each(|(_, readback)| readback.photometer.forget_materials());
             self.frames[self.current].0.retire(self.loader.retire_code());
         }
     }

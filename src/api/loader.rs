@@ -10,6 +10,7 @@ use crate::{
     render::{
         self, Layers, Offer, Setup,
         meshes::Figure,
+        photometer,
         textures::{EffectTextures, Sampling, TextureLoader},
     },
     schedule::Script,
@@ -111,7 +112,10 @@ impl Loader {
 
     fn build(&self, offer: &Offer, layers: Layers) -> Result<()> {
         let Shared { device, pipelines, setups, building, .. } = &*self.0;
-        for recipe in simulate::passes::recipes(device, &offer.compiled, 1) {
+        let measuring = offer.measured.iter().map(|(_, material)| photometer::recipe(material, 1));
+        for recipe in
+            simulate::passes::recipes(device, &offer.compiled, 1).into_iter().chain(measuring)
+        {
             pipelines.find_or_build(&recipe)?;
         }
         let wanted = lock(setups).clone();

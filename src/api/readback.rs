@@ -9,11 +9,12 @@ use crate::{
     error::Result,
     gpu::{Buffer, Device, Hazard, Recorder},
     layout::{Control, Ledger, Survey},
-    render::{Raster, Route, Takes},
+    render::{Raster, Route, Takes, photometer::Photometer},
 };
 
 /// The GPU's ledger of births, and then a survey for each batch of each view.
 pub struct Readback {
+    pub photometer: Photometer,
     buffer: Buffer,
     views: Vec<Prepared>,
     /// The CPU's own totals of births and of dropped births. `None` while no frame is pending.
@@ -36,7 +37,7 @@ impl Readback {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let size = Self::offset(Self::MAX_VIEWS, 0) as u64;
         let buffer = Buffer::mapped(device, "motes readback", size, MemoryLocation::GpuToCpu)?;
-        Ok(Self { buffer, views: Vec::new(), totals: None })
+        Ok(Self { photometer: Photometer::default(), buffer, views: Vec::new(), totals: None })
     }
 
     fn offset(view: usize, batch: usize) -> usize {
@@ -108,6 +109,8 @@ impl Readback {
         let refused = u64::from(ledger.dropped_high) << 32 | u64::from(ledger.dropped_low);
         stats.born_on_gpu += u64::from(ledger.born);
         stats.dropped_on_gpu = stats.dropped_on_gpu.saturating_add(refused);
+        stats.lights.clear();
+        stats.lights.extend(self.photometer.lights());
         stats.views.clear();
         // The simulation runs up to a step ahead of the frame, and has counted that step's births.
         let mut early = [0; 2];

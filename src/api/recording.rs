@@ -54,7 +54,8 @@ impl Motes {
         let (frame, readback) = &mut self.frames[self.current];
         // SAFETY: the caller vouches for the command buffer.
         let mut recorder = unsafe { self.loader.recorder(frame, commands, self.profiling, None) };
-        frame::update(&mut recorder, &mut self.scene, seconds.min(Self::MAX_FRAME_SECONDS), scene)?;
+        let seconds = seconds.min(Self::MAX_FRAME_SECONDS);
+        frame::update(&mut recorder, &mut self.scene, seconds, scene, &mut readback.photometer)?;
         let (ledger, schedule) =
             (&self.scene.simulation.ledger, &mut self.scene.simulation.schedule);
         readback.request_births(&recorder, ledger, schedule.round.born, schedule.round.dropped);

@@ -2,7 +2,7 @@
 
 use slotmap::{KeyData, SecondaryMap};
 
-use crate::{error::Result, gpu::Frame, render::Raster};
+use crate::{effect::Light, error::Result, gpu::Frame, render::Raster, schedule::InstanceId};
 
 slotmap::new_key_type! {
     /// A view of a [`Motes`](super::Motes)' particles.
@@ -27,6 +27,7 @@ pub struct Stats {
     /// The pipelines that its recording had to build, since no [`Loader`](super::Loader) had.
     pub pipelines_built: u32,
     pub(crate) views: SecondaryMap<ViewId, ViewStats>,
+    pub(crate) lights: SecondaryMap<InstanceId, Light>,
     pub(crate) born_on_gpu: u64,
     pub(crate) dropped_on_gpu: u64,
 }
@@ -60,6 +61,17 @@ impl Stats {
     /// What `view` saw, if that frame prepared it.
     pub fn view(&self, view: ViewId) -> Option<ViewStats> {
         self.views.get(view).copied()
+    }
+
+    /// The point light that an instance's emitters with [`gives_light`](crate::Emitter::gives_light)
+    /// amounted to in that frame, in the world's space. There is none while they are dark.
+    pub fn light(&self, instance: InstanceId) -> Option<Light> {
+        self.lights.get(instance).copied()
+    }
+
+    /// The same for every instance that had one. Some may have been removed since.
+    pub fn lights(&self) -> impl Iterator<Item = (InstanceId, Light)> {
+        self.lights.iter().map(|(instance, light)| (instance, *light))
     }
 
     /// Takes those of a finished frame. Passes with the same name and view add up.

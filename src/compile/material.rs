@@ -181,4 +181,5 @@ pub fn coasts(emitter: &Emitter, step: &Program) -> bool {
         && emitter.space == Space::World
         && matches!(emitter.blend, Blend::Alpha | Blend::Add)
         && emitter.mesh.is_none()
+        && !emitter.gives_light
 }

@@ -141,6 +141,8 @@ pub struct Emitter {
     pub emission: Vec4,
     /// Multiplies the emission.
     pub emission_over_life: Curve<Vec4>,
+    /// Tells the host what light its particles give off, for it to light its own scene with.
+    pub gives_light: bool,
 
     /// Draws this mesh in place of each quad, scaled by `size`: a built-in name or a glTF file.
     pub mesh: Option<super::Model>,
@@ -256,6 +258,7 @@ impl Default for Emitter {
             lighting: None,
             emission: Vec4::W,
             emission_over_life: Curve::default(),
+            gives_light: false,
             mesh: None,
             thickness: None,
             thickness_over_life: Curve::default(),

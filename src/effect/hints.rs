@@ -71,6 +71,7 @@ const GLOSSARY: &[(&str, &str)] = &[
     ("model geometry object drawpass gltf", "mesh = \"cube\""),
     ("tumbling randomrotation randomspin", "tumble"),
     ("collisionradius collisionsize radiusscale", "radius"),
+    ("lights castlight emitlight emitslight lightrenderer", "gives_light = true"),
     ("flatten layflat settle aligntosurface", "lie_flat = true"),
     ("sizez depth", "thickness"),
     ("angularvelocity angularspeed rotationspeed rotationrate", "spin"),

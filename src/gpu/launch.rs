@@ -41,7 +41,8 @@ impl Recorder<'_> {
         self.launch_in_groups(recipe, bindings, jobs, group_items)
     }
 
-    fn launch_in_groups(
+    /// The same, with so many items for each workgroup.
+    pub fn launch_in_groups(
         &mut self,
         recipe: &Recipe,
         bindings: &Bindings,

@@ -348,6 +348,12 @@ shared! {
         zero: u32,
     } + 3 words
 
+    struct Reading {
+        light: Vec3,
+        second_moment: f32,
+        first_moment: Vec3,
+    } + 1 words
+
     struct Survey {
         alive: u32,
         visible: u32,

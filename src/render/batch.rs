@@ -114,8 +114,6 @@ impl Batches {
             let (materials, first) =
                 (&effect.offer.compiled.materials, self.playing[instance.effect]);
             instance.windows(|window| {
-                let cell =
-                    scene.textures.first_cell(effect.textures, TextureUse::Emitter(window.emitter));
                 let material = &materials[window.emitter];
                 if !setup.draws(material) {
                     return;
@@ -124,10 +122,7 @@ impl Batches {
                 let job = ViewJob {
                     features: look.features(),
                     traits: look.traits(),
-                    first_cell: cell.unwrap_or_default(),
-                    to_maps: effect.samplings[window.emitter].to_maps,
-                    texture_tint: effect.samplings[window.emitter].tint.xyz(),
-                    ..job(instance, &window, setup.mode_of(material), optics)
+                    ..job(scene, instance, &window, setup.mode_of(material), optics)
                 };
                 if let Some(figure) = &effect.offer.figures[window.emitter] {
                     return self.meshes.add(figure, job, (&scene.textures, effect.textures));
@@ -168,8 +163,17 @@ impl Batches {
     }
 }
 
-/// All but what depends on the texture, and on the rest of the batch.
-fn job(instance: &Instance, window: &Window, mode: Billboard, optics: &Optics) -> ViewJob {
+/// All but what depends on its material, and on the rest of the batch.
+pub fn job(
+    scene: &Scene,
+    instance: &Instance,
+    window: &Window,
+    mode: Billboard,
+    optics: &Optics,
+) -> ViewJob {
+    let effect = &scene.effects[instance.effect];
+    let cell = scene.textures.first_cell(effect.textures, TextureUse::Emitter(window.emitter));
+    let sampling = &effect.samplings[window.emitter];
     let emitter = &instance.script.emitters()[window.emitter];
     let transform = instance.placement.transform;
     let (rotation, normal) = (window.frame.facing, emitter.normal.normalize());
@@ -196,6 +200,9 @@ fn job(instance: &Instance, window: &Window, mode: Billboard, optics: &Optics) -
         mode: mode as u32,
         normal: rotation * normal,
         twist,
+        texture_tint: sampling.tint.xyz(),
+        first_cell: cell.unwrap_or_default(),
+        to_maps: sampling.to_maps,
         parts: segments_each(emitter).unwrap_or(quads_each(emitter, mode)),
         ring: window.ring,
         to_history: window.to_history,

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use super::{
     Basis,
     meshes::Figure,
+    photometer,
     route::{ALL_MODES, Setup},
 };
 use crate::{
@@ -37,6 +38,8 @@ pub struct Offer {
     pub shared: Vec<Option<Material>>,
     /// Whether any of its emitters bends the scene.
     pub distorts: bool,
+    /// The emitters that give light, as the photometer sees them.
+    pub measured: Vec<(usize, Material)>,
     /// Each emitter's mesh.
     pub figures: Vec<Option<Arc<Figure>>>,
 }
@@ -97,7 +100,8 @@ impl Offer {
         let known = textures | (looks & Look::SHADING) - Look::CUTOUT - Look::SHADE_HOOK;
         let shared = compiled.materials.iter().map(|material| material.shared(textures)).collect();
         let distorts = compiled.materials.iter().any(|it| it.look.contains(Look::DISTORTS));
-        Self { compiled, known_hooks, known, shared, distorts, figures }
+        let measured = photometer::materials(&compiled);
+        Self { compiled, measured, known_hooks, known, shared, distorts, figures }
     }
 
     /// For its cut-outs, or for all that it blends.

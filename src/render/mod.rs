@@ -12,6 +12,7 @@ mod layers;
 pub mod meshes;
 mod mix;
 mod options;
+pub mod photometer;
 pub mod quads;
 mod recipes;
 mod room;

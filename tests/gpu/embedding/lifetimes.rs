@@ -127,7 +127,7 @@ fn a_warm_frame_allocates_nothing() {
     let (surface, views) = rig.stage(Setup::default(), Raster::Auto);
     let (_, instance) = rig.play(&effect(
         "[[emitter]]\nname = 'parent'\nrate = 300\nlifetime = 0.1\nspeed = 9\n\
-         [[emitter]]\nspawn_on = { death = 'parent' }\nburst = 3\nlifetime = 0.1\nblend = 'add'\n\
+         [[emitter]]\nspawn_on = { death = 'parent' }\nburst = 3\nlifetime = 0.1\nblend = 'add'\ngives_light = true\n\
          [[emitter]]\nrate = 300\nlifetime = 0.1\nmesh = 'cube'",
     ));
     rig.motes.set_profiling(true);
@@ -144,6 +144,7 @@ fn a_warm_frame_allocates_nothing() {
     let counts: Vec<_> = (0..50).map(&mut frame).collect();
     assert!(counts[0] > 0 && counts[25..] == [0; 25], "{counts:?}");
     assert!(rig.motes.stats().view(views[0].0).unwrap().visible > 100);
+    assert!(rig.motes.stats().light(instance).is_some());
     rig.close();
 }
 

@@ -56,7 +56,7 @@ fn counting(functions: DeviceFnV1_0) -> DeviceFnV1_0 {
 /// Plain, slow to start, bouncing under a capacity, a crowd of sparks, and the gallery's busiest.
 fn effects() -> Vec<Effect> {
     let own = [
-        "[[emitter]]\nburst = 9\nblend = 'add'",
+        "[[emitter]]\nburst = 9\nblend = 'add'\ngives_light = true",
         "[[emitter]]\nrate = 30\ndelay = 0.2\nsoft = 1\nbillboard = 'cross'",
         "[[emitter]]\nname = 'a'\nrate = 90\ncapacity = 9\ncolliders = ['plane', 'depth']
          [[emitter]]\nspawn_on.collision = 'a'\nburst = 2\nblend = 'cutout'",

@@ -14,6 +14,7 @@ mod crowds;
 mod curves;
 mod cutouts;
 mod degenerate;
+mod giving;
 mod layers;
 mod lent;
 mod lighting;

@@ -7,9 +7,20 @@ use super::{
 use crate::trial::light;
 
 /// The order of a frame. Any other pass comes after these.
-const PASSES: [&str; 12] = [
-    "emit", "simulate", "spawn", "cull", "opaque", "wipe", "orient", "scatter", "bin", "sort",
-    "tiles", "draw",
+const PASSES: [&str; 13] = [
+    "emit",
+    "simulate",
+    "spawn",
+    "photometer",
+    "cull",
+    "opaque",
+    "wipe",
+    "orient",
+    "scatter",
+    "bin",
+    "sort",
+    "tiles",
+    "draw",
 ];
 
 #[derive(Clone, Copy, PartialEq)]

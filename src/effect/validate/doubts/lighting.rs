@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Doubts;
-use crate::effect::{Effect, Emitter, Light, Lighting, Texture, error::Fault};
+use crate::effect::{Blend, Effect, Emitter, Light, Lighting, Texture, error::Fault};
 
 impl Effect {
     pub(super) fn lighting_doubts(&self) -> Vec<Fault> {
@@ -41,6 +41,15 @@ impl Doubts {
         let emits = e.emission.truncate() != Vec3::ZERO || e.is_bound("emission");
         let is_idle = !emits && !e.emission_over_life.keys.is_empty();
         self.idle("emission_over_life", is_idle, "without `emission`", "add that");
+        let is_dark = e.gives_light && e.lighting.is_some() && !emits && e.erosion.is_none();
+        self.idle("gives_light", is_dark, "with `lighting` and no `emission`", "add `emission`");
+        let bends = e.gives_light && e.blend == Blend::Distort;
+        self.idle(
+            "gives_light",
+            bends,
+            "in particles that distort",
+            "move it to an emitter that glows",
+        );
         let Some(lighting) = &e.lighting else {
             return self.idle(
                 "emission",

@@ -27,6 +27,7 @@ fn each_doubt_is_shown_at_its_line_with_its_remedy() {
         ("[[light]] #!\nintensity = 2", "`lighting = "),
         ("lighting = 'round'\n[[light]]\nrange = 5 #!", "`position`"),
         ("emission = [1, 0, 0] #!", "`intensity`"),
+        ("lighting = 'round'\ngives_light = true #!\n[[light]]", "`emission`"),
         ("emission_over_life = [[1, 1, 1]] #!", "add that"),
         ("flipbook.rows = 2\nlighting.normal_map = 'glow' #!\n[[light]]", "a `texture`"),
         ("friction = 0.5 #!", "`colliders"),
