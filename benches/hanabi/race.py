@@ -39,6 +39,7 @@ class Scene:
     is_short: bool = False
 
 
+TRAILS = ("--trails", "--instances", "10")
 SCENES = [
     Scene("dust", "dust", 15),
     Scene("embers", "embers", 4.5, size=0.16),
@@ -49,7 +50,7 @@ SCENES = [
     Scene("dust-quads", "dust", 2.5, raster="quads"),
     Scene("fog-additive", "fog", 4.2, count=20_000, size=2),
     Scene("mixed", "mixed", 2, peer_flags=("--puff",), folder=HERE),
-    Scene("trails", "trails", 3, count=10_000, size=0.08, peer_flags=("--trails",), folder=HERE),
+    Scene("trails", "trails", 3, count=10_000, size=0.08, peer_flags=TRAILS, folder=HERE),
     Scene("cubes", "cubes", 2, 100_000, 0.1, "alpha", peer_flags=("--cubes",), folder=HERE),
     Scene("dust-10k", "dust", 2, count=10_000, is_short=True),
 ]

@@ -10,7 +10,6 @@ use bevy_hanabi::{AlphaMode, Gradient, prelude::*};
 use crate::scene::Scene;
 
 const SEGMENTS: u32 = 32;
-const TRAILS_EACH: u32 = 100;
 const GRAVITY: Vec3 = Vec3::new(0.0, -4.0, 0.0);
 const SPEED: f32 = 4.0;
 /// How long the heads have flown when the scene starts.
@@ -33,7 +32,8 @@ pub fn spawn(world: &mut World, scene: &Scene) {
     let velocity = || direction([0.598_2, 0.526_7]) * w.lit(SPEED);
     let radius = uniform(0.881_3).max(uniform(0.414_2)).max(uniform(0.732_1)) * w.lit(10.0);
     let flown = || w.lit(PREWARM) - behind() / w.lit(60.0);
-    let position = direction([0.776_7, 0.684_4]) * radius + (velocity() + w.lit(0.5 * GRAVITY) * flown()) * flown();
+    let position = direction([0.776_7, 0.684_4]) * radius
+        + (velocity() + w.lit(0.5 * GRAVITY) * flown()) * flown();
     let gravity = AccelModifier::new(w.lit(GRAVITY).expr());
 
     let values = [
@@ -45,17 +45,19 @@ pub fn spawn(world: &mut World, scene: &Scene) {
     ];
     let values =
         values.map(|(attribute, value)| SetAttributeModifier::new(attribute, value.expr()));
-    let count = TRAILS_EACH * (SEGMENTS + 1);
+    let each = scene.count.div_ceil(scene.instances);
+    let count = each * (SEGMENTS + 1);
     let effect = EffectAsset::new(count, SpawnerSettings::once((count as f32).into()), w.finish())
         .with_alpha_mode(AlphaMode::Add)
-.update(gravity)
+        .update(gravity)
         .render(ColorOverLifetimeModifier::new(Gradient::constant(Vec4::new(1.0, 0.5, 0.15, 0.5))))
         .render(SetSizeModifier { size: Vec3::splat(scene.size).into() })
         .render(OrientModifier::new(OrientMode::FaceCameraPosition));
     let effect = values.into_iter().fold(effect, EffectAsset::init);
     let effect = world.resource_mut::<Assets<EffectAsset>>().add(effect);
-    for first in (0..scene.count).step_by(TRAILS_EACH as usize) {
-        let properties = EffectProperties::default().with_properties([("first".into(), first.into())]);
+    for first in (0..scene.count).step_by(each as usize) {
+        let properties =
+            EffectProperties::default().with_properties([("first".into(), first.into())]);
         world.spawn((ParticleEffect::new(effect.clone()), properties));
     }
 }
