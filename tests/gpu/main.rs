@@ -6,4 +6,5 @@ mod meshes;
 mod motion;
 mod picture;
 mod reference;
+mod strips;
 mod support;

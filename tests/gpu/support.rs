@@ -72,6 +72,12 @@ pub fn compact_cpu() -> Tuning {
     tuning
 }
 
+/// Runs the same `cases` of a property test every time.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
 pub fn effect(toml: &str) -> Effect {
     Effect::from_toml(toml, ".").unwrap()
 }

@@ -10,6 +10,7 @@ pub mod meshes;
 mod modes;
 mod particle;
 mod sprite;
+pub mod strip;
 mod texture;
 
 use motes::{
