@@ -4,6 +4,7 @@
 //! `docs/billboards.md`. It casts a ray through each pixel at each quad, from back to front. It
 //! knows bursts at known places with steady velocities, and takes every range at its `min`.
 
+mod distortion;
 mod eye;
 mod lighting;
 pub mod meshes;
@@ -12,6 +13,7 @@ mod particle;
 mod sprite;
 pub mod strip;
 mod texture;
+mod texturing;
 
 use motes::{
     Effect,
@@ -83,7 +85,15 @@ pub fn picture_through(
     // Stable, so that at equal depths the later emitter and the later birth are on top.
     particles.sort_by(|(a, _), (b, _)| eye.depth(b.centre).total_cmp(&eye.depth(a.centre)));
     particles.sort_by_key(|(particle, _)| particle.emitter.blend != Blend::Cutout);
+    let mut bending = Vec::from_iter(
+        particles
+            .extract_if(.., |it| it.0.emitter.blend == Blend::Distort)
+            .map(|(it, (sheet, _))| (it, sheet)),
+    );
     for (particle, (sheet, channels)) in &particles {
+        if particle.emitter.blend != Blend::Cutout && !bending.is_empty() {
+            canvas.distort(&std::mem::take(&mut bending));
+        }
         let exact = exact_corners || particle.emitter.blend == Blend::Cutout;
         for quad in modes::quads(particle, eye) {
             let sprite = Sprite::new(&quad, eye, (!exact).then_some(sheet.point_size));
@@ -91,6 +101,7 @@ pub fn picture_through(
             canvas.draw(&sprite, particle, sheet, &lit);
         }
     }
+    canvas.distort(&bending);
     canvas.draw_meshes(effect, time, true);
     canvas.picture
 }
@@ -133,6 +144,10 @@ impl Canvas<'_> {
             let color = shade(hit.across, hit.point) * sprite.dimming;
             let texel = |(frame, share)| sheet.sample(frame, hit.across, hit.point) * share;
             let mut light = frames.map(texel).iter().sum::<DVec4>() * color * coverage;
+            if let Some(texturing) = &sheet.texturing {
+                light =
+                    texturing.light((particle, color, sprite.dimming), sheet, eye, &hit) * coverage;
+            }
             light = fog.over(light);
             let gap = self.scene[index] - hit.depth;
             let is_close = |distance: f64| distance.abs() < 1e-3 * hit.depth;

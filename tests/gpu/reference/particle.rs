@@ -19,7 +19,7 @@ pub struct Particle<'a> {
     pub velocity: DVec3,
     pub size: DVec2,
     pub roll: f64,
-    age: f64,
+    pub age: f64,
     /// Of its lifetime.
     pub share: f64,
 }
@@ -72,11 +72,20 @@ impl<'a> Particle<'a> {
         })
     }
 
-    /// Premultiplied.
-    pub fn color(&self, eye: &Eye) -> DVec4 {
+    /// With straight alpha.
+    fn own_color(&self) -> DVec4 {
         let emitter = self.emitter;
         let gradient = curve_at(&emitter.color_over_life, self.share).unwrap_or(Vec4::ONE);
-        let color = (emitter.color.min * gradient).as_dvec4();
+        let by_speed = emitter.color_by_speed.as_ref().and_then(|it| {
+            let [min, max] = [it.min, it.max].map(f64::from);
+            curve_at(&it.colors, (self.velocity.length() - min) / (max - min))
+        });
+        (emitter.color.min * gradient * by_speed.unwrap_or(Vec4::ONE)).as_dvec4()
+    }
+
+    /// Premultiplied.
+    pub fn color(&self, eye: &Eye) -> DVec4 {
+        let (emitter, color) = (self.emitter, self.own_color());
         let covers = f64::from(emitter.blend != Blend::Add);
         (color * f64::from(emitter.intensity.min)).with_w(covers) * self.alpha(eye)
     }
@@ -88,11 +97,9 @@ impl<'a> Particle<'a> {
         emission.truncate() * emission.w * self.alpha(eye)
     }
 
-    fn alpha(&self, eye: &Eye) -> f64 {
-        let emitter = self.emitter;
-        let gradient = curve_at(&emitter.color_over_life, self.share).unwrap_or(Vec4::ONE);
-        let fade = curve_at(&emitter.alpha_over_life, self.share).unwrap_or(1.0);
-        f64::from(emitter.color.min.w * gradient.w * fade) * self.near_fade(eye)
+    pub fn alpha(&self, eye: &Eye) -> f64 {
+        let fade = curve_at(&self.emitter.alpha_over_life, self.share).unwrap_or(1.0);
+        self.own_color().w * f64::from(fade) * self.near_fade(eye)
     }
 
     fn near_fade(&self, eye: &Eye) -> f64 {

@@ -4,8 +4,11 @@ use std::{cell::RefCell, collections::HashMap};
 
 use motes::{
     Emitter,
-    glam::{DVec2, DVec4, UVec2, dvec2, uvec2},
+    effect::Texture,
+    glam::{BVec2, DVec2, DVec4, UVec2, dvec2, uvec2},
 };
+
+use super::texturing::Texturing;
 
 pub struct Sheet {
     /// Of one frame.
@@ -17,6 +20,7 @@ pub struct Sheet {
     sorted_alphas: RefCell<HashMap<(u32, UVec2), Vec<f64>>>,
     /// The edge in pixels up to which a quad is a point.
     pub point_size: f64,
+    pub texturing: Option<Box<Texturing>>,
 }
 
 fn places(size: UVec2) -> impl Iterator<Item = UVec2> {
@@ -45,6 +49,7 @@ impl Sheet {
             (moment.max_element() / frame.iter().sum::<DVec4>().w).sqrt()
         };
         let point_size = frames.iter().map(|frame| 0.5 / spread(frame)).fold(3.0, f64::min);
+        let texturing = Texturing::of(emitter).map(Box::new);
         Self {
             size,
             halves: emitter
@@ -54,8 +59,18 @@ impl Sheet {
             frames,
             levels: RefCell::default(),
             sorted_alphas: RefCell::default(),
-            point_size,
+            point_size: if texturing.is_some() { 1e-12 } else { point_size },
+            texturing,
         }
+    }
+
+    /// For a further texture that is opaque, or white.
+    pub fn of_map(texture: &Texture) -> Self {
+        Self::of(&Emitter { texture: texture.clone(), ..Emitter::default() })
+    }
+
+    pub fn pixels(&self, frame: u32) -> &[DVec4] {
+        &self.frames[frame as usize]
     }
 
     /// The texels of the level for a quad that is `across` pixels wide and high.
@@ -137,13 +152,19 @@ impl Sheet {
 
     /// Premultiplied and bilinear, at a `point` of a quad that is `across` pixels wide and high.
     pub fn sample(&self, frame: u32, across: DVec2, point: DVec2) -> DVec4 {
+        self.sample_wrapped(frame, across, 0.5 + dvec2(point.x, -point.y), BVec2::FALSE)
+    }
+
+    /// The same at `uv`, which runs from 0 to 1, right and down, and repeats along an axis that `wraps`.
+    pub fn sample_wrapped(&self, frame: u32, across: DVec2, uv: DVec2, wraps: BVec2) -> DVec4 {
         let size = self.level_size(across);
         let mut levels = self.levels.borrow_mut();
         let level = levels.entry((frame, size)).or_insert_with(|| self.shrink(frame, size));
-        let place = (0.5 + dvec2(point.x, -point.y)) * size.as_dvec2() - 0.5;
+        let place = uv * size.as_dvec2() - 0.5;
         let tap = |corner: UVec2| {
             let at = place.floor() + corner.as_dvec2();
-            let texel = at.as_uvec2().min(size - 1);
+            let texel =
+                DVec2::select(wraps, at.rem_euclid(size.as_dvec2()), at).as_uvec2().min(size - 1);
             level[(texel.y * size.x + texel.x) as usize]
                 * (1.0 - (at - place).abs()).element_product()
         };
