@@ -58,6 +58,11 @@ emission = @[1,0.5,0]
 emission_over_life = [@[1,1,1], [0, @0.5, 0]]
 flipbook = { columns = @2, rows = @2, frames = @3, fps = @12 }
 cutoff = @0.25
+uv = { tiling = @2, offset = { min = @0.5, max = [1, @2] }, scroll = @[1,2], twist = @0.5 }
+second_uv = { tiling = @[2,3] }
+erosion = { over_life = [@0.5, 1], feather = @0.25, uv = { twist = @1 }, edge_color = @[1,0.5,0], edge_intensity = @2, edge_width = @0.5 }
+color_by_speed = { min = @1, max = @2, colors = [@[1,0,0], [0, @1, 0]] }
+distortion = { strength = @0.5, uv = { scroll = [@1, 0] } }
 soft = @0.5
 near_fade = @2
 axis = @[1,0,0]

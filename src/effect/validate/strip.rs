@@ -14,8 +14,7 @@ pub fn check(e: &Emitter) -> Check {
     require("ribbon", !e.ribbon || e.trail.is_none(), problem, remedy)?;
     require("beam", e.beam.is_none() || !e.ribbon && e.trail.is_none(), problem, remedy)?;
     let remedy = r#"use "alpha" or "add""#;
-    let blends = matches!(e.blend, Blend::Alpha | Blend::Add);
-    require("blend", blends, "does not apply to a strip", remedy)?;
+    require("blend", e.blend != Blend::Cutout, "does not apply to a strip", remedy)?;
     if e.ribbon { ribbon(e) } else { Ok(()) }
 }
 

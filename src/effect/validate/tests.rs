@@ -34,6 +34,10 @@ const EMITTER_NUMBERS: &str = "
     colliders.box.position=[@,0,0] colliders.box.size=[@,1,1] colliders.depth.thickness=@ size=[1,@]
     size_over_life=[@] color=[0,@,0] color_over_life=[[0,0,0,@]] alpha_over_life=[{at=@,value=1}]
     alpha_over_life=[@] intensity=@ flipbook.columns=@ flipbook.rows=@ flipbook.frames=@
+    uv.tiling=@ uv.offset=@ uv.scroll=[@,0] uv.twist=@ second_uv.tiling=[1,@] erosion.over_life=[@]
+    erosion.feather=@ erosion.uv.tiling=@ erosion.edge_color=[@,0,0] erosion.edge_intensity=@
+    erosion.edge_width=@ color_by_speed.min=@ color_by_speed.max=@ color_by_speed.colors=[[@,0,0]]
+    distortion.strength=@ distortion.uv.scroll=[0,@]
     flipbook.fps=@ cutoff=@ soft=@ near_fade=@ axis=[@,1,0] normal=[@,1,0] cap=-@ roll=@ spin=@
     motion.keyframes.keys.time=@ motion.keyframes.keys.position=[@,0,0]
     motion.keyframes.keys.rotation=[@,0,0] forces_over_life=[@] spin_over_life=[@]

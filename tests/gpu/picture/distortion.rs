@@ -40,7 +40,7 @@ fn offsets_are_centred_on_a_half_and_add_up_whatever_the_alpha_of_the_map() {
     let straight = see(&mut stage, [backdrop()]);
     assert!(!stage.renderer.motes.has_distortion());
     for code in [127, 128] {
-        assert_eq!(see(&mut stage, [backdrop(), glass([code; 4], 1.0)]).pixels, straight.pixels);
+        assert!(see(&mut stage, [backdrop(), glass([code; 4], 1.0)]).pixels == straight.pixels);
     }
     assert!(stage.renderer.motes.has_distortion());
     assert_eq!(stage.renderer.seen().visible, 2);
@@ -71,9 +71,9 @@ fn nothing_in_front_is_bent_or_seen_through_the_particle() {
     let things =
         [blue(Blend::Cutout, 0.0), blue(Blend::Alpha, -1.6), blue(Blend::Add, 1.6), backdrop()];
     let straight = see(&mut stage, things.clone());
-    let bent = see(&mut stage, things.into_iter().chain([glass([255, 230, 0, 255], 0.15)]));
+    let bent = see(&mut stage, things.into_iter().chain([glass([255, 255, 0, 255], 0.15)]));
     let blues = |picture: &Picture| Vec::from_iter(picture.pixels.iter().map(|pixel| pixel.z));
-    assert_eq!(blues(&bent), blues(&straight));
+    assert!(blues(&bent) == blues(&straight));
     assert_eq!(bent.at(63, 47), straight.at(63, 47));
     assert!(bent.at(63, 25).x > straight.at(63, 25).x + 0.04);
     stage.check(&front(), Tolerance::CLOSE, "things before glass");
@@ -97,7 +97,7 @@ fn haze_matches_the_reference_on_quads_and_strips() {
     stage.check_on(&[Raster::Quads], &front(), Tolerance::PROMISED, "haze");
 
     let quad = Emitter { size: vec2(8.0, 4.0).into(), ..glass([200, 40, 0, 255], 0.2) };
-    let beam = Some(Beam { to: Vec3::X * 8.0, noise: 0.0, ..Beam::default() });
+    let beam = Some(Beam { to: Vec3::X * 4.0, noise: 0.0, ..Beam::default() });
     let strip =
         Emitter { position: DVec3::X * -4.0, size: Vec2::splat(4.0).into(), beam, ..quad.clone() };
     let expected = Expected::from(&see(&mut stage, [backdrop.clone(), quad]));
@@ -131,6 +131,7 @@ fn it_bends_a_background_spares_the_others_their_step_and_leaves_nothing_behind(
     assert!(bent.at(x, 47).z > 0.9 && bent.at(x, 47).z == straight.at(x, 47).z);
     assert!(bent.at(45, 47).abs_diff_eq(straight.at(45, 35), 2e-3));
     let (again, dispatches_after, bytes_after) = play(&effect);
-    assert_eq!((again.pixels, dispatches_after), (straight.pixels, dispatches));
+    assert!(again.pixels == straight.pixels);
+    assert_eq!(dispatches_after, dispatches);
     assert!(bytes_after <= bytes + (1 << 20), "{bytes} bytes became {bytes_after}");
 }

@@ -43,7 +43,8 @@ impl Strip<'_> {
         for (index, behind) in (0..).zip(&mut picture.pixels) {
             let corner = uvec2(index % eye.size.x, index / eye.size.x).as_dvec2();
             let samples = (0..SAMPLES * SAMPLES).filter_map(|i| {
-                let within = (uvec2(i % SAMPLES, i / SAMPLES).as_dvec2() + 0.5) / f64::from(SAMPLES);
+                let within =
+                    (uvec2(i % SAMPLES, i / SAMPLES).as_dvec2() + 0.5) / f64::from(SAMPLES);
                 self.place(eye, corner + within, &shares, &metres)
             });
             let light = samples.map(self.paint).sum::<DVec4>() / f64::from(SAMPLES * SAMPLES);

@@ -4,7 +4,8 @@ use motes::glam::dvec3;
 
 use super::*;
 
-const THROWN: &str = "trail = 0.5\nposition = [-4, -3, 0]\nvelocity = [6, 11, 2]\ngravity = [0, -12, 0]";
+const THROWN: &str =
+    "trail = 0.5\nposition = [-4, -3, 0]\nvelocity = [6, 11, 2]\ngravity = [0, -12, 0]";
 
 /// The trail of a particle that is [`THROWN`] from `from`, `age` seconds after its birth.
 fn thrown(from: DVec3, age: f64) -> Strip<'static> {
@@ -17,7 +18,8 @@ fn thrown(from: DVec3, age: f64) -> Strip<'static> {
 fn a_trail_is_the_last_of_its_particles_own_path() {
     let mut stage = Stage::new();
     for segments in [32, 10] {
-        let keys = format!("{THROWN}\nburst = 1\nstrip = {{ segments = {segments}, width = [1.5, 0.5] }}");
+        let keys =
+            format!("{THROWN}\nburst = 1\nstrip = {{ segments = {segments}, width = [1.5, 0.5] }}");
         stage.play(&effect(&keys));
         let mut age = 0.0;
         for seconds in [0.1, 0.207, 0.21, 0.6] {
@@ -103,7 +105,8 @@ fn a_ribbon_breaks_at_a_restart_or_a_teleport_and_nowhere_else() {
     check(&mut stage, &eye(), &halves.map(fading), "a teleport");
 
     // Its ring has wrapped, its loop is seamless, and some particles die before older ones.
-    let orbit = "motion.orbit = { radius = 3, period = 1, axis = [0, 0, 1] }\nduration = 1\nloop = true";
+    let orbit =
+        "motion.orbit = { radius = 3, period = 1, axis = [0, 0, 1] }\nduration = 1\nloop = true";
     let lives = "lifetime = { min = 0.5, max = 2 }\nalpha_over_life = [1, 1]\nrate = 300";
     stage.play(&effect(&format!("ribbon = true\n{orbit}\n{lives}\nsize = 0.4")));
     stage.advance(7.3);

@@ -52,9 +52,8 @@ fn curves_and_textures_run_from_head_to_tail() {
     let knots = arc(40);
     let curves = "size = 1.6\ncolor = [1, 1, 1]
         strip = { width = [1, 0.2], color = [[1, 0, 0], [0, 0.5, 1]], alpha = [0.9, 0.4] }";
-    let paint = |Place { share, .. }| {
-        dvec4(1.0 - share, 0.5 * share, share, 1.0) * (0.9 - 0.5 * share)
-    };
+    let paint =
+        |Place { share, .. }| dvec4(1.0 - share, 0.5 * share, share, 1.0) * (0.9 - 0.5 * share);
     let tapered = || Strip { width: &|s| 1.6 - 1.28 * s, paint: &paint, ..plain(knots.clone()) };
     stage.play(&support::effect(&ribbon(&knots, curves)));
     check(&mut stage, &eye(), &[tapered()], "curves");
@@ -173,7 +172,8 @@ fn strips_share_the_depth_order_with_sprites_and_hide_behind_the_scene() {
         for (index, (pixel, front)) in expected.pixels.iter_mut().zip(front.pixels).enumerate() {
             *pixel = front + *pixel * (1.0 - front.w);
             // The strip meets the wall's edge and its face here.
-            expected.undecided[index] |= [53, 54, 55, 66, 67, 68].contains(&(index as u32 % SIZE.x));
+            expected.undecided[index] |=
+                [53, 54, 55, 66, 67, 68].contains(&(index as u32 % SIZE.x));
         }
 
         let mut effect = support::effect(&ribbon(&knots, ""));
@@ -206,15 +206,15 @@ fn a_beam_runs_between_its_ends_and_bends_within_its_noise() {
     let heights = |stage: &mut Stage| {
         let picture = stage.see(&eye().flattened(10.0), Raster::Compute);
         Vec::from_iter((16..110).map(|x| {
-            let column = (0..SIZE.y).map(|y| (y as f32, picture.pixels[(y * SIZE.x + x) as usize].x));
+            let column =
+                (0..SIZE.y).map(|y| (y as f32, picture.pixels[(y * SIZE.x + x) as usize].x));
             let (moment, sum) = column.fold((0.0, 0.0), |(m, s), (y, it)| (m + y * it, s + it));
             assert!(sum > 0.2, "there is a gap in column {x}");
             (46.5 - moment / sum) / 9.4
         }))
     };
-    let farthest = |a: &[f32], b: &[f32]| {
-        a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max)
-    };
+    let farthest =
+        |a: &[f32], b: &[f32]| a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
     for smooth in [false, true] {
         let noise = "size = 0.15\nbeam.noise = 1\nbeam.roughness = 0.5\nbeam.frequency = 2";
         stage.play(&beam(&format!("{noise}\nbeam.smooth = {smooth}")));

@@ -68,7 +68,7 @@ fn no_sprite_shows_the_edge_of_its_quad() {
 
 #[test]
 fn masks_are_white_throughout() {
-    for texture in [Glow, Spark, Ring, Wisp, Stars] {
+    for texture in [Glow, Spark, Ring, Wisp, Stars, Noise, Veins] {
         assert!(texture.image().pixels().iter().all(|p| p.truncate() == Vec3::ONE), "{texture:?}");
     }
 }
@@ -155,9 +155,9 @@ fn the_oak_is_one_solid_whose_outline_is_mirrored_from_behind() {
 #[test]
 fn what_wraps_has_no_seam() {
     type Line = fn(&Image, u32) -> Vec<Vec4>;
-    let lines: [(_, Line); 4] =
-        [(Meadow, row), (Meadow, column), (DaySky, column), (DuskSky, column)];
-    for (texture, line) in lines {
+    let tiles = [Meadow, Noise, Veins, Ripples].map(|it| [(it, row as Line), (it, column)]);
+    let skies = [DaySky, DuskSky].map(|it| (it, column as Line));
+    for (texture, line) in tiles.into_iter().flatten().chain(skies) {
         let image = texture.image();
         let gap = |a, b| difference(&line(&image, a), &line(&image, b));
         let last = image.width() - 1;
