@@ -32,6 +32,10 @@ builtins! {
     "attractor",
     "portal",
     "leaves",
+    "slash",
+    "lightning",
+    "impact",
+    "waterfall",
 }
 
 /// The code of a built-in effect.

@@ -93,6 +93,10 @@ shape_scale = @3
 sweep = { direction = @[0,1,0], roughness = @0.5 }
 [[emitter]]
 shape.line = { from = @[1,0,0], to = @[2,0,0] }
+beam = { to = @[1,2,3], spread = @1, noise = @2, roughness = @0.5, frequency = @3, smooth = @true, forks = @2 }
+[[emitter]]
+trail = @0.5
+strip = { width = [@2, 1], color = [@[1,0,0], [0, @1, 0]], alpha = [1, @0.5], tile = @2, segments = @8 }
 [[emitter]]
 shape.box.size = @[1,2,3]
 enabled = @false

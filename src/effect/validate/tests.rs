@@ -43,6 +43,8 @@ const EMITTER_NUMBERS: &str = "
     motion.keyframes.keys.rotation=[@,0,0] forces_over_life=[@] spin_over_life=[@]
     emission=[@,0,0] emission_over_life=[[@,0,0]]
     thickness=@ thickness_over_life=[@] rotation=[0,@,0] tumble=@ radius=@
+    trail=@ beam.to=[@,0,0] beam.spread=@ beam.noise=@ beam.roughness=@ beam.frequency=@ beam.forks=@
+    strip.width=[@] strip.color=[[@,0,0]] strip.alpha=[@] strip.tile=@ strip.segments=@
     pivot=[@,0] stretch=@ wind=[@,0,0]";
 
 #[test]
@@ -100,6 +102,10 @@ fn senseless_keys_are_refused_at_their_line() {
         ("size = [1, 1, 1] #!", "not a list of 3"),
         ("mesh = 'cub' #!", "did you mean `cube`"),
         ("mesh = 'gone.glb' #!", "cannot read gone.glb"),
+        ("trail = 1\nribbon = true #!", "second kind of strip"),
+        ("trail = 1\nblend = 'cutout' #!", "does not apply to a strip"),
+        ("ribbon = true\ncapacity = 9 #!", "out of order"),
+        ("ribbon = true #!\nburst = 70_000", "limit is 65536"),
         ("mesh = 'cube' #!\ntrail = 1", "cannot go with a strip"),
         ("mesh = 'cube'\nblend = 'distort' #!", "does not apply to a mesh"),
         (

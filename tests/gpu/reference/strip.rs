@@ -5,7 +5,8 @@ use motes::glam::{DVec2, DVec3, DVec4, dvec2, uvec2};
 
 use super::{Expected, Eye};
 
-const SAMPLES: u32 = 8;
+/// In each pixel. They form a Fibonacci lattice, so no two share a row or a column.
+const SAMPLES: u32 = 89;
 
 /// A strip's centre line, from its head, and how it looks.
 pub struct Strip<'a> {
@@ -30,6 +31,15 @@ pub struct Place {
     pub depth: f64,
 }
 
+/// The point between two knots that is nearest to a pixel.
+#[derive(Clone, Copy)]
+struct Foot {
+    /// The first of those knots.
+    leg: usize,
+    along: f64,
+    offset: f64,
+}
+
 impl Strip<'_> {
     /// Lays it over `picture`.
     pub fn draw(&self, eye: &Eye, picture: &mut Expected) {
@@ -40,32 +50,48 @@ impl Strip<'_> {
         }));
         let by_length = || metres.iter().map(|it| it / metres[metres.len() - 1]).collect();
         let shares: Vec<f64> = self.shares.clone().unwrap_or_else(by_length);
+        let widest = (0..=100).map(|i| (self.width)(f64::from(i) / 100.0)).fold(0.0, f64::max);
+        // More than a pixel can span, even on a strip that is seen at a slant.
+        let slack =
+            self.knots.iter().map(|&knot| 2.0 / eye.scale(eye.depth(knot))).fold(0.0, f64::max);
         for (index, behind) in (0..).zip(&mut picture.pixels) {
             let corner = uvec2(index % eye.size.x, index / eye.size.x).as_dvec2();
-            let samples = (0..SAMPLES * SAMPLES).filter_map(|i| {
-                let within =
-                    (uvec2(i % SAMPLES, i / SAMPLES).as_dvec2() + 0.5) / f64::from(SAMPLES);
-                self.place(eye, corner + within, &shares, &metres)
+            let feet = Vec::from_iter(self.feet(eye, corner + 0.5, 0..self.knots.len() - 1));
+            let nearest = feet.iter().map(|foot| foot.offset.abs()).fold(0.5 * widest, f64::min);
+            let is_near = |foot: &&Foot| foot.offset.abs() < nearest + slack;
+            let legs = Vec::from_iter(feet.iter().filter(is_near).map(|foot| foot.leg));
+            let samples = (0..if legs.is_empty() { 0 } else { SAMPLES }).filter_map(|i| {
+                let within = (uvec2(i, i * 55 % SAMPLES).as_dvec2() + 0.5) / f64::from(SAMPLES);
+                let feet = self.feet(eye, corner + within, legs.iter().copied());
+                let foot = feet.min_by(|a, b| a.offset.abs().total_cmp(&b.offset.abs()))?;
+                self.place(eye, foot, &shares, &metres)
             });
-            let light = samples.map(self.paint).sum::<DVec4>() / f64::from(SAMPLES * SAMPLES);
+            let light = samples.map(self.paint).sum::<DVec4>() / f64::from(SAMPLES);
             *behind = light + *behind * (1.0 - light.w);
         }
     }
 
-    fn place(&self, eye: &Eye, pixel: DVec2, shares: &[f64], metres: &[f64]) -> Option<Place> {
-        let last = self.knots.len() - 2;
-        let nearest = (0..=last).filter_map(|i| {
-            let (along, offset) = self.foot(eye, pixel, [self.knots[i], self.knots[i + 1]])?;
-            Some((i, along, offset))
-        });
-        let (i, along, offset) = nearest.min_by(|a, b| a.2.abs().total_cmp(&b.2.abs()))?;
-        let is_beyond = (i == 0 && along < 0.0) || (i == last && along > 1.0);
+    fn place(&self, eye: &Eye, foot: Foot, shares: &[f64], metres: &[f64]) -> Option<Place> {
+        let Foot { leg: i, along, offset } = foot;
+        let is_beyond = (i == 0 && along < 0.0) || (i == self.knots.len() - 2 && along > 1.0);
         let along = along.clamp(0.0, 1.0);
         let between = |ends: &[f64]| ends[i] + (ends[i + 1] - ends[i]) * along;
         let across = offset / (self.width)(between(shares));
         let depth = eye.depth(self.knots[i].lerp(self.knots[i + 1], along));
         let place = Place { share: between(shares), metres: between(metres), across, depth };
         (!is_beyond && across.abs() <= 0.5 && depth >= eye.near).then_some(place)
+    }
+
+    fn feet(
+        &self,
+        eye: &Eye,
+        pixel: DVec2,
+        legs: impl Iterator<Item = usize>,
+    ) -> impl Iterator<Item = Foot> {
+        legs.filter_map(move |leg| {
+            let (along, offset) = self.foot(eye, pixel, [self.knots[leg], self.knots[leg + 1]])?;
+            Some(Foot { leg, along, offset })
+        })
     }
 
     /// The share of the way between two knots that is nearest to a pixel, and the metres from there.

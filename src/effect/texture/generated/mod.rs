@@ -57,6 +57,10 @@ generated! {
     Noise: "noise", [256, 256], [1, 1], patterns::noise;
     /// A white web of thin, crooked lines, which tiles.
     Veins: "veins", [256, 256], [1, 1], patterns::veins;
+    /// White streaks from left to right, which tile.
+    Streaks: "streaks", [128, 256], [1, 1], patterns::streaks;
+    /// The white wake of a blade, for a strip: a keen top edge, which frays toward the bottom.
+    Stroke: "stroke", [256, 128], [1, 1], patterns::stroke;
     /// A distortion map of hot air, which tiles.
     Ripples: "ripples", [128, 128], [1, 1], patterns::ripples;
     /// A distortion map that looks toward its centre, and so magnifies.

@@ -2,6 +2,7 @@
 
 mod body;
 mod lighting;
+mod strip;
 #[cfg(test)]
 mod tests;
 mod texturing;
@@ -57,6 +58,7 @@ impl Effect {
             doubts.texture(e);
             doubts.flipbook(e);
             doubts.texturing(e);
+            doubts.strip(e);
             let has = |key| is_written(&[Step::Key("emitter"), Step::Index(index), Step::Key(key)]);
             doubts.blending(e, has);
             doubts.body(e, has);
@@ -160,7 +162,7 @@ impl Doubts {
 
     fn size(&mut self, e: &Emitter, is_parent: bool) {
         let largest = e.size.min.max(e.size.max);
-        let is_flat = largest.x == 0.0 || largest.y == 0.0 && e.stretch == 0.0;
+        let is_flat = largest.x == 0.0 || largest.y == 0.0 && e.stretch == 0.0 && !e.draws_strips();
         // Code can give a size, and a parent that is not drawn is a way to place its children.
         let is_meant = e.is_bound("size") || e.code.is_some() || is_parent;
         let problem = "is 0, so nothing is drawn";
@@ -242,7 +244,7 @@ impl Doubts {
         ] {
             self.idle(key, is_set && !is_read, &when, &format!("use `billboard = \"{reader}\"`"));
         }
-        if e.stretch > 0.0 {
+        if e.stretch > 0.0 && !e.draws_strips() {
             let follows = mode == Velocity || is_upright && moves_only_along_axis(e);
             let problem = format!("lengthens quads upward, and not along their path, {when}");
             self.add("stretch", !follows, &problem, r#"use `billboard = "velocity"`"#);
