@@ -87,7 +87,9 @@ vec4 segment_at(Segment segment, Details details, vec2 centre, float scene, out 
 
     // One that is thinner than a pixel is widened to one, and dimmed to keep its light.
     float width = max(abs(signed_width), 1.0);
-    float overshoot = (segment.flags & ROUNDED) != 0 ? min(min(from_ends.x, from_ends.y) + 0.5, 0.0) : 0.0;
+    // Its ends are then square, for the half pixel over which they fade.
+    float square = max(1.0 - 0.5 * width, 0.0);
+    float overshoot = (segment.flags & ROUNDED) != 0 ? min(min(from_ends.x, from_ends.y) + square, 0.0) : 0.0;
     float distance = sqrt(own.x * own.x + overshoot * overshoot);
     float weight = clamp(0.5 * width + 0.5 - distance, 0.0, 1.0) * min(abs(signed_width), 1.0);
     float offset = distance / width;

@@ -115,14 +115,17 @@ fn a_strip_keeps_its_light_however_thin_or_short() {
     });
     outcome.unwrap();
 
-    // A ring of a third of a pixel, all of which is joints.
+    // A ring of a third of a pixel, all of which is joints, as it moves across a pixel.
     let (knots, stage) = (arc(40), &mut *stage.borrow_mut());
-    let far = Eye::new(DVec3::Z * 2000.0, SIZE);
+    let scale = 0.047;
     let metres: f64 = knots.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
     stage.play(&support::effect(&ribbon(&knots, "")));
     for raster in BOTH {
-        let share = light(stage, &far, raster) / (0.5 * 0.6 * metres * far.scale(2000.0).powi(2));
-        assert!((share - 1.0).abs() < 0.1, "{raster}: {share}");
+        let far =
+            |i: u32| dvec3(f64::from(i) / 8.0, f64::from(i * 3 % 8) / 8.0, eye().focal) / scale;
+        let lights = (0..8).map(|i| light(stage, &Eye::new(far(i), SIZE), raster));
+        let share = lights.sum::<f64>() / 8.0 / (0.5 * 0.6 * metres * scale.powi(2));
+        assert!((share - 1.0).abs() < 0.04, "{raster}: {share}");
     }
 }
 
