@@ -30,6 +30,7 @@ use crate::{
         quads::{self, Records},
         tiles::{self, Listed, Stamps},
     },
+    simulate::EventLog,
 };
 
 pub fn update(
@@ -37,7 +38,7 @@ pub fn update(
     scene: &mut Scene,
     seconds: f64,
     lent: Option<(Optics, SceneDepth)>,
-    photometer: &mut Photometer,
+    (events, photometer): (&mut EventLog, &mut Photometer),
 ) -> Result<()> {
     let (optics, depth) = lent.unzip();
     let optics = optics.unwrap_or_default();
@@ -53,8 +54,10 @@ pub fn update(
     scene.simulation.schedule.round.leaves_coasting = scene.is_uploaded() && !recorder.is_timed();
     while scene.simulation.plan_round(recorder, optics.eye) {
         scene.bind(recorder, &optics.block, depth)?;
-        scene.simulation.run_round(recorder, depth.is_some())?;
+        scene.simulation.run_round(recorder, depth.is_some(), events)?;
     }
+    events.reporters.clear();
+    events.reporters.append(&mut scene.simulation.schedule.round.reporters.list);
     if photometer.gather(scene, &recorder.device.tuning) {
         scene.bind(recorder, &optics.block, None)?;
         recorder.pass("photometer", |r| photometer.record(r, scene.simulation.chunks()))?;

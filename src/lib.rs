@@ -39,7 +39,7 @@ pub use api::{
 };
 pub use compile::code::ShadingHook;
 pub use effect::{
-    Effect, Emitter, Light,
+    Effect, Emitter, EventKind, Light,
     billboard::{Billboard, shortest_arc},
 };
 pub use error::{Error, Result};
@@ -48,6 +48,6 @@ pub use gpu::{Features, Host, SceneDepth, Target, Tuning};
 pub use render::{
     Basis, Camera, Distorted, Expansion, Raster, Shading, ViewOptions, auto::Calibration,
 };
-pub use schedule::{EffectId, InstanceId, Spawn, Transform};
+pub use schedule::{EffectId, Event, InstanceId, Spawn, Transform};
 pub use simulate::{FedParticle, Feed, HostVertices, Topology};
 pub use {ash, glam, gpu_allocator};

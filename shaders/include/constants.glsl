@@ -35,6 +35,7 @@ const uint BIND_ACCUMULATOR = 17;
 const uint BIND_LIGHT_TEXELS = 18;
 const uint BIND_BITMAPS = 19;
 const uint BIND_GATES = 20;
+const uint BIND_EVENTS = 27;
 const uint BIND_READINGS = 28;
 const uint BIND_SCENE_COLOR = 30;
 const uint BIND_OFFSETS = 31;
@@ -200,6 +201,14 @@ const uint ON_PATH = 2;
 const uint EVERYONE = 0;
 const uint NEWBORN = 1;
 const uint LATECOMERS = 2;
+
+// Bits of ReportingJob.kinds.
+const uint COLLISION_EVENTS = 0x1;
+const uint DEATH_EVENTS = 0x2;
+// An event's tag is its particle's seed times TAG_ORDERS, plus its order: a hit's number, or DEATH_ORDER.
+const uint TAG_ORDERS = 16;
+const uint DEATH_ORDER = TAG_ORDERS - 1;
+const uint EVENT_TIERS = 5; // see events.glsl
 
 // Bits of Emitter.flags.
 const uint FRAGILE = 0x1; // dies at its first collision

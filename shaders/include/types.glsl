@@ -132,6 +132,23 @@ struct StepJob {
     uvec2 to_history; // from each particle to its first slot of knots, and from each of those to the next
 };
 
+// The step of an emitter that has events.
+struct ReportingJob {
+    StepJob step;
+    uint reporter; // what the CPU knows it by
+    uint kinds; // those that it reports in this step
+};
+
+// A collision or a death, in the slots' space.
+struct EventRecord {
+    vec3 position;
+    uint reporter;
+    vec3 velocity;
+    float ago; // steps before the end of this one
+    vec3 normal;
+    uint tag;
+};
+
 // A sub-emitter's slots: so many for each of the parent's.
 struct SpawnJob {
     Span span;
@@ -219,11 +236,12 @@ struct BankedSpawnJob {
     Bitmap hits;
 };
 
-// The births that the GPU has counted in an update.
+// The births and the events that the GPU has counted in an update.
 struct Ledger {
     uint born;
     uint dropped_low;
     uint dropped_high;
+    uint events[EVENT_TIERS];
 };
 
 struct ViewJob {

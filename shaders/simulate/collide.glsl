@@ -158,6 +158,16 @@ bool rebound(inout Particle p, inout Flight flight, vec3 normal, bool may_lie_on
     return true;
 }
 
+// Tells the host of a hit, in a shader that does. `p` arrives at it in the frame that `carry` moves,
+// with `steps` to go.
+void announce(Particle p, vec3 carry, vec3 normal, float steps, uint earlier, bool is_fatal) {
+#ifdef EVENTS_GLSL
+    p.position -= carry * steps + normal * particle_radius;
+    p.velocity += carry / STEP;
+    report_hit(p, normal, steps, earlier, is_fatal);
+#endif
+}
+
 // Flies for `steps`, or to `stop`, sweeping the path afresh after each hit, and returns the number
 // of hits. A particle that is wedged so that it runs out of sweeps stays at its last contact.
 uint fly_among_colliders(inout Particle p, vec3 push, float steps, bool has_slid, inout Stop stop) {
@@ -211,12 +221,15 @@ uint fly_among_colliders(inout Particle p, vec3 push, float steps, bool has_slid
             // The hit's point is in the scene's frame already.
             change_frame(p, flight, scene_carry, 0.0);
         }
+        Particle arrival = p;
         if (is_fragile) {
+            announce(arrival, flight.carry, hit.normal, steps, hits, true);
             p.killed = true;
             mark_hit(p, steps);
             break;
         }
         if (rebound(p, flight, hit.normal, is_scene && has_slid)) {
+            announce(arrival, flight.carry, hit.normal, steps, hits, false);
             mark_hit(p, steps);
             if (++hits == stop.hit) {
                 stop.ago = steps;

@@ -169,6 +169,7 @@ impl Motes {
     /// Moves one instance's clock on, beyond what the next update adds to all. Unlike that, it has
     /// no bound: the update records every step that it takes. It is a seek, so that update holds
     /// nothing back to be seen, as it may after [`spawn`](Self::spawn) and [`burst`](Self::burst).
+    /// The time that it skips has no [events](Self::poll_event).
     pub fn advance(&mut self, instance: InstanceId, seconds: f64) -> Result<()> {
         require(
             (0.0..=limits::PREWARM).contains(&seconds),

@@ -2,6 +2,7 @@
 
 mod distortion;
 mod effects;
+mod events;
 mod host_mesh;
 mod instances;
 mod lending;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 
 use slotmap::SlotMap;
 
-use self::readback::Readback;
+use self::{events::EventQueue, readback::Readback};
 pub use self::{
     host_mesh::HostMesh,
     lending::HostImage,
@@ -51,6 +52,7 @@ pub struct Motes {
     in_frame: bool,
     loader: Loader,
     stats: Stats,
+    events: EventQueue,
     profiling: bool,
     /// Whether the host has begun a pass of its own and not ended it.
     in_pass: bool,
@@ -100,6 +102,7 @@ impl Motes {
             current: 0,
             in_frame: false,
             stats: Stats::default(),
+            events: EventQueue::default(),
             profiling: false,
             in_pass: false,
             device,
@@ -191,7 +194,7 @@ impl Motes {
         self.device.held_bytes()
     }
 
-    /// Brings [`stats`](Self::stats) up to the last frame, and frees what past frames held.
+    /// Brings [`stats`](Self::stats) and the [events](Self::poll_event) up to the last frame, and frees what past frames held.
     ///
     /// # Safety
     ///
@@ -235,7 +238,7 @@ impl Motes {
                 view.feedback.learn(frame.index, raster, survey, &mut self.calibration)
             })
         };
-        if readback.collect(&mut self.stats, learn) {
+        if readback.collect((&mut self.stats, &mut self.events), learn) {
             self.stats.take_costs(frame)?;
         }
         frame.recycle()

@@ -4,16 +4,18 @@ use std::{mem::offset_of, sync::Arc};
 
 use gpu_allocator::MemoryLocation;
 
-use super::{Stats, ViewId, ViewStats};
+use super::{Stats, ViewId, ViewStats, events::EventQueue};
 use crate::{
     error::Result,
     gpu::{Buffer, Device, Hazard, Recorder},
     layout::{Control, Ledger, Survey},
     render::{Raster, Route, Takes, photometer::Photometer},
+    simulate::EventLog,
 };
 
 /// The GPU's ledger of births, and then a survey for each batch of each view.
 pub struct Readback {
+    pub events: EventLog,
     pub photometer: Photometer,
     buffer: Buffer,
     views: Vec<Prepared>,
@@ -37,7 +39,13 @@ impl Readback {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let size = Self::offset(Self::MAX_VIEWS, 0) as u64;
         let buffer = Buffer::mapped(device, "motes readback", size, MemoryLocation::GpuToCpu)?;
-        Ok(Self { photometer: Photometer::default(), buffer, views: Vec::new(), totals: None })
+        Ok(Self {
+            events: EventLog::default(),
+            photometer: Photometer::default(),
+            buffer,
+            views: Vec::new(),
+            totals: None,
+        })
     }
 
     fn offset(view: usize, batch: usize) -> usize {
@@ -95,12 +103,12 @@ impl Readback {
         self.totals.is_some()
     }
 
-    /// Puts the counts of its finished frame into `stats`. Returns whether it had a frame.
+    /// Puts the counts of its finished frame into `stats`, and its events into `queue`. Returns whether it had a frame.
     ///
     /// `learn` is given each view's blended particles, and says whether that view has settled.
     pub fn collect(
         &mut self,
-        stats: &mut Stats,
+        (stats, queue): (&mut Stats, &mut EventQueue),
         mut learn: impl FnMut(ViewId, Raster, Survey) -> bool,
     ) -> bool {
         let Some((born, dropped)) = self.totals.take() else { return false };
@@ -109,6 +117,8 @@ impl Readback {
         let refused = u64::from(ledger.dropped_high) << 32 | u64::from(ledger.dropped_low);
         stats.born_on_gpu += u64::from(ledger.born);
         stats.dropped_on_gpu = stats.dropped_on_gpu.saturating_add(refused);
+        let all_events = ledger.events.into_iter().map(u64::from).sum();
+        stats.events_dropped += queue.add(self.events.events(ledger.events), all_events);
         stats.lights.clear();
         stats.lights.extend(self.photometer.lights());
         stats.views.clear();

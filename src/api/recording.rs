@@ -55,7 +55,10 @@ impl Motes {
         // SAFETY: the caller vouches for the command buffer.
         let mut recorder = unsafe { self.loader.recorder(frame, commands, self.profiling, None) };
         let seconds = seconds.min(Self::MAX_FRAME_SECONDS);
-        frame::update(&mut recorder, &mut self.scene, seconds, scene, &mut readback.photometer)?;
+        let room = self.events.expect(self.scene.simulation.schedule.has_events());
+        readback.events.make_room(&self.device, room)?;
+        let reports = (&mut readback.events, &mut readback.photometer);
+        frame::update(&mut recorder, &mut self.scene, seconds, scene, reports)?;
         let (ledger, schedule) =
             (&self.scene.simulation.ledger, &mut self.scene.simulation.schedule);
         readback.request_births(&recorder, ledger, schedule.round.born, schedule.round.dropped);

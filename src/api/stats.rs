@@ -18,6 +18,8 @@ pub struct Stats {
     pub spawned: u64,
     /// All births so far that found no room: under a stated `capacity`, or at a bouncing parent's hits.
     pub dropped: u64,
+    /// All events so far that the host will never get, for want of [capacity](crate::Motes::set_event_capacity).
+    pub events_dropped: u64,
     /// The time of each pass, while [profiling](crate::Motes::set_profiling) is on.
     pub passes: Vec<PassTime>,
     /// The dispatches that the frame recorded, empty ones included.

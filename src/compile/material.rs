@@ -182,4 +182,5 @@ pub fn coasts(emitter: &Emitter, step: &Program) -> bool {
         && matches!(emitter.blend, Blend::Alpha | Blend::Add)
         && emitter.mesh.is_none()
         && !emitter.gives_light
+        && !emitter.has_events()
 }

@@ -25,7 +25,7 @@ pub use self::{
     program::{Physics, Program, Programs, is_at_hits},
     tables::Tables,
 };
-use crate::effect::{Effect, EffectError};
+use crate::effect::{Effect, EffectError, Emitter};
 
 /// Modules that have a pixel hook, by rising id.
 pub type PixelHooks = Arc<[Arc<Module>]>;
@@ -41,6 +41,8 @@ pub struct Compiled {
     pub gains: Vec<Vec3>,
     pub modules: Vec<Option<Arc<Module>>>,
     pub pixel_hooks: PixelHooks,
+    /// Whether any emitter has.
+    pub has_events: bool,
 }
 
 impl Compiled {
@@ -66,7 +68,8 @@ impl Compiled {
         effect.emitters.iter_mut().for_each(|emitter| emitter.shape.forget_data());
         let gains = effect.emitters.iter().map(light::gain).collect();
         let pixel_hooks = pixel_hooks(modules.iter().flatten());
-        Ok(Self { effect, programs, materials, tables, gains, modules, pixel_hooks })
+        let has_events = effect.emitters.iter().any(Emitter::has_events);
+        Ok(Self { has_events, effect, programs, materials, tables, gains, modules, pixel_hooks })
     }
 
     /// Those of its quads and strips.

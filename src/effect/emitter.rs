@@ -94,6 +94,8 @@ pub struct Emitter {
     pub friction: Range<f32>,
     /// Ends a particle's life at its first collision.
     pub die_on_collision: bool,
+    /// What the host is told of, for each particle: `collision`, `death`, or both.
+    pub events: Vec<super::EventKind>,
 
     /// The quad's width and height in metres. One draw sets both.
     pub size: Range<Vec2>,
@@ -237,6 +239,7 @@ impl Default for Emitter {
             bounce: Range::default(),
             friction: Range::default(),
             die_on_collision: false,
+            events: Vec::new(),
             size: Vec2::splat(0.1).into(),
             size_over_life: Curve::default(),
             color: Vec4::ONE.into(),

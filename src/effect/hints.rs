@@ -72,6 +72,7 @@ const GLOSSARY: &[(&str, &str)] = &[
     ("tumbling randomrotation randomspin", "tumble"),
     ("collisionradius collisionsize radiusscale", "radius"),
     ("lights castlight emitlight emitslight lightrenderer", "gives_light = true"),
+    ("event callbacks notify sendcollisionmessages export", "events = [\"collision\"]"),
     ("flatten layflat settle aligntosurface", "lie_flat = true"),
     ("sizez depth", "thickness"),
     ("angularvelocity angularspeed rotationspeed rotationrate", "spin"),

@@ -174,6 +174,21 @@ shared! {
         to_history: [u32; 2],
     }
 
+    struct ReportingJob {
+        step: StepJob,
+        reporter: u32,
+        kinds: u32,
+    } + 2 words
+
+    struct EventRecord {
+        position: Vec3,
+        reporter: u32,
+        velocity: Vec3,
+        ago: f32,
+        normal: Vec3,
+        tag: u32,
+    }
+
     struct SpawnJob {
         span: Span,
         setting: Setting,
@@ -258,6 +273,7 @@ shared! {
         born: u32,
         dropped_low: u32,
         dropped_high: u32,
+        events: [u32; glsl::EVENT_TIERS as usize],
     }
 
     struct ViewJob {

@@ -78,7 +78,7 @@ impl Photometer {
             let effect = &scene.effects[instance.effect];
             let measured = &effect.offer.measured;
             let is_shown = instance.has_started && scene.textures.is_uploaded(effect.textures);
-            if measured.is_empty() || !is_shown {
+            if measured.is_empty() || !is_shown || !instance.is_reporting {
                 continue;
             }
             let (first, eye) = (next, instance.placement.transform.position);

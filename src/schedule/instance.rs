@@ -38,6 +38,10 @@ pub struct Instance {
     pub is_paused: bool,
     pub is_stopped: bool,
     pub removes_itself: bool,
+    /// Whether the host wants whatever events and light its emitters report.
+    pub is_reporting: bool,
+    /// Where it started, or where its last seek ended. Steps up to there have no events.
+    quiet_until: f64,
     /// Multiplies each ordinary emitter's rate.
     rate_scale: f64,
     /// How often it has jumped or been throttled to nothing. Each begins a new strand of a ribbon.
@@ -111,6 +115,8 @@ impl Instance {
             is_paused: false,
             is_stopped: false,
             removes_itself: false,
+            is_reporting: true,
+            quiet_until: now.max(spawn.unseen_until * STEPS_PER_SECOND),
             rate_scale: 1.0,
             breaks: 0,
             sources: Vec::new(),
@@ -168,6 +174,7 @@ impl Instance {
         let transform = self.placement.transform;
         self.spawn = Spawn { transform, seed: self.spawn.seed, ..Spawn::default() };
         (self.now, self.held_back, self.updated) = (0.0, 0.0, (0.0, 0, transform));
+        self.quiet_until = 0.0;
         self.jump();
         self.bursts.clear();
         self.empty_rings();
@@ -249,6 +256,12 @@ impl Instance {
         self.bursts.first().map_or(self.moment(), |burst| burst.moment).ceil() as i64 - self.step
     }
 
+    /// How many more steps will have no events. It is negative if the last one had them.
+    pub fn quiet_steps(&self) -> i64 {
+        let is_heard = self.is_reporting && self.script.compiled.has_events;
+        if is_heard { (self.quiet_until as i64).saturating_sub(self.step) } else { i64::MAX }
+    }
+
     /// The host's bursts that fall within the steps taken so far.
     pub fn bursts_due(&self) -> &[Fired] {
         &self.bursts[..self.bursts.partition_point(|burst| burst.moment <= self.step as f64)]
@@ -280,6 +293,9 @@ impl Instance {
     /// Moves the clock on by `steps` of the host's. What it has just spawned or fired is alive in the
     /// frame, however short its life: a new instance is held back for this frame, and a burst is put off.
     pub fn begin_update(&mut self, steps: f64) {
+        if self.is_seeking {
+            self.quiet_until = self.quiet_until.max(self.moment());
+        }
         if !self.is_paused {
             self.now += std::mem::take(&mut self.held_back) + steps * self.speed;
         }

@@ -2,6 +2,7 @@
 
 mod bank;
 mod births;
+mod events;
 mod instance;
 mod lights;
 mod lineage;
@@ -24,6 +25,7 @@ use slotmap::SlotMap;
 
 pub use self::{
     bank::BankJobs,
+    events::{Event, Reporter, Steps},
     instance::Instance,
     round::Round,
     script::{Choices, Script},
@@ -92,6 +94,11 @@ impl Schedule {
 
     pub fn instance_mut(&mut self, id: InstanceId) -> Result<&mut Instance> {
         self.instances.get_mut(id).ok_or(Error::Stale("instance"))
+    }
+
+    /// Whether any effect has an emitter with events.
+    pub fn has_events(&self) -> bool {
+        self.effects.values().any(|effect| effect.script.compiled.has_events)
     }
 
     pub fn add_effect(&mut self, script: Arc<Script>) -> EffectId {
@@ -221,6 +228,7 @@ impl Schedule {
     /// Takes up the host's changes, and moves every clock on.
     pub fn begin_update(&mut self, seconds: f64) {
         self.remove_where(|it| it.removes_itself && it.has_started && it.is_finished());
+        self.round.reporters.clear();
         if self.tables.is_sparse() {
             self.tables = TableStore::default();
             self.lights.lose_place();
@@ -256,13 +264,14 @@ impl Schedule {
     pub fn next_round(&mut self, states: &mut impl States, eye: DVec3) -> bool {
         self.round.clear();
         let mut busy = false;
-        for instance in self.instances.values_mut() {
-            busy |=
-                self.round.plan(&mut self.slots, states, instance, eye).unwrap_or_else(|error| {
+        for (id, instance) in &mut self.instances {
+            busy |= self.round.plan(&mut self.slots, states, (id, instance), eye).unwrap_or_else(
+                |error| {
                     self.failure = Some(error);
                     instance.sources.iter_mut().for_each(|it| it.ring.restart(it.ring.head));
                     true
-                });
+                },
+            );
         }
         if !busy {
             self.instances.values_mut().for_each(Instance::end_update);

@@ -86,6 +86,21 @@ impl Placement {
         frame(self.transform, ancestor, anchor, moment)
     }
 
+    /// From a family's slots to the world, at the start and the end of the last step, which is `step`.
+    pub fn stepped_frames(&self, ancestor: &Emitter, anchor: DVec3, step: i64) -> [Transform; 2] {
+        if ancestor.space == Space::World {
+            return [anchor.into(); 2];
+        }
+        let path = Path::at(ancestor, step as f64);
+        [0, 1].map(|end| {
+            let (host, pose) = (self.stepped[end], path.pose((step - 1 + end as i64) as f64));
+            Transform {
+                position: host.apply(pose.position),
+                rotation: host.rotation * pose.rotation,
+            }
+        })
+    }
+
     /// A family's setting in the `steps` steps up to `last`. `eye` is that of the lent depth.
     pub fn setting(
         &self,

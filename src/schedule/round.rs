@@ -5,8 +5,10 @@ use std::ops::Range;
 use glam::{DVec3, Vec3};
 
 use super::{
+    InstanceId,
     bank::{Bank, BankJobs, Roll},
     births::Births,
+    events::{Reporters, Steps},
     instance::Instance,
     lineage::{Family, Member},
     ring::{Piece, Ring},
@@ -29,7 +31,7 @@ use crate::{
 pub struct Round {
     pub emit: JobsBy<Program, EmitJob>,
     /// Particles under a stated capacity move before its births, since their deaths make room.
-    pub elders: JobsBy<Program, StepJob>,
+    pub elders: Steps,
     /// The ordinary emitters, and then each generation of sub-emitters.
     pub generations: [Generation; SUB_EMITTER_DEPTH + 1],
     /// Whether this update leaves to a view the steps that it can.
@@ -42,6 +44,8 @@ pub struct Round {
     /// The births, and the dropped births, that the CPU has counted in all rounds so far.
     pub born: u64,
     pub dropped: u64,
+    /// Of the jobs with events, in all this update's rounds.
+    pub reporters: Reporters,
     births: Vec<Births>,
     block_words: u32,
 }
@@ -50,11 +54,12 @@ pub struct Round {
 pub struct Generation {
     pub spawn: JobsBy<Program, SpawnJob>,
     pub banks: BankJobs,
-    pub steps: JobsBy<Program, StepJob>,
+    pub steps: Steps,
 }
 
 /// One family of one instance in a round, once its births have their room.
 struct Part<'a> {
+    id: InstanceId,
     instance: &'a Instance,
     script: &'a Script,
     family: &'a Family,
@@ -88,6 +93,7 @@ impl Round {
             generation.steps.clear();
         }
         self.steps = 0;
+        self.reporters.round += 1;
     }
 
     /// Adds the jobs of an instance's next round, and returns whether it had any left to take.
@@ -99,7 +105,7 @@ impl Round {
         &mut self,
         slots: &mut Slots,
         states: &mut impl States,
-        instance: &mut Instance,
+        (id, instance): (InstanceId, &mut Instance),
         eye: DVec3,
     ) -> Result<bool> {
         if instance.steps_owed() <= 0 && instance.bursts.is_empty() {
@@ -114,6 +120,8 @@ impl Round {
                 .iter()
                 .any(|it| it.step.physics.intersects(Physics::PLACED));
         let most = if script.lineage.lockstep || drags_them { 1 } else { Self::MAX_STEPS };
+        // A longer round leaves out the particles that do not outlast it, and so their events.
+        let most = most.min(instance.quiet_steps().max(1));
         let steps = instance.steps_owed().clamp(0, most);
         instance.take_steps(steps);
         self.steps = self.steps.max(steps.max(1) as u32);
@@ -143,7 +151,7 @@ impl Round {
                 steps.max(1),
                 eye,
             );
-            let part = Part { instance, script, family, source, steps, setting, shift };
+            let part = Part { id, instance, script, family, source, steps, setting, shift };
             self.plan_root(&part);
             family.members.iter().for_each(|member| self.plan_member(&part, member));
             Ok(())
@@ -261,7 +269,7 @@ impl Round {
 
     /// Adds the jobs of a member's steps, and of its births to a parent in the same family.
     fn plan_member(&mut self, part: &Part, member: &Member) {
-        let &Part { script, family, source, steps, .. } = part;
+        let &Part { id, instance, script, family, source, steps, .. } = part;
         let ring = &source.ring;
         let generation = &mut self.generations[member.generation];
         let programs = &script.compiled.programs[member.emitter];
@@ -281,12 +289,20 @@ impl Round {
             _ if is_gated => NEWBORN,
             _ => EVERYONE,
         };
+        let report = self.reporters.enlist((id, instance), member.emitter, || {
+            let ancestor = &script.emitters()[family.ancestor];
+            instance.placement.stepped_frames(ancestor, source.anchor, instance.step)
+        });
         for piece in ring.pieces(0..source.fresh).filter(|_| who == NEWBORN) {
-            self.elders.of(&programs.step).push(step_job(piece, EVERYONE));
+            self.elders.push(&programs.step, step_job(piece, EVERYONE), report);
         }
-        let jobs =
-            if source.coasts { &mut self.coasting } else { generation.steps.of(&programs.step) };
-        ring.pieces(part.moving(source, member)).for_each(|piece| jobs.push(step_job(piece, who)));
+        for job in ring.pieces(part.moving(source, member)).map(|piece| step_job(piece, who)) {
+            if source.coasts {
+                self.coasting.push(job);
+            } else {
+                generation.steps.push(&programs.step, job, report);
+            }
+        }
 
         let Some(parent) = member.parent.map(|parent| &family.members[parent]) else { return };
         let jobs = generation.spawn.of(&programs.spawn);

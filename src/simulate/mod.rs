@@ -1,6 +1,7 @@
 //! The particles on the GPU, and the passes that run their programs.
 
 mod banks;
+mod events;
 mod feed;
 pub mod passes;
 mod states;
@@ -17,6 +18,7 @@ use self::{
     banks::BankScratch, passes::Passes, states::StatePool, tables::TableBuffer, vertices::Vertices,
 };
 pub use self::{
+    events::EventLog,
     feed::{FedParticle, Feed},
     vertices::{HostVertices, Topology},
 };
@@ -29,7 +31,7 @@ use crate::{
 
 pub struct Simulation {
     pub schedule: Schedule,
-    /// The GPU's count of the births that only it knows of, in this update.
+    /// The GPU's count of the births and the events that only it knows of, in this update.
     pub ledger: Buffer,
     feeds: SecondaryMap<InstanceId, Feed>,
     vertices: Vertices,
@@ -108,10 +110,20 @@ impl Simulation {
     }
 
     /// Runs the round that has just been planned.
-    pub fn run_round(&mut self, recorder: &mut Recorder, has_scene: bool) -> Result<()> {
+    pub fn run_round(
+        &mut self,
+        recorder: &mut Recorder,
+        has_scene: bool,
+        log: &EventLog,
+    ) -> Result<()> {
         let passes = Passes { chunks: self.chunks(), has_scene };
         passes.measure(recorder, &mut self.vertices.levels, &self.schedule.round)?;
-        passes.round(recorder, &mut self.schedule.round, &self.ledger, &mut self.banks)
+        passes.round(
+            recorder,
+            &mut self.schedule.round,
+            (&self.ledger, log.buffer.as_ref()),
+            &mut self.banks,
+        )
     }
 
     /// Takes the step that the last update left to a view, which no view took.

@@ -9,13 +9,14 @@ use crate::{
     gpu::{Binding, Bindings, Buffer, Device, Hazard, Recipe, Recorder, Shader, shader},
     kernels::sort::{scan, scanning},
     layout::{AreaJob, Jobs, JobsBy, StepJob, glsl::*},
-    schedule::{BankJobs, Round},
+    schedule::{BankJobs, Round, Steps},
 };
 
 const EMIT: Shader = shader!("emit.comp");
 const AREAS: Shader = shader!("areas.comp");
 const SPAWN: Shader = shader!("spawn.comp");
 const SIMULATE: Shader = shader!("simulate.comp");
+const REPORTING: Shader = shader!("simulate_reporting.comp");
 const CENSUS: Shader = shader!("census.comp");
 const ADMIT: Shader = shader!("admit.comp");
 const EMIT_BANKED: Shader = shader!("emit_banked.comp");
@@ -35,7 +36,8 @@ pub fn recipes<'a>(device: &Device, effect: &'a Compiled, chunks: u32) -> Vec<Re
     for passes in [false, true].map(|has_scene| Passes { chunks, has_scene }) {
         recipes.extend(effect.reads_vertices().then(|| passes.plain(AREAS)));
         for (emitter, programs) in effect.effect.emitters.iter().zip(&effect.programs) {
-            recipes.push(passes.running(SIMULATE, &programs.step));
+            let stepping = if emitter.has_events() { REPORTING } else { SIMULATE };
+            recipes.push(passes.running(stepping, &programs.step));
             if programs.step.physics.contains(Physics::BANKED) {
                 recipes.extend([CENSUS, ADMIT].map(|shader| passes.plain(shader)));
                 recipes.push(scanning(device));
@@ -83,21 +85,35 @@ impl Passes {
         })
     }
 
-    /// The GPU counts its own births in `ledger`.
+    /// The GPU counts its own births and its events in `ledger`. There is a `log` if it can have events.
     pub(super) fn round(
         self,
         recorder: &mut Recorder,
         round: &mut Round,
-        ledger: &Buffer,
+        (ledger, log): (&Buffer, Option<&Buffer>),
         banks: &mut BankScratch,
     ) -> Result<()> {
         let own = &[(BIND_BIRTHS, Binding::Buffer(ledger))];
+        let step = |recorder: &mut Recorder, jobs: &mut Steps| {
+            self.run_each(recorder, "simulate", SIMULATE, own, &mut jobs.plain, round.steps)?;
+            log.map_or(Ok(()), |log| {
+                let own = &[own[0], (BIND_EVENTS, Binding::Buffer(log))];
+                self.run_each(
+                    recorder,
+                    "simulate",
+                    REPORTING,
+                    own,
+                    &mut jobs.reporting,
+                    round.steps,
+                )
+            })
+        };
         self.run_each(recorder, "emit", EMIT, own, &mut round.emit, 1)?;
-        self.run_each(recorder, "simulate", SIMULATE, own, &mut round.elders, round.steps)?;
+        step(recorder, &mut round.elders)?;
         round.generations.iter_mut().try_for_each(|jobs| {
             self.run_each(recorder, "spawn", SPAWN, own, &mut jobs.spawn, 1)?;
             self.place_births(recorder, &mut jobs.banks, ledger, banks)?;
-            self.run_each(recorder, "simulate", SIMULATE, own, &mut jobs.steps, round.steps)
+            step(recorder, &mut jobs.steps)
         })
     }
 

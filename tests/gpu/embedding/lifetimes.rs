@@ -126,13 +126,15 @@ fn a_warm_frame_allocates_nothing() {
     let mut rig = Rig::new(2);
     let (surface, views) = rig.stage(Setup::default(), Raster::Auto);
     let (_, instance) = rig.play(&effect(
-        "[[emitter]]\nname = 'parent'\nrate = 300\nlifetime = 0.1\nspeed = 9\n\
+        "[[emitter]]\nname = 'parent'\nrate = 300\nlifetime = 0.1\nspeed = 9\nevents = ['death']\n\
          [[emitter]]\nspawn_on = { death = 'parent' }\nburst = 3\nlifetime = 0.1\nblend = 'add'\ngives_light = true\n\
          [[emitter]]\nrate = 300\nlifetime = 0.1\nmesh = 'cube'",
     ));
     rig.motes.set_profiling(true);
+    let mut heard = 0;
     let mut frame = |index: u32| {
         let steering = super::allocations::during(|| {
+            heard += std::iter::from_fn(|| rig.motes.poll_event()).count();
             rig.motes.move_to(instance, DVec3::X * f64::from(index % 7)).unwrap();
             rig.motes.set_tint(instance, Vec3::ONE.extend(0.5)).unwrap();
             let lamp = motes::Light::point(DVec3::X * f64::from(index), Vec3::ONE);
@@ -144,7 +146,7 @@ fn a_warm_frame_allocates_nothing() {
     let counts: Vec<_> = (0..50).map(&mut frame).collect();
     assert!(counts[0] > 0 && counts[25..] == [0; 25], "{counts:?}");
     assert!(rig.motes.stats().view(views[0].0).unwrap().visible > 100);
-    assert!(rig.motes.stats().light(instance).is_some());
+    assert!(rig.motes.stats().light(instance).is_some() && heard > 200);
     rig.close();
 }
 

@@ -58,7 +58,7 @@ fn effects() -> Vec<Effect> {
     let own = [
         "[[emitter]]\nburst = 9\nblend = 'add'\ngives_light = true",
         "[[emitter]]\nrate = 30\ndelay = 0.2\nsoft = 1\nbillboard = 'cross'",
-        "[[emitter]]\nname = 'a'\nrate = 90\ncapacity = 9\ncolliders = ['plane', 'depth']
+        "[[emitter]]\nname = 'a'\nrate = 90\ncapacity = 9\ncolliders = ['plane', 'depth']\nevents = ['collision']
          [[emitter]]\nspawn_on.collision = 'a'\nburst = 2\nblend = 'cutout'",
         "[[emitter]]\nburst = 40_000\nblend = 'add'\nspin = 9",
         "[[emitter]]\nrate = 90\nmesh = 'leaf'\nlighting = 'round'\ncolliders = ['plane']\nlie_flat = true

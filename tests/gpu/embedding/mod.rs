@@ -2,6 +2,7 @@
 
 mod allocations;
 mod cards;
+mod events;
 mod examples;
 mod inputs;
 mod lifetimes;

@@ -11,7 +11,7 @@ use super::stage::{STEP, Stage, flight};
 const GRAVITY: DVec3 = dvec3(0.0, -10.0, 0.0);
 
 /// The velocity after a collision with `bounce = 0.5; friction = 0.25`.
-fn rebound(velocity: DVec3, normal: DVec3) -> DVec3 {
+pub fn rebound(velocity: DVec3, normal: DVec3) -> DVec3 {
     0.75 * velocity.reject_from(normal) - 0.5 * velocity.project_onto(normal)
 }
 
@@ -150,7 +150,7 @@ fn a_fragile_particle_flies_true_until_the_moment_that_it_hits() {
 }
 
 /// A black cut-out of 4 m square at y = −1, which a perspective camera in the third square sees.
-fn on_a_table(keys: &str) -> Stage {
+pub fn on_a_table(keys: &str) -> Stage {
     let table = r#"burst = 1; position = [0, -1, 0]; lifetime = 99; blend = "cutout"; size = 4
                    billboard = "fixed"; normal = [0, 1, 0]; texture = "square"; color = [0, 0, 0]"#;
     let mut stage = Stage::with(&format!("{table} | {keys}"), 8.0, 128, |_| {});

@@ -5,6 +5,7 @@ mod births;
 mod capacity;
 mod collisions;
 mod contacts;
+mod events;
 mod forces;
 mod generated;
 mod memory;

@@ -115,12 +115,14 @@ fn soak(frames: u32) {
     stage.draw_with(Raster::Auto).play("burst = 70; shape = \"ball\"; lifetime = 1e6").at(0.0);
     let survivors = stage.picture();
     let effects = [
-        "rate = 3000; lifetime = 0.05",
+        "rate = 3000; lifetime = 0.05; events = ['death']; gives_light = true",
         r#"name = "a"; burst = 20; lifetime = 0.02 | spawn_on = { death = "a" }; burst = 9"#,
         "burst = 333",
     ];
     let effects = effects.map(|keys| stage.dots(keys));
     let (mut dice, mut loaded, mut peaks) = (Dice(5), VecDeque::new(), [0; 2]);
+    stage.motes().set_event_capacity(1000).unwrap();
+    let mut heard = 0;
     for frame in 0..frames {
         let motes = stage.motes();
         let effect = motes.add_effect(&effects[frame as usize % 3]).unwrap();
@@ -137,10 +139,14 @@ fn soak(frames: u32) {
             stage.renderer.add_view(ViewOptions::default(), camera).unwrap();
         }
         stage.renderer.frame(STEP).unwrap();
+        // For a while nobody listens.
+        heard +=
+            std::iter::from_fn(|| stage.motes().poll_event().filter(|_| frame % 100 < 70)).count();
         let peak = &mut peaks[usize::from(frame >= 100)];
         *peak = stage.motes().memory_bytes().max(*peak);
     }
     assert!(peaks[1] <= peaks[0] + peaks[0] / 10, "memory rose: {peaks:?}");
+    assert!(heard > 20 * frames as usize && stage.motes().stats().events_dropped > 0, "{heard}");
     loaded.into_iter().for_each(|effect| stage.motes().remove_effect(effect).unwrap());
     assert!(stage.at(0.0).picture() == survivors);
 }

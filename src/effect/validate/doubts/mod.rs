@@ -153,6 +153,9 @@ impl Doubts {
             {
                 self.idle(key, is_set, "without a collider", r#"add `colliders = ["plane"]`"#);
             }
+            let awaits_hits = e.events.contains(&crate::effect::EventKind::Collision);
+            let problem = "has `collision`, but there is nothing to hit";
+            self.add("events", awaits_hits, problem, r#"add `colliders = ["plane"]`"#);
         } else if e.die_on_collision {
             for (key, is_set) in responses {
                 self.idle(key, is_set, "with `die_on_collision`", "let particles survive");

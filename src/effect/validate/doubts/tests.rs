@@ -31,6 +31,7 @@ fn each_doubt_is_shown_at_its_line_with_its_remedy() {
         ("blend = 'distort'\nintensity = 2 #!", "`strength`"),
         ("size = 0 #!", "`size = 0.1`"),
         ("rate = '$a'\n[parameters]\na = 1\nheat = 2 #!", "\"$heat\""),
+        ("events = ['death', 'collision'] #!", "`colliders"),
         ("bounce = 0.5 #!", "`colliders"),
         ("lighting = 'round' #!", "`[[light]]`"),
         ("[[light]] #!\nintensity = 2", "`lighting = "),
