@@ -2,12 +2,12 @@
 //!
 //! ```text
 //! update          upload → (emit → (spawn → simulate) for each generation) for each round → photometer
-//! begin_view      cull the meshes → orient the cut-outs
+//! begin_view      cull the meshes → orient the cut-outs → motion
 //! draw_opaque     meshes → cut-outs → background
 //! prepare         orient → sort                                      for quads
 //!                 wipe → orient → scatter → bin → sort → tiles       for the compute rasteriser
 //! draw_distorted  the scene, through the offsets that another view has drawn
-//! draw            quads or composite → additive meshes → foreground
+//! draw            quads or composite → additive meshes → reactive mask → foreground
 //! ```
 //!
 //! The CPU chooses a view's route, and records only the passes that can have work on it. The GPU
@@ -28,6 +28,7 @@ use crate::{
         composite, distortion, meshes,
         photometer::Photometer,
         quads::{self, Records},
+        reactive,
         tiles::{self, Listed, Stamps},
     },
     simulate::EventLog,
@@ -87,6 +88,9 @@ pub fn begin_view(
         }
         let jobs = (&mut batch.jobs, batch.records as u32);
         recorder.pass("orient", |r| quads::orient(r, &view.cutout_route, jobs, records, false))?;
+        if let Some(motion) = &mut view.batches.motion {
+            recorder.pass("motion", |r| motion.record(r, &view.cutout_route, &view.scratch))?;
+        }
     }
     recorder.barrier(Hazard::BeforeDraws);
     view.progress = Progress::Begun;
@@ -97,7 +101,7 @@ pub fn draw_opaque(recorder: &mut Recorder, scene: &Scene, view: &View) -> Resul
     if !view.begin_draws(recorder) {
         return Ok(());
     }
-    draw_meshes(recorder, view, view.cutout_route.takes, false)?;
+    draw_meshes(recorder, view, &view.cutout_route, false)?;
     let (batch, records) = (&view.batches.cutouts, view.scratch.cutout_records());
     if batch.records > 0 {
         let (mix, indices) = ((batch.mix, &batch.hooks), &scene.fixtures()?.indices);
@@ -105,7 +109,9 @@ pub fn draw_opaque(recorder: &mut Recorder, scene: &Scene, view: &View) -> Resul
             quads::draw(r, &view.cutout_route, mix, records, indices, 1.0)
         })?;
     }
-    draw_layer(recorder, scene, view, |layers| layers.background)
+    draw_layer(recorder, scene, view, |layers| {
+        layers.background.filter(|it| it.is_early(&view.setup))
+    })
 }
 
 pub fn prepare(
@@ -220,6 +226,9 @@ pub fn draw(recorder: &mut Recorder, scene: &Scene, view: &mut View) -> Result<(
     let (route, scratch, batch) = (&view.route, &view.scratch, &view.batches.blended);
     let (mix, indices) = ((batch.mix, &batch.hooks), &scene.fixtures()?.indices);
 
+    draw_layer(recorder, scene, view, |layers| {
+        layers.background.filter(|it| !it.is_early(&view.setup))
+    })?;
     view.feedback.mark(recorder, Mark::Drawing);
     if route.raster == Raster::Compute {
         let (control, canvas) = (&scratch.blended.control, &scratch.canvas);
@@ -237,16 +246,19 @@ pub fn draw(recorder: &mut Recorder, scene: &Scene, view: &mut View) -> Result<(
         })?;
         view.feedback.mark(recorder, Mark::Probed);
     }
-    draw_meshes(recorder, view, view.route.takes, true)?;
+    draw_meshes(recorder, view, &Route { chunks: view.cutout_route.chunks, ..*route }, true)?;
+    if batch.records > 0 || view.batches.meshes.iter().any(|(figure, _)| figure.is_additive()) {
+        reactive::cap(recorder, view.setup.target)?;
+    }
     draw_layer(recorder, scene, view, |layers| layers.foreground)
 }
 
 /// Draws those that add their light, or else those that are opaque.
-fn draw_meshes(recorder: &mut Recorder, view: &View, takes: Takes, additive: bool) -> Result<()> {
+fn draw_meshes(recorder: &mut Recorder, view: &View, route: &Route, additive: bool) -> Result<()> {
     let Some(scratch) = &view.scratch.meshes else { return Ok(()) };
-    let (route, batch) = (Route { takes, ..view.cutout_route }, &view.batches.meshes);
+    let batch = &view.batches.meshes;
     recorder
-        .labelled("meshes", |r| meshes::draw(r, (&route, &view.optics), batch, scratch, additive))
+        .labelled("meshes", |r| meshes::draw(r, (route, &view.optics), batch, scratch, additive))
 }
 
 /// Draws the one that `pick` takes from the effect whose layers the view shows, if there is one.
@@ -254,11 +266,9 @@ fn draw_layer(
     recorder: &mut Recorder,
     scene: &Scene,
     view: &View,
-    pick: fn(Layers) -> Option<Layer>,
+    pick: impl Fn(Layers) -> Option<Layer>,
 ) -> Result<()> {
     let effect = view.setup.options.layers.and_then(|id| scene.effects.get(id));
     let found = effect.and_then(|effect| Some((pick(effect.layers)?, effect.textures)));
-    found.map_or(Ok(()), |(layer, id)| {
-        layer.draw(recorder, view.setup.target, (&scene.textures, id))
-    })
+    found.map_or(Ok(()), |(layer, id)| layer.draw(recorder, &view.setup, (&scene.textures, id)))
 }

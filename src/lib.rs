@@ -35,7 +35,7 @@ mod schedule;
 mod simulate;
 
 pub use api::{
-    HostImage, HostMesh, Loader, Motes, PassTime, ReadyEffect, Stats, ViewId, ViewStats,
+    HostImage, HostMesh, Loader, Motes, PassTime, ReadyEffect, Shadow, Stats, ViewId, ViewStats,
 };
 pub use compile::code::ShadingHook;
 pub use effect::{
@@ -44,7 +44,7 @@ pub use effect::{
 };
 pub use error::{Error, Result};
 pub use gpu::{BoundMemory, DeviceAllocator, MemoryRequest, Resource};
-pub use gpu::{Features, Host, SceneDepth, Target, Tuning};
+pub use gpu::{ColorAttachment, Features, Host, Output, SceneDepth, Target, Tuning};
 pub use render::{
     Basis, Camera, Distorted, Expansion, Raster, Shading, ViewOptions, auto::Calibration,
 };

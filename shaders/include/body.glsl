@@ -2,6 +2,7 @@
 #ifndef BODY_GLSL
 #define BODY_GLSL
 
+#include "octahedral.glsl"
 #include "particle.glsl"
 #include "tables.glsl"
 
@@ -28,11 +29,9 @@ Body load_body(Emitter emitter) {
         table_row(emitter.body + 4).xyz, table_row(emitter.body + 5).xyz);
 }
 
-// The octahedral map (Cigolle and others, 2014), in 12 bits each way. It holds the axes exactly.
+// In 12 bits each way. It holds the axes exactly.
 uint pack_direction(vec3 v) {
-    vec2 flat_on = v.xy / dot(abs(v), vec3(1.0));
-    vec2 folded = (1.0 - abs(flat_on.yx)) * mix(vec2(1.0), vec2(-1.0), lessThan(flat_on, vec2(0.0)));
-    ivec2 codes = ivec2(round((v.z < 0.0 ? folded : flat_on) * 2047.0)) + 2048;
+    ivec2 codes = ivec2(round(octahedral(v) * 2047.0)) + 2048;
     return uint(codes.x << 12 | codes.y);
 }
 

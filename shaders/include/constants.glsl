@@ -3,6 +3,7 @@
 #define CONSTANTS_GLSL
 
 #include "mesh_constants.glsl"
+#include "output_constants.glsl"
 #include "texture_constants.glsl"
 
 // Descriptor set 0 is the scene, which every pass may read.

@@ -278,7 +278,7 @@ struct ViewJob {
     uint traits;
 };
 
-// Some of the particles that one mesh is drawn for. All but `view` is the same in all its jobs.
+// Some of the particles that one mesh is drawn for. Its jobs differ only in the first field and the last.
 struct MeshJob {
     ViewJob view;
     uint phase;
@@ -286,6 +286,22 @@ struct MeshJob {
     uint first_count;
     uint first_draw;
     uint parts; // of the mesh
+    uint first_motion; // this job's own, in the pool
+};
+
+// Opaque particles whose motion vectors are wanted. See motion.glsl for a place on the screen.
+struct MotionJob {
+    ViewJob view;
+    mat4 to_screen; // with no jitter
+    mat4 to_last_screen; // for a point that stays where it is among the slots
+    vec2 jitter; // in viewports
+    float seconds; // of the instance's, since the view's last frame
+    uint frame;
+    uint first_trace; // of its emitter's slots
+    uint last_first; // the same in the last frame
+    uint last_count;
+    uint first_motion; // in the pool
+    uint stride; // elements from one to the next
 };
 
 // One surface of a mesh, in one draw.

@@ -22,6 +22,7 @@ struct Appearance {
     float age; // in steps
     float lifetime;
     Pose pose;
+    vec3 velocity; // along the world's axes, but not counting the motion of its slots
     Form form; // of a mesh
     Details details;
     vec3 emission; // if it is lit; premultiplied, as its paint is
@@ -194,7 +195,7 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     Details details = NO_DETAILS;
     details.texturing = texturing_of(job, emitter, cell, p.seed, erosion);
     details.hooked = hooked;
-    return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, p.age, p.extras.lifetime, pose, form, details, emission, erosion);
+    return Appearance(!exists ? DEAD : p.age < 0.0 ? UNBORN : p.age < end ? ALIVE : DEAD, p.seed, p.age, p.extras.lifetime, pose, rotate(job.world_rotation, p.velocity), form, details, emission, erosion);
 }
 
 // One of the quads of a particle. Only a cross has more than one.
@@ -210,7 +211,12 @@ Pose part_of(Pose pose, uint part, Emitter emitter) {
     return pose;
 }
 
-// The same as the host's fog shows it.
+// Where its mesh's origin is.
+vec3 mesh_centre(Appearance seen, Emitter emitter) {
+    return seen.pose.centre - rotate(seen.form.turn, vec3(emitter.pivot * seen.pose.size, 0.0));
+}
+
+// A pose as the host's fog shows it.
 Pose through_fog(Pose pose, inout Appearance seen) {
     if (has(FOGGED) && seen.life == ALIVE) {
         seen.details.haze = add_fog(pose.paint.color, pose.centre);

@@ -2,6 +2,7 @@
 #ifndef EXPANSION_GLSL
 #define EXPANSION_GLSL
 
+#include "coat.glsl"
 #include "cutout.glsl"
 #include "segment.glsl"
 #include "view.glsl"
@@ -52,7 +53,7 @@ Polygon segment_polygon(uint address, Element first, uint link, View view) {
 Polygon polygon(uint index) {
     View view = the_view;
     index = takes(SORTED) ? texelFetch(pairs, int(index)).y : index;
-    uint elements = uses(STRIPS) ? FULL_ELEMENTS : uses(DETAILED) ? 2 : 1;
+    uint elements = record_elements();
     Element record = load_record(index * elements);
     uint link = uses(DETAILED) ? load_link(index * elements, elements) : 0;
     if (links(link, STRIPS)) {

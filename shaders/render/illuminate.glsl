@@ -2,6 +2,7 @@
 #ifndef ILLUMINATE_GLSL
 #define ILLUMINATE_GLSL
 
+#include "coat.glsl"
 #include "lights.glsl"
 #include "tally.glsl"
 
@@ -136,7 +137,7 @@ Level map_level(ViewJob job, const uint map, uint own_cell, vec2 pixels) {
 
 // One of the quads of a particle, with its light in its paint and in `seen.details`.
 Pose illuminate(inout Appearance seen, Pose pose, ViewJob job, Emitter emitter, View view) {
-    if (!uses(LIT)) {
+    if (!uses(LIT) || takes(DEPTH_ONLY)) {
         return pose;
     }
     Cell cell = load_cell(pose.paint.cell);
@@ -210,6 +211,14 @@ Pose illuminate(inout Appearance seen, Pose pose, ViewJob job, Emitter emitter, 
     }
     seen.details.lit = lit;
     return pose;
+}
+
+// What a host needs in order to light it instead.
+Coat coat_of(Appearance seen, Emitter emitter) {
+    Paint paint = seen.pose.paint;
+    Erosion erosion = uses(SHADE_HOOK) ? NO_EROSION : seen.erosion;
+    bool is_mapped = uses(SIX_WAY) && load_shape(emitter, load_cell(paint.cell), 0.0).emissive >= 0.0;
+    return Coat(paint.color.rgb * erosion.body, paint.color.rgb * erosion.edge, seen.emission, is_mapped);
 }
 
 // The mean light on a small ball, which is how the knot of a strip takes it.

@@ -122,6 +122,11 @@ vec4 sample_map(Level map, float next_cell, vec2 pixels, vec2 point) {
     return min(sample_level(level, next_cell, point), 1.0);
 }
 
+// The emissive channel among the texels of two six-way maps.
+float emissive_share(Lighting lit, vec4 first, vec4 second) {
+    return dot(lit.emissive < 4 ? first : second, vec4(equal(uvec4(lit.emissive & 3), uvec4(0, 1, 2, 3))));
+}
+
 // The share of its paint that a quad `pixels` across shows at `point`: a colour, times `w`.
 vec4 light_on(Lighting lit, float next_cell, vec2 pixels, vec2 point) {
     vec4 ball = dome(lit, 2.0 * point);
@@ -142,7 +147,7 @@ vec4 light_on(Lighting lit, float next_cell, vec2 pixels, vec2 point) {
     if (uses(SIX_WAY) && lit.kind == SIX_WAY) {
         vec4 second = sample_map(lit.maps[1], next_cell, pixels, point);
         light = vec4(lit.cube.positive * first.rgb + lit.cube.negative * second.rgb + lit.alphas * vec2(first.a, second.a), 1.0);
-        added += lit.emission * dot(lit.emissive < 4 ? first : second, vec4(equal(uvec4(lit.emissive & 3), uvec4(0, 1, 2, 3))));
+        added += lit.emission * emissive_share(lit, first, second);
     }
     if (!uses(MAPPED)) {
         return light;

@@ -3,6 +3,7 @@
 
 #include "cutout.glsl"
 #include "mesh_surface.glsl"
+#include "motion.glsl"
 #include "sprite.glsl"
 #include "target.glsl"
 
@@ -15,6 +16,10 @@ layout(location = 4) in vec3 back_tone;
 layout(location = 5) in float depth;
 layout(location = 6) in vec3 transmittance;
 layout(location = 7) in vec3 scattered;
+layout(location = 8) in vec3 albedo;
+layout(location = 9) in vec3 emission;
+layout(location = 10) in vec3 relief;
+layout(location = 11) in vec3 change;
 
 // The coordinates within the texture that `uv` stands for.
 vec2 wrapped(vec2 uv) {
@@ -23,13 +28,14 @@ vec2 wrapped(vec2 uv) {
 }
 
 // Premultiplied. `pixels` is across one repeat of the texture, before and after any tiling.
-vec4 texel_at(vec2 uv, Cell cell, float next_cell, inout vec2 pixels) {
+vec4 texel_at(vec2 uv, Cell cell, float next_cell, const bool with_edge, inout vec2 pixels) {
     Level level = choose_level(cell, pixels);
     if (uses(DETAILED)) {
         Details details = load_details(sources.w, pixels);
         pixels = repeat_pixels(details.texturing.own.tiling, pixels);
         details.texturing.own.cell = sources.x;
         details.texturing.own.level = choose_level(cell, pixels);
+        details.texturing.erosion.edge *= float(with_edge);
         return surface_texel(level, next_cell, details, vec2(uv.x - 0.5, 0.5 - uv.y));
     }
     bvec2 repeats = equal(part.wrap, uvec2(REPEATING));
@@ -37,7 +43,21 @@ vec4 texel_at(vec2 uv, Cell cell, float next_cell, inout vec2 pixels) {
     return uses(FRAME_BLENDING) ? mix(texel, sample_wrapped(level.first + level.to_next, level.size, uv, repeats), next_cell) : texel;
 }
 
+// Along the world's axes, on the side that the eye sees. A mesh that keeps none shows its faces'.
+vec3 normal_here() {
+    if (shows(HAS_NORMALS)) {
+        return normalize(shows(TWO_SIDED) && !gl_FrontFacing ? -relief : relief);
+    }
+    return normalize(cross(normalize(dFdx(relief)), normalize(dFdy(relief)))) * sign(determinant(mat2(the_view.to_pixels)));
+}
+
 void main() {
+    if (takes(WITH_NORMALS)) {
+        solid.normal = normal_here();
+    }
+    if (takes(WITH_MOTION)) {
+        solid.motion = motion_vector(change, gl_FragCoord, the_view);
+    }
     vec4 color = shows(HAS_COLORS | HAS_NORMALS) ? tone : vec4(1.0);
     if (shows(HAS_NORMALS) && shows(TWO_SIDED) && !gl_FrontFacing) {
         color.rgb = back_tone;
@@ -45,6 +65,7 @@ void main() {
     // With multisampling, a pixel's centre may lie outside its triangle.
     color = max(color, 0.0);
     vec4 texel = vec4(1.0);
+    vec3 body = vec3(1.0);
     Cell cell;
     vec2 pixels;
     float next_cell;
@@ -54,7 +75,10 @@ void main() {
         pixels = inversesqrt(dx * dx + dy * dy + 1e-20);
         cell = load_cell(sources.x);
         next_cell = uintBitsToFloat(sources.y);
-        texel = texel_at(shows(HAS_UVS) ? wrapped(uv) : vec2(0.5), cell, next_cell, pixels);
+        vec2 place = shows(HAS_UVS) ? wrapped(uv) : vec2(0.5);
+        vec2 untiled = pixels;
+        texel = texel_at(place, cell, next_cell, true, pixels);
+        body = takes(WITH_COAT) && uses(EROSION) ? texel_at(place, cell, next_cell, false, untiled).rgb : texel.rgb;
     }
 
     vec4 result;
@@ -70,6 +94,10 @@ void main() {
             discard;
         }
         result = vec4(paint.rgb * color.rgb * texel.rgb / max(texel.a, 1e-9), 1.0);
+        if (takes(WITH_COAT)) {
+            mat2x3 colors = mat2x3(max(albedo, 0.0), max(emission, 0.0)) / max(texel.a, 1e-9);
+            set_coat(colors[0] * body, colors[1] * texel.rgb, colors[0] * max(texel.rgb - body, 0.0), shows(HAS_NORMALS));
+        }
     } else {
         result = vec4(paint.rgb * color.rgb * color.a * texel.rgb, 0.0);
         if (takes(SCENE_DEPTH)) {

@@ -6,6 +6,7 @@
 #include "details.glsl"
 #include "mesh_record.glsl"
 #include "mesh_surface.glsl"
+#include "motion.glsl"
 #include "view.glsl"
 
 layout(set = 1, binding = BIND_GEOMETRY) uniform usamplerBuffer geometry;
@@ -20,6 +21,10 @@ layout(location = 4) out vec3 back_tone;
 layout(location = 5) out float depth;
 layout(location = 6) out vec3 transmittance;
 layout(location = 7) out vec3 scattered;
+layout(location = 8) out vec3 albedo;
+layout(location = 9) out vec3 emission;
+layout(location = 10) out vec3 relief; // its normal; or with none, its offset from the centre
+layout(location = 11) out vec3 change; // see motion.glsl
 
 struct Vertex {
     vec3 position;
@@ -70,7 +75,8 @@ void main() {
     Stance stance = unpack_stance(load_record(address));
     Vertex vertex = load_vertex(index & (1u << part.vertex_bits) - 1);
 
-    vec3 position = stance.centre + rotate(stance.turn, vertex.position * stance.size * the_view.spread);
+    vec3 offset = rotate(stance.turn, vertex.position * stance.size * the_view.spread);
+    vec3 position = stance.centre + offset;
     gl_Position = the_view.view_projection * vec4(position, 1.0);
 
     paint = stance.paint.color * vec4(part.tint, 1.0);
@@ -82,11 +88,13 @@ void main() {
     if (shows(HAS_UVS)) {
         uv = vertex.uv;
     }
+    vec3 normal = vec3(0.0);
+    Glow glow;
     if (shows(HAS_NORMALS)) {
         // Normals scale by the cofactors, which unlike the inverse exist when an edge is 0.
         vec3 size = stance.size / max(stance.size.x, max(stance.size.y, stance.size.z)) + 1e-4;
-        vec3 normal = rotate(stance.turn, direction_of(vertex.normal * size.yzx * size.zxy));
-        Glow glow = unpack_glow(load_record(address + 1));
+        normal = rotate(stance.turn, direction_of(vertex.normal * size.yzx * size.zxy));
+        glow = unpack_glow(load_record(address + 1));
         mat2x3 light = light_on(glow.lights, position, normal);
         paint.rgb = part.tint;
         tone = vertex.color * vec4(stance.paint.color.rgb * light[0] + glow.emission, 1.0);
@@ -100,6 +108,17 @@ void main() {
         Fog fog = fog_at(position);
         transmittance = fog.transmittance;
         scattered = fog.scattered;
+    }
+    if (takes(WITH_COAT)) {
+        albedo = stance.paint.color.rgb * part.tint * vertex.color.rgb;
+        emission = shows(HAS_NORMALS) ? glow.emission * part.tint * vertex.color.rgb : vec3(0.0);
+    }
+    if (takes(WITH_NORMALS)) {
+        relief = shows(HAS_NORMALS) ? normal : offset;
+    }
+    if (takes(WITH_MOTION)) {
+        // The record's last element says where that is.
+        change = unpack_motion(load_record(load_record(address + part.elements - 1).head.x)) * vec4(vertex.position, 1.0);
     }
     if (takes(SCENE_DEPTH)) {
         depth = -dot(view_row(the_view, 2), position);

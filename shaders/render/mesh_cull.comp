@@ -60,8 +60,7 @@ void main() {
     // Every thread goes round as often, for the sums.
     for (uint start = first - gl_LocalInvocationID.x; start < end; start += gl_WorkGroupSize.x) {
         Appearance seen = appearance(start + gl_LocalInvocationID.x, job, emitter, air, view);
-        Stance stance = Stance(seen.pose.centre, seen.form.turn, seen.form.size, seen.pose.paint);
-        stance.centre -= rotate(stance.turn, vec3(emitter.pivot * seen.pose.size, 0.0));
+        Stance stance = Stance(mesh_centre(seen, emitter), seen.form.turn, seen.form.size, seen.pose.paint);
         float radius = length(reach * stance.size);
         bool visible = seen.life == ALIVE && dot(stance.paint.color, vec4(1.0)) > 0.0 && radius > 0.0
             && is_in_view(stance.centre, radius, view);
@@ -79,6 +78,10 @@ void main() {
             store_record(address, pack_stance(stance));
             if (has(LIT_MESH)) {
                 store_record(address + 1, pack_glow(Glow(lights_of(job, emitter), seen.emission / covered)));
+            }
+            if (takes(WITH_MOTION)) {
+                uint motion = whole.first_motion + start + gl_LocalInvocationID.x;
+                store_record(address + job.elements - 1, Element(uvec4(motion), uvec4(0)));
             }
             if (uses(DETAILED)) {
                 store_link(address + job.elements - 1, store_details(job, job.first_record + index, seen.details));

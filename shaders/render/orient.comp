@@ -62,6 +62,9 @@ void main() {
             }
             uint index = job.first_record + i * parts + part;
             store_record(index * job.elements, drawn ? record : BLANK);
+            if (takes(WITH_COAT)) {
+                store_record((index + 1) * job.elements - 1, pack_coat(coat_of(seen, emitter)));
+            }
             // Where any quad has details, each record ends in a link.
             if (job.elements > 1) {
                 store_link((index + 1) * job.elements - 1, store_details(job, index, seen.details));

@@ -4,7 +4,7 @@
 #include "cutout.glsl"
 #include "distortion.glsl"
 #include "segment.glsl"
-#include "target.glsl"
+#include "solid_quad.glsl"
 
 // See `Surface` in expansion.glsl.
 layout(location = 0) in vec3 point;
@@ -12,6 +12,7 @@ layout(location = 1) flat in vec4 color;
 layout(location = 2) flat in vec4 sizes;
 layout(location = 3) flat in ivec3 sources;
 layout(location = 4) flat in vec2 blend;
+layout(location = 5) flat in uint address;
 
 void main() {
     vec4 result;
@@ -44,6 +45,9 @@ void main() {
             if (texel.a < cutout_threshold(cell, across, blend.x, color.a, dither)) {
                 discard;
             }
+            if (takes(WITH_SOLID)) {
+                set_solid(address, choose_level(cell, pixels), blend.x, details, pixels, point.xy, result.a);
+            }
             result /= result.a;
         }
     } else {
@@ -55,7 +59,8 @@ void main() {
     }
 
     if (takes(DISTORTION)) {
-        target = distortion_at(details.texturing, place, is_segment ? segment_axes(segment) : quad_axes(dx, dy), result.a);
+        mat2 axes = is_segment ? segment_axes(segment) : quad_axes(dx, dy);
+        write_attachments(distortion_at(details.texturing, place, axes, result.a), vec2(0.0));
         return;
     }
     if (takes(OVERDRAW)) {

@@ -8,6 +8,7 @@ layout(location = 1) flat out vec4 color;
 layout(location = 2) flat out vec4 sizes;
 layout(location = 3) flat out ivec3 sources;
 layout(location = 4) flat out vec2 blend;
+layout(location = 5) flat out uint address; // of a cut-out's record, for a G-buffer
 
 void main() {
     uint vertex = gl_VertexIndex;
@@ -34,4 +35,7 @@ void main() {
     sizes = polygon.surface.sizes;
     sources = polygon.surface.sources;
     blend = polygon.surface.blend;
+    if (takes(WITH_SOLID)) {
+        address = quad * record_elements();
+    }
 }

@@ -2,11 +2,13 @@
 
 use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
 
+use ash::vk;
+
 use crate::{
     compile::{Compiled, Look, code::Module},
     effect::{Effect, TextureUse},
     error::{Error, Result},
-    gpu::{Device, Hooking, Pipelines, Target, lock},
+    gpu::{Device, Hooking, Pipelines, lock},
     render::{
         self, Layers, Offer, Setup,
         meshes::Figure,
@@ -121,7 +123,7 @@ impl Loader {
         let wanted = lock(setups).clone();
         for setup in wanted {
             let layers = [layers.background, layers.foreground].into_iter().flatten();
-            let layers = layers.map(|layer| layer.recipe(setup.target));
+            let layers = layers.filter_map(|layer| layer.recipe(&setup));
             for recipe in render::recipes(device, setup, offer).into_iter().chain(layers) {
                 let _building = building.read().unwrap_or_else(PoisonError::into_inner);
                 if lock(setups).contains(&setup) {
@@ -132,10 +134,10 @@ impl Loader {
         Ok(())
     }
 
-    /// Gives up the pipelines of a target that no view has any more. It waits for any that is being built.
-    pub(super) fn retire_target(&self, target: &Target) -> impl Send + use<> {
+    /// Gives up the pipelines of a subpass that no view has any more. It waits for any that is being built.
+    pub(super) fn retire_subpass(&self, subpass: (vk::RenderPass, u32)) -> impl Send + use<> {
         let _none_building = self.0.building.write().unwrap_or_else(PoisonError::into_inner);
-        self.0.pipelines.retire_target(target)
+        self.0.pipelines.retire_subpass(subpass)
     }
 
     /// Gives up the shading hooks that are not `held`. It waits likewise.

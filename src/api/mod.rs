@@ -8,6 +8,7 @@ mod instances;
 mod lending;
 mod lights;
 mod loader;
+mod passes;
 mod readback;
 mod recording;
 mod shading;
@@ -22,6 +23,7 @@ pub use self::{
     host_mesh::HostMesh,
     lending::HostImage,
     loader::{Loader, ReadyEffect},
+    passes::Shadow,
     stats::{PassTime, Stats, ViewId, ViewStats},
 };
 use crate::{
@@ -121,10 +123,8 @@ impl Motes {
     /// The device can draw and blend into such attachments. Their render pass outlives the view;
     /// without one, dynamic rendering is enabled.
     pub unsafe fn add_view(&mut self, target: Target, options: ViewOptions) -> Result<ViewId> {
-        require(self.views.len() < Readback::MAX_VIEWS, "a system can have 255 views at most")?;
-        let view = self.views.insert(View::new(&self.device, self.frames.len(), target, options)?);
-        self.publish_setups();
-        Ok(view)
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.add_view_with_passes(target, target, options) }
     }
 
     /// Removes a view. Its memory is freed when its last frame has finished.
@@ -132,11 +132,12 @@ impl Motes {
         let view = self.views.remove(view).ok_or(Error::Stale("view"))?;
         self.publish_setups();
         self.has_lost_hooks |= view.wanted_hook.is_some();
-        let ((frame, _), target) = (&mut self.frames[self.current], view.setup.target);
-        if target.render_pass.is_some()
-            && self.views.values().all(|other| other.setup.target != target)
-        {
-            frame.retire(self.loader.retire_target(&target));
+        let (frame, _) = &mut self.frames[self.current];
+        for subpass in view.setup.subpasses() {
+            if self.views.values().flat_map(|other| other.setup.subpasses()).all(|it| it != subpass)
+            {
+                frame.retire(self.loader.retire_subpass(subpass));
+            }
         }
         frame.retire(view);
         Ok(())

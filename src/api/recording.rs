@@ -8,7 +8,7 @@ use crate::{
     error::{Error, Result, require},
     frame,
     gpu::{Frame, Recorder, SceneDepth},
-    render::{Camera, Progress},
+    render::{Camera, Casting, Progress},
 };
 
 impl Motes {
@@ -79,6 +79,18 @@ impl Motes {
         view: ViewId,
         camera: &Camera,
     ) -> Result<()> {
+        // SAFETY: the caller's promise is the same.
+        unsafe { self.begin(commands, view, camera, None) }
+    }
+
+    /// The same, perhaps for a shadow map.
+    pub(super) unsafe fn begin(
+        &mut self,
+        commands: vk::CommandBuffer,
+        view: ViewId,
+        camera: &Camera,
+        casting: Option<Casting>,
+    ) -> Result<()> {
         let order = "`begin_view` comes once for each view after each `update`";
         self.expect(view, |progress| progress == Progress::NotBegun, order)?;
         let (frame, _) = &mut self.frames[self.current];
@@ -86,6 +98,7 @@ impl Motes {
         let mut recorder =
             unsafe { self.loader.recorder(frame, commands, self.profiling, Some(view)) };
         let before = self.views[view].setup;
+        self.views[view].casting = casting;
         frame::begin_view(&mut recorder, &self.scene, &mut self.views[view], camera)?;
         if self.views[view].setup != before {
             self.publish_setups();
@@ -97,7 +110,7 @@ impl Motes {
     ///
     /// # Safety
     ///
-    /// `commands` is recording, inside a render pass like the view's target with a writable depth,
+    /// `commands` is recording, inside a render pass like the view's opaque target with a writable depth,
     /// and runs after this frame's earlier commands. The viewport lies within the attachments.
     pub unsafe fn draw_opaque(&mut self, commands: vk::CommandBuffer, view: ViewId) -> Result<()> {
         let order = "`draw_opaque` comes after the view's `begin_view`";
@@ -141,7 +154,8 @@ impl Motes {
     ///
     /// # Safety
     ///
-    /// As for [`draw_opaque`](Self::draw_opaque), but the depth may be read-only.
+    /// As for [`draw_opaque`](Self::draw_opaque), but the pass is like the view's blended target,
+    /// and the depth may be read-only.
     pub unsafe fn draw(&mut self, commands: vk::CommandBuffer, view: ViewId) -> Result<()> {
         let order = "`draw` comes after the view's `prepare`";
         self.expect(view, |progress| progress == Progress::Prepared, order)?;

@@ -168,6 +168,11 @@ impl Material {
         look.contains(self.look).then_some(Self { look, mode: Billboard::default(), code: None })
     }
 
+    /// Whether it writes depth.
+    pub fn is_opaque(&self) -> bool {
+        self.look.contains(Look::CUTOUT) || self.look.contains(Look::MESH | Look::OCCLUDING)
+    }
+
     pub fn is_additive(&self) -> bool {
         !self.look.intersects(Look::OCCLUDING | Look::CUTOUT)
     }

@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::{Device, Shader, Target};
+use super::{Device, Output, Shader, Target};
 use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -13,6 +13,36 @@ pub enum Blending {
     Multiply,
     /// Adds the colours, and keeps the greater alpha.
     SumAndMax,
+    /// Keeps the lesser of each channel.
+    Min,
+}
+
+impl Blending {
+    /// For an attachment that takes `output`.
+    fn state(self, output: Output) -> vk::PipelineColorBlendAttachmentState {
+        use vk::{BlendFactor as Factor, BlendOp as Op, ColorComponentFlags as Channels};
+        let channels = match output {
+            Output::Untouched => return Default::default(),
+            Output::Reactive => Channels::R,
+            _ => Channels::RGBA,
+        };
+        let [source, destination, source_alpha, destination_alpha] = match self {
+            Self::Multiply => [Factor::ZERO, Factor::SRC_COLOR, Factor::ZERO, Factor::ONE],
+            Self::SumAndMax => [Factor::ONE; 4],
+            _ => {
+                [Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA, Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA]
+            }
+        };
+        vk::PipelineColorBlendAttachmentState::default()
+            .blend_enable(self != Self::Replace)
+            .src_color_blend_factor(source)
+            .dst_color_blend_factor(destination)
+            .color_blend_op(if self == Self::Min { Op::MIN } else { Op::ADD })
+            .src_alpha_blend_factor(source_alpha)
+            .dst_alpha_blend_factor(destination_alpha)
+            .alpha_blend_op(if self == Self::SumAndMax { Op::MAX } else { Op::ADD })
+            .color_write_mask(channels)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -101,6 +131,7 @@ impl Device {
     }
 
     /// Draws triangles with no vertex buffer, in a viewport and a scissor that are set later.
+    /// So is the depth bias, where only depth is drawn.
     /// `info` has the stages, the layout and any flags.
     pub fn graphics_pipeline(
         &self,
@@ -111,24 +142,9 @@ impl Device {
         faces: Faces,
         target: &Target,
     ) -> Result<vk::Pipeline> {
-        use vk::BlendFactor as Factor;
-        let [source, destination, source_alpha, destination_alpha] = match blending {
-            Blending::Multiply => [Factor::ZERO, Factor::SRC_COLOR, Factor::ZERO, Factor::ONE],
-            Blending::SumAndMax => [Factor::ONE; 4],
-            _ => {
-                [Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA, Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA]
-            }
-        };
-        let alpha =
-            if blending == Blending::SumAndMax { vk::BlendOp::MAX } else { vk::BlendOp::ADD };
-        let attachments = [vk::PipelineColorBlendAttachmentState::default()
-            .blend_enable(blending != Blending::Replace)
-            .src_color_blend_factor(source)
-            .dst_color_blend_factor(destination)
-            .src_alpha_blend_factor(source_alpha)
-            .dst_alpha_blend_factor(destination_alpha)
-            .alpha_blend_op(alpha)
-            .color_write_mask(vk::ColorComponentFlags::RGBA)];
+        let (colors, attachments): (Vec<_>, Vec<_>) =
+            target.colors().map(|it| (it.format, blending.state(it.output))).unzip();
+        let is_biased = target.is_depth_only();
         let nearer = if target.reversed_depth {
             vk::CompareOp::GREATER_OR_EQUAL
         } else {
@@ -146,6 +162,7 @@ impl Device {
             vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let raster = vk::PipelineRasterizationStateCreateInfo::default()
             .line_width(1.0)
+            .depth_bias_enable(is_biased)
             .cull_mode(if faces.culls_back {
                 vk::CullModeFlags::BACK
             } else {
@@ -158,10 +175,12 @@ impl Device {
             });
         let samples =
             vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(target.samples);
+        use vk::DynamicState as State;
+        let dynamic = [State::VIEWPORT, State::SCISSOR, State::DEPTH_BIAS];
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
-            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+            .dynamic_states(&dynamic[..2 + usize::from(is_biased)]);
         let mut formats = vk::PipelineRenderingCreateInfo::default()
-            .color_attachment_formats(std::slice::from_ref(&target.color))
+            .color_attachment_formats(&colors)
             .depth_attachment_format(target.depth)
             .stencil_attachment_format(target.stencil);
 

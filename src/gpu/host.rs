@@ -1,4 +1,4 @@
-//! What a host lends Motes, and what it says about its render targets.
+//! What a host lends Motes.
 
 use std::{
     ffi::CStr,
@@ -38,6 +38,8 @@ pub struct Features {
     pub mesh_shader: bool,
     /// `textureCompressionBC`, with which block-compressed files stay compressed on the GPU.
     pub texture_compression_bc: bool,
+    /// `independentBlend`, for a [`Target`](super::Target) with several colour attachments.
+    pub independent_blend: bool,
     /// The instance extension `VK_EXT_debug_utils`, to name objects and label passes.
     pub debug_utils: bool,
 }
@@ -70,6 +72,7 @@ impl Features {
                 == vk::TRUE,
             mesh_shader: mesh.mesh_shader == vk::TRUE,
             texture_compression_bc: core_features.texture_compression_bc == vk::TRUE,
+            independent_blend: core_features.independent_blend == vk::TRUE,
             debug_utils: false,
         }
     }
@@ -77,65 +80,6 @@ impl Features {
     /// The device extensions to enable for these features.
     pub fn device_extensions(self) -> &'static [&'static CStr] {
         if self.mesh_shader { &[ash::ext::mesh_shader::NAME] } else { &[] }
-    }
-}
-
-/// The attachments into which a view is drawn: one of colour, and perhaps one of depth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Target {
-    /// The colour attachment's format. Motes writes linear light, so an sRGB or float one suits.
-    pub color: vk::Format,
-    /// The depth attachment's format, or `UNDEFINED` for none.
-    pub depth: vk::Format,
-    /// The stencil attachment's format under dynamic rendering, or `UNDEFINED` for none.
-    pub stencil: vk::Format,
-    /// Whether a greater depth is nearer.
-    pub reversed_depth: bool,
-    /// Samples in each pixel.
-    pub samples: vk::SampleCountFlags,
-    /// A classic render pass and its subpass, or `None` for dynamic rendering.
-    pub render_pass: Option<(vk::RenderPass, u32)>,
-    /// Encodes the light as sRGB in the shader, for a UNORM attachment that is shown as it is.
-    /// Blending then works on encoded values, as it does for all else in such a target.
-    pub encode_srgb: bool,
-}
-
-impl Target {
-    /// Dynamic rendering into one single-sampled attachment of this format, with no depth.
-    /// An 8-bit UNORM format is taken to hold sRGB.
-    pub fn new(color: vk::Format) -> Self {
-        use vk::Format as F;
-        Self {
-            color,
-            depth: F::UNDEFINED,
-            stencil: F::UNDEFINED,
-            reversed_depth: false,
-            samples: vk::SampleCountFlags::TYPE_1,
-            render_pass: None,
-            encode_srgb: matches!(
-                color,
-                F::R8G8B8A8_UNORM | F::B8G8R8A8_UNORM | F::A8B8G8R8_UNORM_PACK32
-            ),
-        }
-    }
-
-    /// The layers that can be blended into it one by one before the rounding shows: a sixteenth of
-    /// the steps in which it holds a colour.
-    pub(crate) fn safe_layers(&self) -> f32 {
-        use vk::Format as F;
-        let bits = match self.color {
-            F::R32G32B32A32_SFLOAT => 24,
-            F::R16G16B16A16_UNORM => 16,
-            F::R16G16B16A16_SFLOAT => 11,
-            F::A2B10G10R10_UNORM_PACK32 | F::A2R10G10B10_UNORM_PACK32 => 10,
-            F::B10G11R11_UFLOAT_PACK32 => 6,
-            _ => 8,
-        };
-        (1 << bits) as f32 / 16.0
-    }
-
-    pub(crate) fn has_depth(&self) -> bool {
-        self.depth != vk::Format::UNDEFINED
     }
 }
 

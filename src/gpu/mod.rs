@@ -17,6 +17,7 @@ mod sampler;
 mod shader;
 mod shading;
 mod stopwatch;
+mod target;
 mod timer;
 mod transfer;
 mod tuning;
@@ -46,7 +47,8 @@ pub use shading::{Hooking, HostSet};
 pub use stopwatch::Stopwatch;
 pub use timer::Timer;
 
-pub use host::{Features, Host, SceneDepth, Target};
+pub use host::{Features, Host, SceneDepth};
+pub use target::{ColorAttachment, Output, Target};
 pub use tuning::Tuning;
 
 use crate::{

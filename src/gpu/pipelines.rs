@@ -136,8 +136,8 @@ pub struct Stock(Mutex<HashMap<Key, Arc<Pipeline>>>);
 /// No lock is held while one is built, so a thread that records never waits for a thread that loads.
 pub struct Pipelines {
     pub scene: SetLayout,
-    /// By each pass's first shader, and the layout of the host's set.
-    layouts: Mutex<HashMap<(Shader, vk::DescriptorSetLayout), Arc<PassLayout>>>,
+    /// By each pass's first and last shader, and the layout of the host's set.
+    layouts: Mutex<HashMap<([Shader; 2], vk::DescriptorSetLayout), Arc<PassLayout>>>,
     hooks: Mutex<HashMap<u64, ShadingHook>>,
     built: Mutex<HashMap<Key, Arc<Pipeline>>>,
     pub stock: OnceLock<Arc<Stock>>,
@@ -185,11 +185,11 @@ impl Pipelines {
         Ok(lock(stock).entry(key).or_insert(new).clone())
     }
 
-    /// Gives up the pipelines for `target`, whose render pass the host may now destroy.
-    pub fn retire_target(&self, target: &Target) -> Vec<Arc<Pipeline>> {
-        self.retire(
-            |key, _| matches!(key.kind, Kind::Graphics(state, _) if state.target == *target),
-        )
+    /// Gives up the pipelines for a subpass, whose render pass the host may now destroy.
+    pub fn retire_subpass(&self, subpass: (vk::RenderPass, u32)) -> Vec<Arc<Pipeline>> {
+        self.retire(|key, _| {
+            matches!(key.kind, Kind::Graphics(it, _) if it.target.render_pass == Some(subpass))
+        })
     }
 
     /// Gives up those that link a module for which `is_gone` holds.
@@ -216,14 +216,15 @@ impl Pipelines {
     fn layout(&self, recipe: &Recipe, point: Point) -> Result<Arc<PassLayout>> {
         let (shaders, host) =
             (recipe.shaders(), recipe.hook.map(|it| it.layout).unwrap_or_default());
-        if let Some(known) = lock(&self.layouts).get(&(shaders[0], host)) {
+        let key = ([shaders[0], shaders[shaders.len() - 1]], host);
+        if let Some(known) = lock(&self.layouts).get(&key) {
             return Ok(known.clone());
         }
         let mut slots: Vec<_> = shaders.iter().flat_map(|&it| reflect::slots(it, 1)).collect();
         slots.sort_unstable();
         slots.dedup();
         let new = Arc::new(PassLayout::new(&self.scene, point, &slots, host)?);
-        Ok(lock(&self.layouts).entry((shaders[0], host)).or_insert(new).clone())
+        Ok(lock(&self.layouts).entry(key).or_insert(new).clone())
     }
 
     /// With the device's own values wherever it has none.
@@ -253,7 +254,11 @@ impl Pipelines {
         if let (Some(last), [_, ..]) = (words.last_mut(), recipe.code) {
             *last = link(last, &Vec::from_iter(recipe.code.iter().map(|module| &**module)));
         }
-        let constants = Vec::from_iter((0..).zip(self.tuned(recipe.variant).0).map(<[_; 2]>::from));
+        let mut constants =
+            Vec::from_iter((0..).zip(self.tuned(recipe.variant).0).map(<[_; 2]>::from));
+        if let Kind::Graphics(state, _) = recipe.kind {
+            constants.extend(state.target.constants());
+        }
         let module = |(&shader, words): (&Shader, &Vec<u32>)| {
             device.shader_module(shader, &prune(words, &constants))
         };

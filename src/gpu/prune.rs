@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use rspirv::{
     binary::Assemble,
     dr::{self, Function, Instruction, Module, Operand},
-    spirv::{Decoration, Op, Word},
+    spirv::{Decoration, ExecutionModel, Op, StorageClass, Word},
 };
 
 /// A scalar's bits, if they are the same in every run.
@@ -42,11 +42,29 @@ pub fn prune(spirv: &[u32], constants: &[[u32; 2]]) -> Vec<u32> {
         });
     }
 
+    drop_unwritten_attachments(&mut module);
     let defined: HashSet<_> = module.all_inst_iter().filter_map(|it| it.result_id).collect();
     for remarks in [&mut module.debug_names, &mut module.annotations] {
         remarks.retain(|remark| defined.contains(&remark.operands[0].unwrap_id_ref()));
     }
     module.assemble()
+}
+
+/// A fragment shader must not declare an output that its pass lacks, or has in an integer format.
+fn drop_unwritten_attachments(module: &mut Module) {
+    let entry = &mut module.entry_points[0].operands;
+    if entry[0] != Operand::ExecutionModel(ExecutionModel::Fragment) {
+        return;
+    }
+    let code = module.functions.iter().flat_map(Function::all_inst_iter);
+    let used: HashSet<_> =
+        code.flat_map(|it| &it.operands).filter_map(Operand::id_ref_any).collect();
+    module.types_global_values.retain(|global| {
+        let is_output = global.class.opcode == Op::Variable
+            && global.operands[0] == Operand::StorageClass(StorageClass::Output);
+        let unused = global.result_id.filter(|id| is_output && !used.contains(id));
+        unused.inspect(|&id| entry.retain(|it| *it != Operand::IdRef(id))).is_none()
+    });
 }
 
 fn known_globals(module: &Module, constants: &[[u32; 2]]) -> HashMap<Word, u32> {

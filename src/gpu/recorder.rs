@@ -291,6 +291,11 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    pub fn set_depth_bias(&self, [constant, slope]: [f32; 2]) {
+        // SAFETY: see `new`; only a clamp would need a feature.
+        unsafe { self.device.raw.cmd_set_depth_bias(self.commands, constant, 0.0, slope) };
+    }
+
     pub fn draw(&self, vertices: u32) {
         // SAFETY: see `new`; callers bind a pipeline and its set, and set the viewport, first.
         unsafe { self.device.raw.cmd_draw(self.commands, vertices, 1, 0, 0) };

@@ -172,6 +172,8 @@ impl Gpu {
             mesh_shader: info.features.mesh_shader && !options.without.mesh_shader,
             texture_compression_bc: info.features.texture_compression_bc
                 && !options.without.texture_compression_bc,
+            independent_blend: info.features.independent_blend
+                && !options.without.independent_blend,
             debug_utils: instance.has_debug_utils && !options.without.debug_utils,
         };
         let mut extensions = vec![ash::khr::dynamic_rendering::NAME];
@@ -192,6 +194,7 @@ impl Gpu {
         let core = vk::PhysicalDeviceFeatures::default()
             .shader_int64(features.int64_atomics)
             .texture_compression_bc(features.texture_compression_bc)
+            .independent_blend(features.independent_blend)
             .pipeline_statistics_query(counts_vertices);
         let mut newer = vk::PhysicalDeviceVulkan12Features::default()
             .shader_buffer_int64_atomics(features.int64_atomics);

@@ -95,7 +95,7 @@ impl VertexProbe {
             ..Lens::default()
         };
         let optics =
-            Optics::new(&Camera::from_lens(&lens, UVec2::ONE), &Target::new(Self::FORMAT))?;
+            Optics::new(&Camera::from_lens(&lens, UVec2::ONE), &[Target::new(Self::FORMAT)])?;
         let block = bytemuck::bytes_of(&optics.block);
         let range = block.len() as u64;
         let mut camera = Buffer::mapped(&device, "probe camera", range, MemoryLocation::CpuToGpu)?;

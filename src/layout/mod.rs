@@ -315,6 +315,21 @@ shared! {
         first_count: u32,
         first_draw: u32,
         parts: u32,
+        first_motion: u32,
+    } + 2 words
+
+    struct MotionJob {
+        view: ViewJob,
+        to_screen: Mat4,
+        to_last_screen: Mat4,
+        jitter: Vec2,
+        seconds: f32,
+        frame: u32,
+        first_trace: u32,
+        last_first: u32,
+        last_count: u32,
+        first_motion: u32,
+        stride: u32,
     } + 3 words
 
     struct MeshPart {

@@ -7,7 +7,8 @@ use super::{
     Optics, Raster,
     meshes::MeshBatch,
     mix::{Demand, Mix},
-    route::Setup,
+    motion::Motion,
+    route::{Route, Setup, Takes},
     scene::{Scene, Staged},
 };
 use crate::{
@@ -42,6 +43,8 @@ pub struct Batch {
     /// A bound on what the host's lights give.
     host_light: Vec3,
     demand: Demand,
+    /// Those of its route, as far as they lengthen a record.
+    takes: Takes,
     /// The elements of the records' rare stamps, and of their details.
     overflow: [u64; 2],
 }
@@ -52,6 +55,8 @@ pub struct Batches {
     pub cutouts: Batch,
     pub blended: Batch,
     pub meshes: MeshBatch,
+    /// Of its opaque particles, if their pass takes motion vectors.
+    pub motion: Option<Motion>,
     /// Each material that is playing, and the particles of it that there is room for.
     rooms: Vec<(Material, u64)>,
     /// For each effect that is playing, where its emitters start in `room_of`, which indexes those.
@@ -89,18 +94,19 @@ impl Batches {
     /// a `crowd` of particles gets a dispatch of its own.
     pub fn gather(&mut self, scene: &Scene, setup: &Setup, optics: &Optics, crowd: u64) {
         self.cutouts.clear();
+        self.cutouts.takes = Route::cutouts(*setup).takes;
         self.blended.clear();
         self.blended.host_light = scene.simulation.schedule.lights.peak;
         self.meshes.clear();
         self.rooms.clear();
         self.playing.clear();
         self.room_of.clear();
-        let instances = scene.simulation.schedule.instances.values().filter(|it| it.has_started);
+        let instances = scene.simulation.schedule.instances.iter().filter(|it| it.1.has_started);
         let drawn = instances
-            .map(|instance| (instance, &scene.effects[instance.effect]))
-            .filter(|(_, effect)| scene.textures.is_uploaded(effect.textures));
+            .map(|(id, instance)| (id, instance, &scene.effects[instance.effect]))
+            .filter(|(.., effect)| scene.textures.is_uploaded(effect.textures));
 
-        for (instance, effect) in drawn.clone() {
+        for (_, instance, effect) in drawn.clone() {
             let first = self.enlist(instance.effect, &effect.offer.compiled.materials);
             let materials = effect.offer.compiled.materials.iter().enumerate();
             for (index, material) in
@@ -110,9 +116,14 @@ impl Batches {
                 self.rooms[self.room_of[first + index]].1 += room;
             }
         }
-        for (instance, effect) in drawn {
+        for (id, instance, effect) in drawn {
             let (materials, first) =
                 (&effect.offer.compiled.materials, self.playing[instance.effect]);
+            if let Some(motion) = &mut self.motion
+                && materials.iter().any(Material::is_opaque)
+            {
+                motion.note(id, instance);
+            }
             instance.windows(|window| {
                 let material = &materials[window.emitter];
                 if !setup.draws(material) {
@@ -124,17 +135,24 @@ impl Batches {
                     traits: look.traits(),
                     ..job(scene, instance, &window, setup.mode_of(material), optics)
                 };
+                let motion = self.motion.as_mut().filter(|_| material.is_opaque());
                 if let Some(figure) = &effect.offer.figures[window.emitter] {
-                    return self.meshes.add(figure, job, (&scene.textures, effect.textures));
+                    let (first, textures) =
+                        (self.meshes.motions, (&scene.textures, effect.textures));
+                    self.meshes.add(figure, job, motion.is_some(), textures);
+                    if let Some(motion) = motion {
+                        motion.add((id, instance), &window, (material, job), first);
+                    }
+                    return;
                 }
                 let is_few = self.rooms[self.room_of[first + window.emitter]].1 < crowd;
                 let shared = effect.offer.shared[window.emitter].as_ref().filter(|_| is_few);
-                self.of(material).add(
-                    shared.unwrap_or(material),
-                    job,
-                    &instance.script.emitters()[window.emitter],
-                    optics,
-                );
+                let served = shared.unwrap_or(material);
+                if let Some(motion) = motion {
+                    motion.add((id, instance), &window, (served, job), self.cutouts.records);
+                }
+                let emitter = &instance.script.emitters()[window.emitter];
+                self.of(material).add(served, job, emitter, optics);
             });
         }
         for (batch, cutouts) in [(&mut self.cutouts, true), (&mut self.blended, false)] {
@@ -281,12 +299,16 @@ impl Batch {
         }
     }
 
-    /// Of each record in the batch's pool. On the quad path, the last links to its details.
-    fn elements(&self, raster: Raster) -> u32 {
+    /// Of each record in the batch's pool. On the quad path, as `record_elements` in `coat.glsl` says.
+    pub fn elements(&self, raster: Raster) -> u32 {
         match raster {
             Raster::Compute => self.mix.stamp_elements(),
             _ if self.mix.all.contains(Look::STRIPS) => FULL_ELEMENTS,
-            _ => 1 + u32::from(self.mix.all.intersects(Look::DETAILED)),
+            _ => {
+                let has_last =
+                    self.mix.all.intersects(Look::DETAILED) || self.takes.intersects(Takes::COAT);
+                1 + u32::from(self.takes.contains(Takes::MOTION)) + u32::from(has_last)
+            }
         }
     }
 

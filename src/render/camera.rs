@@ -61,11 +61,16 @@ pub(crate) struct Optics {
     pub slanted: bool,
     /// Whether its near plane is tilted, as for a mirror. Only the quad path clips to that.
     pub oblique: bool,
+    /// Whether what is anticlockwise to the eye is clockwise in the picture, whose rows run down.
+    pub is_mirrored: bool,
     pub block: layout::View,
 }
 
 impl Optics {
-    pub fn new(camera: &Camera, target: &Target) -> Result<Self> {
+    /// For all of `targets`, which agree on the way that depth runs.
+    pub fn new(camera: &Camera, targets: &[Target]) -> Result<Self> {
+        let any = |holds: fn(&Target) -> bool| targets.iter().any(holds);
+        let reversed_depth = any(|it| it.reversed_depth);
         let (host_view, host_projection) = (camera.view, camera.projection.as_dmat4());
         let usable = |matrix: DMat4| matrix.is_finite() && matrix.determinant().is_normal();
         require(
@@ -75,7 +80,7 @@ impl Optics {
 
         // Which way the host's camera looks along its z.
         let perspective = host_projection.z_axis.w != 0.0;
-        let depth_slope = host_projection.z_axis.z * if target.reversed_depth { -1.0 } else { 1.0 };
+        let depth_slope = host_projection.z_axis.z * if reversed_depth { -1.0 } else { 1.0 };
         let forward = if perspective { host_projection.z_axis.w } else { depth_slope }.signum();
 
         // A proper rotation with the host's up and back. Any mirroring or scale moves to the projection.
@@ -93,7 +98,7 @@ impl Optics {
             (-point.z / point.w.max(1e-30)) as f32
         });
         require(
-            !target.has_depth() || (first > last) == target.reversed_depth,
+            !any(Target::has_depth) || (first > last) == reversed_depth,
             "the projection's depth runs the other way from the target's `reversed_depth`",
         )?;
 
@@ -119,7 +124,7 @@ impl Optics {
                 * projection
         };
         let bounds = Vec4::from((least, greatest));
-        let is_half_float = target.color == vk::Format::R16G16B16A16_SFLOAT;
+        let is_half_float = any(|it| it.color == vk::Format::R16G16B16A16_SFLOAT);
         let [eye_coarse, eye_fine] = lights::split(eye);
         let block = layout::View {
             view: inverse_view.transpose().as_mat4(),
@@ -138,7 +143,7 @@ impl Optics {
             perspective: perspective.into(),
             // A left-handed host wants its textures to read the right way round; a mirror does not.
             handedness: if forward > 0.0 && host_view.determinant() > 0.0 { -1.0 } else { 1.0 },
-            margin: if target.samples == vk::SampleCountFlags::TYPE_1 { 0.0 } else { 0.5 },
+            margin: if any(|it| it.samples != vk::SampleCountFlags::TYPE_1) { 0.5 } else { 0.0 },
             spread: 1.0,
             most_light: if is_half_float { half::f16::MAX.to_f32() } else { f32::MAX },
             ..layout::View::default()
@@ -161,14 +166,52 @@ impl Optics {
             slanted: projection.x_axis.y.abs().max(projection.y_axis.x.abs())
                 > 1e-7 * projection.x_axis.x.abs(),
             oblique: projection.x_axis.z.abs().max(projection.y_axis.z.abs()) > 1e-6,
+            is_mirrored: block.to_pixels.x_axis.xy().perp_dot(block.to_pixels.y_axis.xy()) > 0.0,
             block,
         })
     }
 
-    /// Whether what is anticlockwise to the eye is clockwise in the picture, whose rows run down.
-    pub fn is_mirrored(&self) -> bool {
-        let Mat4 { x_axis, y_axis, .. } = self.block.to_pixels;
-        x_axis.xy().perp_dot(y_axis.xy()) > 0.0
+    /// A light's picture of particles that take their stance before `viewer`. It has that one's eye and
+    /// view space, so that every pass orients them just as it does there, and its own projection.
+    pub fn facing(self, viewer: &Self) -> Self {
+        let (own, other) = (&self.block, &viewer.block);
+        let across = own.view.as_dmat4()
+            * DMat4::from_translation(viewer.eye - self.eye)
+            * other.inverse_view.as_dmat4();
+        let projection = own.projection.as_dmat4() * across;
+        let block = layout::View {
+            view: other.view,
+            inverse_view: other.inverse_view,
+            eye_coarse: other.eye_coarse,
+            eye_fine: other.eye_fine,
+            perspective: other.perspective,
+            handedness: other.handedness,
+            projection: projection.as_mat4(),
+            view_projection: (projection * other.view.as_dmat4()).as_mat4(),
+            to_pixels: (own.to_pixels.as_dmat4() * across).as_mat4(),
+            from_pixels: (across.inverse() * own.from_pixels.as_dmat4()).as_mat4(),
+            // What has faded for being near the viewer, or is behind it, still casts a shadow.
+            near: -1e30,
+            far: 1e30,
+            ..*own
+        };
+        Self { eye: viewer.eye, block, ..self }
+    }
+
+    /// From the world's axes at the eye to a place on the screen as `motion.glsl` has it, less a
+    /// `jitter` in pixels.
+    pub fn screen(&self, jitter: Vec2) -> DMat4 {
+        let (block, bounds) = (&self.block, self.block.bounds);
+        let middle = 0.5 * (bounds.xy() + bounds.zw()).as_dvec2() + jitter.as_dvec2();
+        DMat4::from_scale(self.size().as_dvec2().recip().extend(1.0))
+            * DMat4::from_translation(-middle.extend(0.0))
+            * block.to_pixels.as_dmat4()
+            * block.view.as_dmat4()
+    }
+
+    /// In pixels, and at least one each way.
+    pub fn size(&self) -> Vec2 {
+        (self.block.bounds.zw() - self.block.bounds.xy()).max(Vec2::ONE)
     }
 
     pub fn pixels(&self) -> u32 {

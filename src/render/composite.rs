@@ -14,7 +14,7 @@ use crate::{
 /// all that the accumulator holds.
 pub fn recipes<'a>(route: Route) -> impl Iterator<Item = (u32, Recipe<'a>)> {
     let shaders = [shader!("composite.vert"), shader!("composite.frag")];
-    let target = route.setup.target;
+    let target = route.setup.target.for_blended();
     let state = DrawState { shaders, blending: Blending::Over, depth: DepthUse::Ignore, target };
     let upsampling =
         (Takes::HALF_RESOLUTION | Takes::SCENE_DEPTH).when(route.takes(Takes::HALF_RESOLUTION));

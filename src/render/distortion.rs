@@ -5,7 +5,7 @@ use ash::vk;
 use super::route::Takes;
 use crate::{
     error::Result,
-    gpu::{Binding, Blending, DepthUse, DrawState, Recipe, Recorder, Target, shader},
+    gpu::{Binding, Blending, DepthUse, DrawState, Output, Recipe, Recorder, Target, shader},
     layout::glsl::*,
 };
 
@@ -23,6 +23,7 @@ pub struct Distorted {
 
 pub fn recipe(target: Target, takes: Takes) -> Recipe<'static> {
     let shaders = [shader!("cover.vert"), shader!("distorted.frag")];
+    let target = target.only(&[Output::Color]);
     let state = DrawState { shaders, blending: Blending::Replace, depth: DepthUse::Ignore, target };
     Recipe::graphics(state).with(ID_ROUTE, (takes & Takes::SCENE_DEPTH).bits())
 }

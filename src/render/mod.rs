@@ -11,9 +11,11 @@ mod feedback;
 mod layers;
 pub mod meshes;
 mod mix;
+pub mod motion;
 mod options;
 pub mod photometer;
 pub mod quads;
+pub mod reactive;
 mod recipes;
 mod room;
 mod route;
@@ -36,5 +38,5 @@ pub use self::{
     room::most_particles,
     route::{Route, Setup, Takes},
     scene::{Scene, Staged},
-    view::{Progress, View},
+    view::{Casting, Progress, View},
 };

@@ -28,7 +28,11 @@ pub fn orienting<'a>(route: &Route, material: &'a Material) -> Recipe<'a> {
         let recipe = Recipe::compute(shader!("orient_strips.comp"));
         return route.orienting(recipe, Takes::SORTED, material);
     }
-    let matters = Takes::SORTED | Takes::VERTEX_BASIS | Takes::EXACT_CORNERS;
+    let matters = Takes::SORTED
+        | Takes::VERTEX_BASIS
+        | Takes::EXACT_CORNERS
+        | Takes::COAT
+        | Takes::DEPTH_ONLY;
     route.orienting(Recipe::compute(shader!("orient.comp")), matters, material)
 }
 
@@ -59,6 +63,7 @@ pub fn drawing<'a>(
     } else {
         (Blending::Over, DepthUse::Test)
     };
+    let target = if is_solid { target.for_opaque() } else { target.for_blended() };
     let first =
         if expansion == Expansion::Mesh { shader!("quad.mesh") } else { shader!("quad.vert") };
     let state = DrawState { shaders: [first, shader!("quad.frag")], blending, depth, target };

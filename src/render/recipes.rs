@@ -3,7 +3,7 @@
 use super::{
     Raster, Shading, composite, distortion, meshes,
     mix::Offer,
-    quads,
+    motion, quads, reactive,
     route::{Route, Setup, Takes},
     tiles,
 };
@@ -29,7 +29,8 @@ pub fn recipes<'a>(device: &Device, setup: Setup, effect: &'a Offer) -> Vec<Reci
             recipes.extend([polygons].into_iter().chain(triangles));
         }
     };
-    add_quads(Route::cutouts(setup), &cutouts, true);
+    let opaque = Route::cutouts(setup);
+    add_quads(opaque, &cutouts, true);
     // Additive particles are sorted only beside some that blend by alpha.
     let orders = [Takes::SORTED, Takes::SORTED.when(effect.compiled.occludes())];
     let depths = [Takes::SCENE_DEPTH, Takes::empty()];
@@ -37,12 +38,17 @@ pub fn recipes<'a>(device: &Device, setup: Setup, effect: &'a Offer) -> Vec<Reci
         add_quads(Route::quads(setup, takes), &blended, false);
     }
     recipes.extend(sort::recipes(device));
-    if effect.distorts && setup.options.shading != Shading::Distortion {
+    if effect.distorts && setup.blends() && setup.options.shading != Shading::Distortion {
         recipes.extend(depths.map(|depth| distortion::recipe(setup.target, depth)));
     }
     let figures = effect.figures.iter().flatten().filter(|it| setup.draws(&it.material));
-    recipes.extend(figures.flat_map(|it| meshes::recipes(setup, it)));
-    if setup.raster() == Raster::Quads {
+    recipes.extend(figures.clone().flat_map(|it| meshes::recipes(setup, it)));
+    if opaque.takes(Takes::MOTION) {
+        let meshes = figures.map(|it| &it.material).filter(|it| it.is_opaque());
+        recipes.extend(meshes.chain(cutouts).map(|material| motion::recipe(&opaque, material)));
+    }
+    recipes.extend(reactive::recipe(setup.target));
+    if setup.raster() == Raster::Quads || !setup.blends() {
         return recipes;
     }
 

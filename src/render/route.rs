@@ -1,18 +1,18 @@
 //! The way by which a batch reaches the target.
 
-use ash::vk::Format;
+use ash::vk::{Format, RenderPass};
 
 use super::{Basis, Raster, Shading, ViewOptions};
 use crate::{
     compile::{Look, Material},
     effect::billboard::Billboard,
-    gpu::{Hooking, Recipe, Target},
+    gpu::{Hooking, Output, Recipe, Target},
     layout::glsl::{self, *},
 };
 
 bitflags::bitflags! {
     /// `ROUTE` in the shaders.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Takes: u32 {
         /// The quads are sorted; in compute, the tiles' lists are, and go to the accumulator.
         const SORTED = glsl::SORTED;
@@ -28,6 +28,14 @@ bitflags::bitflags! {
         const OVERDRAW = glsl::OVERDRAW;
         const OUTLINE = glsl::OUTLINE;
         const DISTORTION = glsl::DISTORTION;
+        /// What the pass of the opaque particles wants beside their colour.
+        const ALBEDO = glsl::WITH_ALBEDO;
+        const EMISSION = glsl::WITH_EMISSION;
+        const COAT = glsl::WITH_COAT;
+        const NORMALS = glsl::WITH_NORMALS;
+        const MOTION = glsl::WITH_MOTION;
+        const SOLID = glsl::WITH_SOLID;
+        const DEPTH_ONLY = glsl::DEPTH_ONLY;
     }
 }
 
@@ -42,7 +50,10 @@ pub const ALL_MODES: u32 = (2 << CROSS_CAP) - 1;
 /// All about a view that its pipelines depend on.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Setup {
+    /// Of the blended particles.
     pub target: Target,
+    /// Of the cut-outs and the opaque meshes.
+    pub opaque: Target,
     pub options: ViewOptions,
     /// Whether the view's axes run askew of the screen's.
     pub slanted: bool,
@@ -50,9 +61,20 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// A view has either the particles that distort, or all the others.
+    /// A view has either the particles that distort, or all the others that its passes can take.
     pub fn draws(&self, material: &Material) -> bool {
         material.look.contains(Look::DISTORTS) == (self.options.shading == Shading::Distortion)
+            && (material.is_opaque() || self.blends())
+    }
+
+    /// Whether its target takes anything of blended particles.
+    pub fn blends(&self) -> bool {
+        self.target.takes(&[Output::Color, Output::Reactive])
+    }
+
+    /// The subpasses that it draws in, if they are not dynamic.
+    pub fn subpasses(&self) -> impl Iterator<Item = (RenderPass, u32)> + use<> {
+        [self.opaque.render_pass, self.target.render_pass].into_iter().flatten()
     }
 
     pub fn mode_of(&self, material: &Material) -> Billboard {
@@ -74,6 +96,10 @@ impl Setup {
                 WorldAligned => Look::SLANTED,
                 ViewPlane | ViewSpace | ViewUniform | ScreenAligned => askew,
             };
+        if self.opaque.is_depth_only() && look & (Look::CUTOUT | Look::MESH) == Look::CUTOUT {
+            // In a shadow map it faces another camera.
+            look |= Look::SLANTED | Look::TILTED;
+        }
         look.set(Look::ROLLED_LIGHT, look.contains(Look::LIT | Look::ROLL));
         look
     }
@@ -137,8 +163,18 @@ impl Route {
         Self { setup, raster: Raster::Quads, takes, chunks: 1 }
     }
 
-    pub fn cutouts(setup: Setup) -> Self {
-        Self::quads(setup, Takes::EXACT_CORNERS)
+    /// That of the opaque meshes too.
+    pub fn cutouts(mut setup: Setup) -> Self {
+        let target = setup.opaque;
+        let wanted = Takes::ALBEDO.when(target.takes(&[Output::Albedo]))
+            | Takes::EMISSION.when(target.takes(&[Output::Emission]))
+            | Takes::NORMALS.when(target.takes(&[Output::Normal, Output::OctahedralNormal]))
+            | Takes::MOTION.when(target.takes(&[Output::Motion]))
+            | Takes::DEPTH_ONLY.when(target.is_depth_only());
+        if !wanted.is_empty() {
+            setup.options.basis = Basis::Compute;
+        }
+        Self::quads(Setup { target, ..setup }, Takes::EXACT_CORNERS | wanted)
     }
 
     pub fn compute(setup: Setup, takes: Takes) -> Self {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use ash::vk;
-use glam::Vec4Swizzles;
+use glam::{Vec2, Vec4Swizzles};
 
 use super::{
     Camera, Expansion, Optics, Raster, Shading, ViewOptions,
@@ -14,6 +14,7 @@ use super::{
     batch::{Batches, ViewJobs},
     feedback::Feedback,
     meshes::MeshScratch,
+    motion::Motion,
     room::{Room, can_splat, most_records},
     route::{Route, Setup, Takes},
     scene::Scene,
@@ -33,12 +34,22 @@ pub enum Progress {
     Prepared,
 }
 
+/// What a shadow map's frame has beside its light's camera.
+#[derive(Clone, Copy)]
+pub struct Casting {
+    pub viewer: Optics,
+    /// The constant factor and the slope's.
+    pub bias: [f32; 2],
+}
+
 pub struct View {
     /// The options for the next frame.
     pub wanted: ViewOptions,
     /// Likewise the host's shading hook, and its descriptors.
     pub wanted_hook: Option<Hooking>,
     pub wanted_set: HostSet,
+    /// In pixels, of its next camera.
+    pub jitter: Vec2,
     pub scratch: Scratch,
     /// Whether the next frame gives up the scratch space that it has no use for.
     pub trims: bool,
@@ -50,6 +61,7 @@ pub struct View {
     pub progress: Progress,
     pub setup: Setup,
     pub optics: Optics,
+    pub casting: Option<Casting>,
     pub batches: Batches,
     pub cutout_route: Route,
     pub route: Route,
@@ -65,15 +77,24 @@ impl View {
     pub fn new(
         device: &Arc<Device>,
         frames: usize,
-        target: Target,
+        [opaque, target]: [Target; 2],
         options: ViewOptions,
     ) -> Result<Self> {
         Self::check(device, &options)?;
-        let setup = Setup { target, options, slanted: false, hook: None };
+        let (opaque, mut target) = (opaque.checked(device)?, target.checked(device)?);
+        require(
+            !target.has_depth() || opaque.reversed_depth == target.reversed_depth,
+            "the two targets of a view must agree on `reversed_depth`",
+        )?;
+        target.reversed_depth = opaque.reversed_depth;
+        let setup = Setup { target, opaque, options, slanted: false, hook: None };
+        let mut batches = Batches::default();
+        batches.motion = Route::cutouts(setup).takes(Takes::MOTION).then(Motion::default);
         Ok(Self {
             wanted: options,
             wanted_hook: None,
             wanted_set: HostSet::default(),
+            jitter: Vec2::ZERO,
             scratch: Scratch::new(device)?,
             trims: false,
             peak_slots: 0,
@@ -81,7 +102,8 @@ impl View {
             progress: Progress::NotBegun,
             setup,
             optics: Optics::default(),
-            batches: Batches::default(),
+            casting: None,
+            batches,
             cutout_route: Route::cutouts(setup),
             route: Route::quads(setup, Takes::empty()),
             room: Room::default(),
@@ -113,7 +135,8 @@ impl View {
             "this view's shading hook has descriptors: call `bind_shading_set` first",
         )?;
         (self.host_set, recorder.host_set) = (self.wanted_set, self.wanted_set);
-        self.optics = Optics::new(camera, &self.setup.target)?;
+        let optics = Optics::new(camera, &[self.setup.opaque, self.setup.target])?;
+        self.optics = self.casting.map_or(optics, |it| optics.facing(&it.viewer));
         self.setup = Setup { slanted: self.optics.slanted, ..self.next_setup() };
         self.route = Route::quads(self.setup, Takes::empty());
         self.optics.block.spread = (self.setup.options.shading != Shading::Collapsed).into();
@@ -129,6 +152,9 @@ impl View {
             self.sample = ViewJobs::default();
         }
         let crowd = recorder.device.tuning.specialised_particles;
+        if let Some(motion) = &mut self.batches.motion {
+            motion.begin(&self.optics, self.jitter, self.trims);
+        }
         self.batches.gather(scene, &self.setup, &self.optics, crowd.into());
 
         for batch in [&self.batches.cutouts, &self.batches.blended] {
@@ -143,6 +169,9 @@ impl View {
         let (cutouts, pool) = (&mut self.batches.cutouts, &mut self.scratch.cutout_records);
         Scratch::fit_pool(recorder, pool, cutouts.pool_elements(Raster::Quads), self.trims)?;
         cutouts.lay_out(Raster::Quads);
+        if let Some(motion) = &mut self.batches.motion {
+            motion.fit(recorder, cutouts.elements(Raster::Quads))?;
+        }
         let chunks = scene.simulation.chunks().max(pool.chunks.len() as u32);
         let meshes = &mut self.scratch.meshes;
         MeshScratch::fit(meshes, recorder, &mut self.batches.meshes, self.trims)?;
@@ -305,7 +334,9 @@ impl View {
 
     /// Forgets a frame that will never run, and returns the buffers that it left in no known state.
     pub fn start_afresh(&mut self, device: &Arc<Device>) -> Result<impl Send + use<>> {
-        self.progress = Progress::NotBegun;
+        if std::mem::replace(&mut self.progress, Progress::NotBegun) != Progress::NotBegun {
+            self.batches.motion.iter_mut().for_each(Motion::forget);
+        }
         self.feedback.forget_flights();
         Ok(std::mem::replace(&mut self.scratch, Scratch::new(device)?))
     }
@@ -316,6 +347,9 @@ impl View {
         if has_pixels {
             (recorder.scene, recorder.host_set) = (self.scene, self.host_set);
             recorder.set_viewport(self.optics.viewport, self.optics.scissor);
+            if self.setup.opaque.is_depth_only() {
+                recorder.set_depth_bias(self.casting.map_or([0.0; 2], |it| it.bias));
+            }
         }
         has_pixels
     }

@@ -27,6 +27,7 @@ pub use self::{
     bank::BankJobs,
     events::{Event, Reporter, Steps},
     instance::Instance,
+    placement::Frame,
     round::Round,
     script::{Choices, Script},
     slots::States,

@@ -38,7 +38,7 @@ fn displacement([from, to]: [Transform; 2], origin: DVec3) -> Displacement {
     Displacement { rotation: rotation.as_quat(), shift: shift.as_vec3(), padding: [0] }
 }
 
-fn frame(transform: Transform, ancestor: &Emitter, anchor: DVec3, moment: f64) -> Frame {
+pub fn frame(transform: Transform, ancestor: &Emitter, anchor: DVec3, moment: f64) -> Frame {
     match ancestor.space {
         Space::World => {
             Frame { origin: anchor, world_rotation: Quat::IDENTITY, facing: transform.rotation }

@@ -41,6 +41,7 @@ fn new_gpu() -> Gpu {
         mesh_shader: without.contains("mesh_shader"),
         texture_compression_bc: without.contains("texture_compression_bc"),
         debug_utils: without.contains("debug_utils"),
+        ..Default::default()
     };
     let device = std::env::var("MOTES_TEST_DEVICE").ok();
     Gpu::new(&GpuOptions { device, validate: true, without, ..GpuOptions::default() }).unwrap()

@@ -16,6 +16,8 @@ pub struct List {
     pub cells: Vec<u32>,
     /// Whether any particle's alpha may be under 1.
     pub fades: bool,
+    /// Whether its particles have motion vectors.
+    pub is_traced: bool,
 }
 
 #[derive(Default)]
@@ -24,11 +26,14 @@ pub struct MeshBatch {
     figures: Vec<Arc<Figure>>,
     /// One for each, and perhaps more that are kept for their memory.
     lists: Vec<List>,
+    /// The elements at the start of the pool, each of which has a particle's motion.
+    pub motions: u64,
 }
 
 impl MeshBatch {
     pub fn clear(&mut self) {
         self.figures.clear();
+        self.motions = 0;
     }
 
     pub fn is_empty(&self) -> bool {
@@ -39,6 +44,7 @@ impl MeshBatch {
         &mut self,
         figure: &Arc<Figure>,
         view: ViewJob,
+        is_traced: bool,
         (textures, id): (&Textures, TexturesId),
     ) {
         if view.span.count == 0 {
@@ -54,10 +60,11 @@ impl MeshBatch {
             list.jobs.clear();
             list.cells.clear();
             list.cells.extend(cells.map(|cell| cell.unwrap_or(PARTICLES_CELL)));
-            list.fades = figure.fades;
+            (list.fades, list.is_traced) = (figure.fades, is_traced);
         }
         list.fades |= view.tint.w < 1.0 || view.fed != 0;
-        list.jobs.push(MeshJob { view, ..MeshJob::default() });
+        list.jobs.push(MeshJob { view, first_motion: self.motions as u32, ..MeshJob::default() });
+        self.motions += u64::from(if is_traced { view.span.count } else { 0 });
     }
 
     /// No list is empty.

@@ -117,10 +117,11 @@ impl Figure {
         self.material.is_additive()
     }
 
-    /// Of each particle's record. A second has its lights, and the last links to its details.
-    pub fn elements(&self) -> u32 {
-        let has = |look| u32::from(self.material.look.intersects(look));
-        1 + has(Look::LIT_MESH) + has(Look::DETAILED)
+    /// Of each particle's record. A second has its lights, and the last links to its details, and to
+    /// its motion if that is `traced`.
+    pub fn elements(&self, traced: bool) -> u32 {
+        let has = |look| self.material.look.intersects(look);
+        1 + u32::from(has(Look::LIT_MESH)) + u32::from(has(Look::DETAILED) || traced)
     }
 }
 

@@ -49,16 +49,17 @@ impl MeshScratch {
             Some(scratch) => scratch,
             None => held.insert(Self::new(recorder.device)?),
         };
-        let (mut elements, mut draws, mut particles, mut rows) = (0, 0, 0, 0);
+        let (mut elements, mut draws, mut particles, mut rows) = (batch.motions, 0, 0, 0);
         scratch.columns = 0;
         for (figure, list) in batch.iter_mut() {
             let (count, each) = (list.jobs.items(), recorder.group_items(&list.jobs, 1));
             let groups = list.jobs.share_out(each);
-            let first_detail = elements + count * u64::from(figure.elements());
+            let record = figure.elements(list.is_traced);
+            let first_detail = elements + count * u64::from(record);
             for job in list.jobs.iter_mut() {
                 (job.view.first_record, job.view.first_detail) =
                     (elements as u32, first_detail as u32);
-                job.view.elements = figure.elements();
+                job.view.elements = record;
                 (job.groups, job.first_draw, job.parts) =
                     (groups, draws, figure.parts.len() as u32);
             }
@@ -90,7 +91,8 @@ impl MeshScratch {
 }
 
 fn culling<'a>(route: &Route, figure: &'a Figure) -> Recipe<'a> {
-    route.orienting(Recipe::compute(shader!("mesh_cull.comp")), Takes::empty(), &figure.material)
+    let matters = Takes::MOTION.when(!figure.is_additive());
+    route.orienting(Recipe::compute(shader!("mesh_cull.comp")), matters, &figure.material)
 }
 
 /// A part that cannot fade has no `discard`, which leaves a device free to test depth early.
@@ -101,10 +103,10 @@ fn drawing<'a>(
     is_mirrored: bool,
 ) -> Recipe<'a> {
     let (target, adds) = (route.setup.target, figure.is_additive());
-    let (blending, depth) = if adds || route.takes(Takes::OVERDRAW) {
-        (Blending::Over, DepthUse::Test)
+    let (blending, depth, target) = if adds || route.takes(Takes::OVERDRAW) {
+        (Blending::Over, DepthUse::Test, target.for_blended())
     } else {
-        (Blending::Replace, DepthUse::Write)
+        (Blending::Replace, DepthUse::Write, target.for_opaque())
     };
     let shows = (part.shows | Shows::FADING.when(fades)) - Shows::FADING.when(adds);
     let faces = Faces { culls_back: !shows.contains(Shows::TWO_SIDED), is_mirrored };
@@ -124,17 +126,22 @@ fn drawing<'a>(
     let samples_depth = adds && (part.look.contains(Look::SOFT) || !target.has_depth());
     route.specialise(
         recipe,
-        Takes::ENCODE_SRGB | Takes::OVERDRAW | Takes::SCENE_DEPTH.when(samples_depth),
+        Takes::ENCODE_SRGB
+            | Takes::OVERDRAW
+            | Takes::SOLID
+            | Takes::SCENE_DEPTH.when(samples_depth),
     )
 }
 
 /// Every pipeline that a figure can need in a view. Some come more than once.
 pub fn recipes(setup: Setup, figure: &Figure) -> Vec<Recipe<'_>> {
-    let mut recipes = vec![culling(&Route::cutouts(setup), figure)];
-    for route in [Takes::empty(), Takes::SCENE_DEPTH].map(|takes| Route::quads(setup, takes)) {
+    let opaque = Route::cutouts(setup);
+    let blended = [Takes::empty(), Takes::SCENE_DEPTH].map(|takes| Route::quads(setup, takes));
+    let mut recipes = vec![culling(&opaque, figure)];
+    for route in if figure.is_additive() { &blended[..] } else { std::slice::from_ref(&opaque) } {
         for part in &figure.parts {
             for fades in [figure.fades, true] {
-                recipes.extend([false, true].map(|it| drawing(&route, (figure, part), fades, it)));
+                recipes.extend([false, true].map(|it| drawing(route, (figure, part), fades, it)));
             }
         }
     }
@@ -208,7 +215,7 @@ pub fn draw(
             (job.first_draw..).step_by(2).zip(&figure.parts).zip(&list.cells)
         {
             let (first_record, elements) = (job.view.first_record, job.view.elements);
-            let recipe = drawing(route, (figure, part), list.fades, optics.is_mirrored());
+            let recipe = drawing(route, (figure, part), list.fades, optics.is_mirrored);
             recorder.bind(&recipe, &bindings)?.push(&MeshPart {
                 cell,
                 first_record,
