@@ -42,7 +42,7 @@ pub fn update(
     (events, photometer): (&mut EventLog, &mut Photometer),
 ) -> Result<()> {
     let (optics, depth) = lent.unzip();
-    let optics = optics.unwrap_or_default();
+    let (eye, optics) = (optics.map(|it| it.eye), optics.unwrap_or_default());
 
     recorder.barrier(Hazard::DrawsStillReading);
     if !scene.simulation.schedule.round.coasting.is_empty() {
@@ -53,9 +53,9 @@ pub fn update(
 
     // While passes are timed, each does only its own work.
     scene.simulation.schedule.round.leaves_coasting = scene.is_uploaded() && !recorder.is_timed();
-    while scene.simulation.plan_round(recorder, optics.eye) {
+    while scene.simulation.plan_round(recorder, eye) {
         scene.bind(recorder, &optics.block, depth)?;
-        scene.simulation.run_round(recorder, depth.is_some(), events)?;
+        scene.simulation.run_round(recorder, eye, events)?;
     }
     events.reporters.clear();
     events.reporters.append(&mut scene.simulation.schedule.round.reporters.list);

@@ -49,5 +49,5 @@ pub use render::{
     Basis, Camera, Distorted, Expansion, Raster, Shading, ViewOptions, auto::Calibration,
 };
 pub use schedule::{EffectId, Event, InstanceId, Spawn, Transform};
-pub use simulate::{FedParticle, Feed, HostVertices, Topology};
+pub use simulate::{FedParticle, Feed, HostField, HostVertices, Topology};
 pub use {ash, glam, gpu_allocator};

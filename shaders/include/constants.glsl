@@ -2,6 +2,7 @@
 #ifndef CONSTANTS_GLSL
 #define CONSTANTS_GLSL
 
+#include "field_constants.glsl"
 #include "mesh_constants.glsl"
 #include "output_constants.glsl"
 #include "texture_constants.glsl"

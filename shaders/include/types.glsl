@@ -74,6 +74,18 @@ struct Emitter {
     float shape_scale; // its instance's scale included
     float births_per_step;
     float scale; // its instance's, which all else but the shape includes
+    uint fields; // the first row of its effect's samples
+};
+
+// A grid of samples in a box. Each stands for `gain` times itself, plus `bias`.
+struct Field {
+    vec4 rotation;
+    vec3 centre;
+    float gain;
+    vec3 cell; // its edges; those of a height field reach as high as its highest sample
+    float bias;
+    uvec3 samples;
+    uint first_row; // of an effect's own
 };
 
 // Consecutive slots of one emitter, shared among consecutive workgroups. Every job starts with one.
@@ -118,7 +130,7 @@ struct Setting {
     Displacement scene;
     vec3 effect_origin;
     uint steps;
-    vec3 from_eye; // the slots' origin, from the eye of the view that lends its depth
+    vec3 from_eye; // the slots' origin, from the eye of the view that lends its depth, or else a host's field
     uint clock; // the number of the round's first step
 };
 

@@ -22,6 +22,7 @@ struct Flight {
     vec3 carry; // how far the frame moves through the slots' space in a step
     vec3 push;
     vec3 skin;
+    bool is_in_world; // whether that frame is the world's, in which the host's fields stand still
     float grip; // the friction that this step has yet to apply
     Contacts contacts;
 };
@@ -52,7 +53,11 @@ void settle(inout Particle p, inout Flight flight, bool rides) {
         flight.contacts = NO_CONTACTS;
         uint buried_in = emitter.colliders.y;
         for (uint i = 0; i < emitter.colliders.y; i++) {
-            Surface surface = surface_under(load_collider(emitter.colliders, i), to_effect(p.position), flight.skin);
+            Collider collider = load_collider(emitter.colliders, i);
+            if (is(collider, HOST_COLLIDERS) && !flight.is_in_world) {
+                continue;
+            }
+            Surface surface = any_surface_under(collider, to_effect(p.position), flight.skin);
             vec3 normal = effect_axes * surface.normal;
             if (surface.height < 0.5) {
                 buried_in = i;
@@ -89,48 +94,56 @@ Glide glide(Particle p, Flight flight, float steps) {
     return Glide(path * kept, clip(p.velocity, held) * kept, path - p.position, held);
 }
 
-// The first hit of a path, along the slots' axes, among the colliders that are not touched. `which`
-// is the bit of the one hit, and `is_scene` whether that is the scene, in whose frame the path
-// starts `scene_lead` away.
-Hit first_hit(vec3 start, vec3 path, Flight flight, vec3 scene_lead, out uint which, out bool is_scene) {
+// The first hit of a path, along the slots' axes, among the convex solids that are not touched and,
+// if `among_fields`, all fields. `which` is the bit of the one hit, and `kind` its kind. In the world's
+// frame, which the scene and the host's fields have, the path starts `world_lead` away.
+Hit first_hit(vec3 start, vec3 path, Flight flight, vec3 world_lead, const bool among_fields, out uint which, out uint kind) {
     Hit first = MISS;
     which = 0;
-    is_scene = false;
+    kind = 0;
     vec3 from = to_effect(start);
     for (uint i = 0; i < emitter.colliders.y; i++) {
         Collider collider = load_collider(emitter.colliders, i);
+        bool touches = (touched_colliders(flight.contacts) >> i & 1) != 0;
         Hit hit = hit_solid(collider, from, path * effect_axes, flight.skin);
         hit = Hit(hit.time, effect_axes * hit.offset, effect_axes * hit.normal);
         if (is(collider, DEPTH_COLLIDERS)) {
             mat3 to_view = mat3(slots_to_view);
-            hit = hit_scene(view, slots_to_view * vec4(start + scene_lead, 1.0), to_view * (path - scene_lead), collider.own.x);
-            hit = Hit(hit.time, hit.offset * to_view + scene_lead, hit.normal * to_view);
+            hit = hit_scene(view, slots_to_view * vec4(start + world_lead, 1.0), to_view * (path - world_lead), collider.own.x);
+            hit = Hit(hit.time, hit.offset * to_view + world_lead, hit.normal * to_view);
         }
-        if (hit.time < first.time && (touched_colliders(flight.contacts) >> i & 1) == 0) {
+        if (among_fields && is(collider, FIELD_COLLIDERS)) {
+            vec3 lead = is(collider, HOST_COLLIDERS) ? world_lead : vec3(0.0);
+            hit = hit_field(collider, to_effect(start + lead), (path - lead) * effect_axes, flight.skin, touches);
+            hit = Hit(hit.time, effect_axes * hit.offset + lead, effect_axes * hit.normal);
+            touches = false;
+        }
+        if (hit.time < first.time && !touches) {
             first = hit;
             which = 1u << i;
-            is_scene = is(collider, DEPTH_COLLIDERS);
+            kind = collider.kind;
         }
     }
     return first;
 }
 
-// A glide leaves a sphere along its tangent. This brings a particle back down to each sphere that
-// bore it by more than it has risen, keeping to any other surface that it touches.
-void follow_spheres(inout Particle p, Flight flight, vec3 support) {
+// A glide leaves a sphere or a field along its tangent. This brings a particle back down to each that
+// bore it by more than it has risen, or up out of a hollow, keeping to any other surface that it touches.
+void follow_curves(inout Particle p, Flight flight, vec3 support) {
     for (uint left = touched_colliders(flight.contacts); left != 0; left &= left - 1) {
         uint index = findLSB(left);
         Collider collider = load_collider(emitter.colliders, index);
-        Surface surface = surface_under(collider, to_effect(p.position), flight.skin);
+        Surface surface = any_surface_under(collider, to_effect(p.position), flight.skin);
         vec3 normal = effect_axes * surface.normal;
         vec3 other = flight.contacts.normals * vec3(equal(flight.contacts.colliders >> index & 1, uvec3(0)));
         vec3 up = normal - other * (dot(normal, other) / max(dot(other, other), 1e-12));
         float risen = surface.skin * (surface.height - 1.0);
-        if (is(collider, SPHERES) && dot(support, up) > max(risen, 0.0) && dot(up, up) > 1e-4) {
+        bool has_sunk = is(collider, FIELD_COLLIDERS) && risen < 0.0;
+        bool is_held = is(collider, SPHERES | FIELD_COLLIDERS) && dot(support, up) > max(risen, 0.0);
+        if ((has_sunk || is_held) && dot(up, up) > 1e-4) {
             vec3 down = -up / dot(up, up);
-            uint which;
-            bool is_scene;
-            float share = first_hit(p.position, down * risen, flight, vec3(0.0), which, is_scene).time;
+            uint which, kind;
+            float share = first_hit(p.position, down * risen, flight, vec3(0.0), false, which, kind).time;
             p.position += down * (risen * min(share, 1.0));
             vec3 turned = p.velocity + down * dot(p.velocity, normal);
             p.velocity = turned * (length(p.velocity) / max(length(turned), 1e-15));
@@ -139,11 +152,14 @@ void follow_spheres(inout Particle p, Flight flight, vec3 support) {
 }
 
 // Turns a particle's velocity at a surface, and returns whether that starts a contact.
-bool rebound(inout Particle p, inout Flight flight, vec3 normal, bool may_lie_on_it) {
+bool rebound(inout Particle p, inout Flight flight, vec3 normal, uint kind, bool was_sliding) {
     float impact = max(-dot(p.velocity, normal), 0.0);
     vec3 acceleration = acceleration_of(p, air_in(flight), flight.push);
     // The scene has no shape to settle on, so what lies on it sinks into it anew in every step.
-    bool lies_on_it = may_lie_on_it && impact <= 2.0 * STEP * length(acceleration) + 0.1 * length(p.velocity);
+    // What slides over a field meets it again wherever that bends up, here by under 20 degrees.
+    float sine = is_one_of(kind, FIELD_COLLIDERS) ? 0.35 : 0.1;
+    bool may_lie_on_it = was_sliding && is_one_of(kind, DEPTH_COLLIDERS | FIELD_COLLIDERS);
+    bool lies_on_it = may_lie_on_it && impact <= 2.0 * STEP * length(acceleration) + sine * length(p.velocity);
     if (lies_on_it || continues(flight.contacts, normal)) {
         p.velocity += normal * impact;
         return false;
@@ -168,8 +184,18 @@ void announce(Particle p, vec3 carry, vec3 normal, float steps, uint earlier, bo
 #endif
 }
 
+// Whether a particle that is at `position` in the world's frame lies on one of the host's fields, or in it.
+bool lies_on_world(vec3 position, vec3 skin) {
+    bool lies = false;
+    for (uint i = 0; i < emitter.colliders.y; i++) {
+        Collider collider = load_collider(emitter.colliders, i);
+        lies = lies || (is(collider, HOST_COLLIDERS) && any_surface_under(collider, to_effect(position), skin).height < 1.5);
+    }
+    return lies;
+}
+
 // Flies for `steps`, or to `stop`, sweeping the path afresh after each hit, and returns the number
-// of hits. A particle that is wedged so that it runs out of sweeps stays at its last contact.
+// of hits. A particle that is wedged so that it runs out of sweeps, or of probes, stays at its last contact.
 uint fly_among_colliders(inout Particle p, vec3 push, float steps, bool has_slid, inout Stop stop) {
     if (runs(WIDE)) {
         particle_radius = random_in(load_body(emitter).radius, p.seed, SIZE_STREAM);
@@ -178,9 +204,15 @@ uint fly_among_colliders(inout Particle p, vec3 push, float steps, bool has_slid
     float whole = steps;
     bool is_fragile = !runs(REBOUNDING) || (emitter.flags & FRAGILE) != 0;
     float friction = random_in(emitter.friction, p.seed, FRICTION_STREAM);
-    Flight flight = Flight(vec3(0.0), push, skin_at(p.position), friction, NO_CONTACTS);
-    vec3 scene_carry = carry_at(setting.scene, p.position);
-    change_frame(p, flight, carry_at(setting.solids, p.position), steps);
+    Flight flight = Flight(vec3(0.0), push, skin_at(p.position), false, friction, NO_CONTACTS);
+    probes_left = PROBES;
+    vec3 world_carry = carry_at(setting.scene, p.position);
+    vec3 carry = carry_at(setting.solids, p.position);
+    if (runs(HOST_COLLIDERS)) {
+        flight.is_in_world = !runs(COLLIDERS & ~HOST_COLLIDERS & ~DEPTH_COLLIDERS) || carry == world_carry
+            || lies_on_world(p.position + world_carry * steps, flight.skin);
+    }
+    change_frame(p, flight, flight.is_in_world ? world_carry : carry, steps);
     if (!is_fragile && steps > 0.0 && p.age - steps < end) {
         settle(p, flight, has_slid && flight.carry != vec3(0.0));
     }
@@ -190,17 +222,17 @@ uint fly_among_colliders(inout Particle p, vec3 push, float steps, bool has_slid
         Particle start = p;
         Flight outset = flight;
         Glide free = glide(p, flight, steps);
-        uint collider;
-        bool is_scene;
-        Hit hit = first_hit(p.position, free.path, flight, (scene_carry - flight.carry) * steps, collider, is_scene);
+        uint collider, kind;
+        Hit hit = first_hit(p.position, free.path, flight, (world_carry - flight.carry) * steps, true, collider, kind);
         bool arrives = hit.time > 1.0 || p.age - steps * (1.0 - hit.time) >= end;
         float flown = arrives ? steps : steps * hit.time;
         p.position += arrives ? free.path : hit.offset;
         p.velocity = arrives ? free.velocity : mix(p.velocity, free.velocity, hit.time);
         flight.contacts = free.contacts;
         flight.grip = free.support == vec3(0.0) || flown == 0.0 ? flight.grip : 0.0;
-        if (runs(SPHERES) && runs(REBOUNDING)) {
-            follow_spheres(p, flight, free.support * (arrives ? 1.0 : hit.time));
+        // The hit of a field has put it on that field's surface already.
+        if (runs(SPHERES | FIELD_COLLIDERS) && runs(REBOUNDING) && (arrives || !is_one_of(kind, FIELD_COLLIDERS))) {
+            follow_curves(p, flight, free.support * (arrives ? 1.0 : hit.time));
         }
 
         if (runs(REPLAYING) && steps - flown < stop.ago) {
@@ -217,9 +249,12 @@ uint fly_among_colliders(inout Particle p, vec3 push, float steps, bool has_slid
             break;
         }
 
-        if (is_scene) {
-            // The hit's point is in the scene's frame already.
-            change_frame(p, flight, scene_carry, 0.0);
+        if (is_one_of(kind, DEPTH_COLLIDERS | HOST_COLLIDERS)) {
+            // The hit's point is in the world's frame already.
+            change_frame(p, flight, world_carry, 0.0);
+        }
+        if (runs(FIELD_COLLIDERS) && hit.normal == vec3(0.0)) {
+            break;
         }
         Particle arrival = p;
         if (is_fragile) {
@@ -228,7 +263,7 @@ uint fly_among_colliders(inout Particle p, vec3 push, float steps, bool has_slid
             mark_hit(p, steps);
             break;
         }
-        if (rebound(p, flight, hit.normal, is_scene && has_slid)) {
+        if (rebound(p, flight, hit.normal, kind, has_slid || (touched_colliders(flight.contacts) & collider) != 0)) {
             announce(arrival, flight.carry, hit.normal, steps, hits, false);
             mark_hit(p, steps);
             if (++hits == stop.hit) {

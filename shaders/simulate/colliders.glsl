@@ -9,6 +9,7 @@
 #ifndef COLLIDERS_GLSL
 #define COLLIDERS_GLSL
 
+#include "field_solids.glsl"
 #include "tables.glsl"
 #include "view.glsl"
 
@@ -16,6 +17,7 @@ struct Collider {
     uint kind;
     vec3 centre;
     vec3 own; // a plane's normal, a sphere's radius, half a box's size, or the scene's thickness
+    uint index;
 };
 
 // Of the particle in flight. Its centre meets each solid grown by this much, with corners still square.
@@ -23,7 +25,7 @@ float particle_radius = 0.0;
 
 Collider load_collider(uvec2 colliders, uint index) {
     uvec4 words = table_words(colliders.x + 2 * index);
-    Collider collider = Collider(words.w, uintBitsToFloat(words.xyz), table_row(colliders.x + 2 * index + 1).xyz);
+    Collider collider = Collider(words.w, uintBitsToFloat(words.xyz), table_row(colliders.x + 2 * index + 1).xyz, index);
     if (runs(WIDE)) {
         collider.centre += collider.own * (collider.kind == PLANES ? particle_radius : 0.0);
         collider.own += collider.kind == SPHERES || collider.kind == BOXES ? particle_radius : 0.0;
@@ -31,8 +33,16 @@ Collider load_collider(uvec2 colliders, uint index) {
     return collider;
 }
 
-bool is(Collider collider, const uint kind) {
-    return runs(kind) && collider.kind == kind;
+bool is_one_of(uint kind, const uint kinds) {
+    return runs(kinds) && (kind & kinds) != 0;
+}
+
+bool is(Collider collider, const uint kinds) {
+    return is_one_of(collider.kind, kinds);
+}
+
+FieldSolid field_of(Collider collider, vec3 p, vec3 skin) {
+    return load_field_solid(collider.kind, collider.index, p, particle_radius, skin);
 }
 
 // The skin is given along each axis, since it outgrows the rounding of each coordinate.
@@ -61,7 +71,7 @@ struct Surface {
     vec3 normal;
 };
 
-// The surface under a point. Off a box's edges there is none, and the height is great.
+// The surface under a point. Off a box's edges, or of a field, there is none, and the height is great.
 Surface surface_under(Collider collider, vec3 p, vec3 skin) {
     p -= collider.centre;
     if (is(collider, PLANES)) {
@@ -81,10 +91,20 @@ Surface surface_under(Collider collider, vec3 p, vec3 skin) {
     return Surface(1e30, 1.0, vec3(0.0));
 }
 
+// The same for any solid.
+Surface any_surface_under(Collider collider, vec3 p, vec3 skin) {
+    if (is(collider, FIELD_COLLIDERS)) {
+        FieldSolid solid = field_of(collider, p, skin);
+        Probe found = probe_at(solid, p);
+        return Surface(1.0 + found.distance / solid.tolerance, solid.tolerance, found.normal);
+    }
+    return surface_under(collider, p, skin);
+}
+
 // From a point in a solid to its skin. A box is left by its nearest face that no other solid covers.
 vec3 way_out(uvec2 colliders, uint index, vec3 p, vec3 skin) {
     Collider collider = load_collider(colliders, index);
-    Surface nearest = surface_under(collider, p, skin);
+    Surface nearest = any_surface_under(collider, p, skin);
     vec3 best = nearest.normal * (nearest.skin * (1.0 - nearest.height));
     float least = 1e30;
     [[dont_unroll]] for (uint face = 0; is(collider, BOXES) && face < 6; face++) {
@@ -192,7 +212,15 @@ Hit hit_scene(View view, vec3 p, vec3 path, float thickness) {
     return hit_plane(runs(WIDE) ? p - surface - normal * particle_radius : p - surface, path, normal, 0.0);
 }
 
-// The scene is none of the solids, and is always missed.
+// A hit with no normal is as far as the path is known to be clear.
+Hit hit_field(Collider collider, vec3 p, vec3 path, vec3 skin, bool touches) {
+    vec3 normal;
+    float depth;
+    float time = march(field_of(collider, p, skin), p, path, touches, normal, depth);
+    return Hit(time, path * time + normal * depth, normal);
+}
+
+// The scene and the fields are not among these solids, and are always missed.
 Hit hit_solid(Collider collider, vec3 p, vec3 path, vec3 skin) {
     p -= collider.centre;
     if (is(collider, PLANES)) {

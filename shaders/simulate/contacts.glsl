@@ -12,7 +12,7 @@ struct Contacts {
 
 const Contacts NO_CONTACTS = Contacts(mat3(0.0), uvec3(0));
 
-// Solids are convex, so a path along or away from these cannot meet them again.
+// Solids other than fields are convex, so a path along or away from these cannot meet them again.
 uint touched_colliders(Contacts contacts) {
     return contacts.colliders.x | contacts.colliders.y | contacts.colliders.z;
 }

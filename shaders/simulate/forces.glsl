@@ -1,9 +1,10 @@
 // Accelerations that depend on position, in the effect's space.
 //
-// A force is three rows of `tables`: (kind, phase rate), (position, strength), and one of its own.
+// A force is three rows of `tables`: (kind, two words of its own), (position, strength), and one more.
 #ifndef FORCES_GLSL
 #define FORCES_GLSL
 
+#include "fields.glsl"
 #include "tables.glsl"
 #include "variant.glsl"
 
@@ -53,7 +54,8 @@ vec3 vortex(vec3 offset, vec3 axis, float radius, float strength, float pull) {
     return (strength * cross(axis, spoke) - pull * spoke) / (dot(spoke, spoke) + radius * radius + 1e-12);
 }
 
-vec3 total_force(uvec2 forces, vec3 p, uint clock) {
+// The host's field stands still in the world, and meets the particle `world_lead` away from `p`.
+vec3 total_force(uvec2 forces, vec3 p, vec3 world_lead, uint clock) {
     vec3 sum = vec3(0.0);
     for (uint i = 0; i < forces.y; i++) {
         uint row = forces.x + 3 * i;
@@ -68,6 +70,12 @@ vec3 total_force(uvec2 forces, vec3 p, uint clock) {
         }
         if (runs(VORTICES) && words.x == VORTICES) {
             sum += vortex(p - place.xyz, own.xyz, own.w, place.w, uintBitsToFloat(words.z));
+        }
+        if (runs(VECTOR_FIELDS) && words.x == VECTOR_FIELDS) {
+            sum += place.w * vector_at(own_field(forces, 3, i), false, p, words.y != 0);
+        }
+        if (runs(HOST_VECTORS) && words.x == HOST_VECTORS) {
+            sum += place.w * vector_at(host_field(2), true, p + world_lead, words.y != 0);
         }
     }
     return sum;

@@ -58,8 +58,10 @@ uint take_step(inout Particle p, uint clock, inout Stop stop) {
     vec3 push = vec3(0.0);
     if (runs(FORCES)) {
         // Taken half-way, this is the leapfrog method, whose orbits neither grow nor decay.
-        vec3 middle = p.position + (p.velocity * STEP + carry_at(setting.solids, p.position)) * (0.5 * steps);
-        push = effect_axes * total_force(emitter.forces, to_effect(middle), clock);
+        vec3 carry = carry_at(setting.solids, p.position);
+        vec3 middle = p.position + (p.velocity * STEP + carry) * (0.5 * steps);
+        vec3 world_lead = (carry_at(setting.scene, p.position) - carry) * effect_axes * (0.5 * steps);
+        push = effect_axes * total_force(emitter.forces, to_effect(middle), world_lead, clock);
         if (runs(FORCE_CURVES)) {
             push *= curve_at(emitter.force_curve, (p.age - 0.5 * steps) / p.extras.lifetime).x;
         }

@@ -80,7 +80,7 @@ impl Loader {
     pub(super) fn load_without_pipelines(&self, effect: &Effect) -> Result<ReadyEffect> {
         let effect = &*effect.with_meshes()?;
         effect.validate()?;
-        let effect = &effect.without_disabled().with_shapes_read()?;
+        let effect = &effect.without_disabled().with_shapes_read()?.with_fields_read()?;
         let effect = &*effect.with_six_way_alpha()?;
         let textures = self.0.textures.load(effect)?;
         let samplings =
@@ -90,7 +90,7 @@ impl Loader {
         let (rows, most) = (compiled.tables.rows.len() as u64, self.0.device.max_texels);
         if rows > most {
             return Err(Error::Unsupported(format!(
-                "the effect's shapes and curves need {rows} texels, and a buffer can have {most} on this device: use fewer points"
+                "the effect's shapes, fields and curves need {rows} texels, and a buffer can have {most} on this device: use fewer points or samples"
             )));
         }
         let figures = Figure::of_effect(&self.0.device, &compiled, &textures)?;

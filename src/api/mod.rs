@@ -3,6 +3,7 @@
 mod distortion;
 mod effects;
 mod events;
+mod fields;
 mod host_mesh;
 mod instances;
 mod lending;

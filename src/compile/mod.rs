@@ -3,6 +3,7 @@
 mod body;
 pub mod code;
 pub mod curve;
+pub mod fields;
 pub mod light;
 pub mod lights;
 mod material;

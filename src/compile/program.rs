@@ -33,6 +33,9 @@ bitflags::bitflags! {
         const SITES = glsl::SITES;
         const HOST_VERTICES = glsl::HOST_VERTICES;
 
+        const FIELD_COLLIDERS = glsl::FIELD_COLLIDERS;
+        /// What a host may lend for an update, or may not.
+        const LENT = glsl::DEPTH_COLLIDERS | glsl::HOST_COLLIDERS | glsl::HOST_VECTORS;
         /// What lies in the effect's space, and so moves with its instance.
         const PLACED = glsl::FORCES | glsl::COLLIDERS | glsl::BIRTH_HOOK | glsl::STEP_HOOK;
     }

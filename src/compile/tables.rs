@@ -4,11 +4,17 @@ use std::sync::Arc;
 
 use glam::{Quat, UVec4, Vec2, Vec3, Vec4};
 
-use super::{body, code::Module, curve::Course, lights, sites};
+use super::{
+    body,
+    code::Module,
+    curve::Course,
+    fields::{self, Grids},
+    lights, sites,
+};
 use crate::{
     effect::{
-        Collider, Effect, Emitter, Force, Range, Shape, Sweep, Trigger, billboard::shortest_arc,
-        sites::Sites,
+        Collider, Effect, Emitter, FieldKind, Force, Range, Shape, Sweep, Trigger,
+        billboard::shortest_arc, sites::Sites,
     },
     layout::{self, STEPS_PER_SECOND, glsl::*, lifetime_in_steps},
 };
@@ -60,6 +66,11 @@ impl Tables {
         let rows = effect.parameters.values().map(|value| row(value.numbers())).collect();
         let mut tables = Self { emitters: Vec::new(), rows, is_instances, sites: Vec::new() };
         let lights = tables.list(lights::rows(&effect.lights, scale), LIGHT_ROWS);
+        let grids = Grids::of(effect);
+        let fields = if is_instances { SHARED } else { tables.rows.len() as u32 };
+        if !is_instances {
+            grids.add_samples(&mut tables.rows);
+        }
         for (emitter, module) in effect.emitters.iter().zip(modules) {
             let code = module.as_ref().map_or(0, |module| module.id);
             let mean_shapes = tables.add_shapes(emitter, &effect.emitters);
@@ -70,7 +81,8 @@ impl Tables {
                 shape_scale,
                 lights,
                 mean_shapes,
-                ..tables.add_emitter(emitter)
+                fields,
+                ..tables.add_emitter(emitter, &grids)
             };
             tables.emitters.push(encoded);
         }
@@ -87,6 +99,7 @@ impl Tables {
     ) -> layout::Emitter {
         let own = self.emitters[index];
         let list = |[first, count]: [u32; 2]| [first + first_row, count];
+        let row = |own, shared| if own == SHARED { shared } else { own + first_row };
         let curve = |own, shared| match own {
             SHARED => shared,
             _ => own + ((first_row / CURVE_ALIGNMENT) << CURVE_GRID_BITS),
@@ -96,10 +109,8 @@ impl Tables {
             forces: list(own.forces),
             colliders: list(own.colliders),
             lights: list(own.lights),
-            mean_shapes: match own.mean_shapes {
-                SHARED => shared.mean_shapes,
-                row => row + first_row,
-            },
+            mean_shapes: row(own.mean_shapes, shared.mean_shapes),
+            fields: row(own.fields, shared.fields),
             emission_curve: curve(own.emission_curve, shared.emission_curve),
             body: own.body + first_row,
             parameters: first_row,
@@ -155,7 +166,7 @@ impl Tables {
     }
 
     /// Adds its lists.
-    fn add_emitter(&mut self, emitter: &Emitter) -> layout::Emitter {
+    fn add_emitter(&mut self, emitter: &Emitter, grids: &Grids) -> layout::Emitter {
         let (shape, shape_size, points): (_, _, &[Vec3]) = match &emitter.shape {
             Shape::Point => (SHAPE_POINT, Vec3::ZERO, &[]),
             &Shape::Ball { radius } => (SHAPE_BALL, Vec3::splat(radius), &[]),
@@ -180,6 +191,10 @@ impl Tables {
         };
         let flipbook = &emitter.flipbook;
         let steps = STEPS_PER_SECOND as f32;
+        let forces = self.list(emitter.forces.iter().flat_map(force_rows), 3);
+        self.rows.extend(grids.places(emitter.forces.iter().map(Force::field)));
+        let colliders = self.list(emitter.colliders.iter().flat_map(collider_rows), 2);
+        self.rows.extend(grids.places(emitter.colliders.iter().map(Collider::field)));
 
         layout::Emitter {
             strip: self.add_strip(emitter),
@@ -229,8 +244,8 @@ impl Tables {
             } else {
                 self.list(points.iter().map(|point| bits(point.extend(0.0))), 1)
             },
-            forces: self.list(emitter.forces.iter().flat_map(force_rows), 3),
-            colliders: self.list(emitter.colliders.iter().flat_map(collider_rows), 2),
+            forces,
+            colliders,
             body: self.list(body::rows(emitter), 1)[0],
             frames: emitter.frame_count(),
             columns: emitter.grid().x,
@@ -289,16 +304,24 @@ pub fn force_rows(force: &Force) -> [UVec4; 3] {
             bits(position.extend(strength)),
             bits(axis.normalize().extend(radius)),
         ],
+        Force::VectorField { ref file, strength, tile, .. } => [
+            UVec4::new(fields::physics(FieldKind::Vector, file.is_some()), tile.into(), 0, 0),
+            bits(Vec4::W * strength),
+            UVec4::ZERO,
+        ],
     }
 }
 
 /// See `shaders/simulate/colliders.glsl`. The fourth word is the bit of `PHYSICS` that the collider needs.
 pub fn collider_rows(collider: &Collider) -> [UVec4; 2] {
+    let field = |kind, is_own| (fields::physics(kind, is_own), Vec3::ZERO, Vec3::ZERO);
     let (kind, position, own) = match *collider {
         Collider::Plane { position, normal } => (PLANES, position, normal.normalize()),
         Collider::Sphere { position, radius } => (SPHERES, position, Vec3::splat(radius)),
         Collider::Box { position, size } => (BOXES, position, 0.5 * size),
         Collider::Depth { thickness } => (DEPTH_COLLIDERS, Vec3::ZERO, Vec3::splat(thickness)),
+        Collider::DistanceField { ref file, .. } => field(FieldKind::Distance, file.is_some()),
+        Collider::HeightField { ref file, .. } => field(FieldKind::Height, file.is_some()),
     };
     [bits(position.extend(0.0)).with_w(kind), bits(own.extend(0.0))]
 }

@@ -36,6 +36,8 @@ pub const RIBBON_PARTICLES: u32 = 65_536;
 pub const SITES: usize = 1 << 25;
 /// Pixels along either edge of an `image` shape that count on their own. More are merged.
 pub const SITE_EDGE: u32 = 4096;
+/// Samples in all of an effect's fields.
+pub const FIELD_SAMPLES: u64 = 1 << 25;
 /// Keys in a curve, and an emitter's keyframes.
 pub const CURVE_KEYS: usize = 1024;
 /// Cells in a flipbook.

@@ -3,10 +3,10 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-use super::file::defaults;
+use super::{FieldSource, file::defaults};
 
 /// An acceleration that depends on where a particle is.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Force {
@@ -55,10 +55,35 @@ pub enum Force {
         #[serde(default = "defaults::one")]
         radius: f32,
     },
+    /// Accelerations on a grid.
+    VectorField {
+        /// An `.fga` or `.vf` file. Without it, the host's field, which lies in the world.
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", schemars(!default))]
+        file: Option<FieldSource>,
+        /// Where the file's origin goes.
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
+        position: Vec3,
+        /// In degrees about X, then Y, then Z.
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
+        rotation: Vec3,
+        /// The edges of its box, in metres. Without it, the file's own.
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", schemars(with = "Option<[f32; 3]>", !default))]
+        size: Option<Vec3>,
+        /// The acceleration for which a vector of length 1 stands, in m/s².
+        #[serde(default = "defaults::one")]
+        strength: f32,
+        /// Whether it repeats beyond its box. If not, there is no force there.
+        #[serde(default)]
+        tile: bool,
+    },
 }
 
 /// A solid that particles' centres cannot enter.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Collider {
@@ -99,5 +124,43 @@ pub enum Collider {
         /// How far the solid is taken to reach behind a surface, in metres.
         #[serde(default = "defaults::one")]
         thickness: f32,
+    },
+    /// Any shape, from its signed distances on a grid.
+    DistanceField {
+        /// A `.vf` file. Without it, the host's field, which lies in the world.
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", schemars(!default))]
+        file: Option<FieldSource>,
+        /// Where the file's origin goes.
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
+        position: Vec3,
+        /// In degrees about X, then Y, then Z.
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
+        rotation: Vec3,
+        /// The edges of its box, in metres. Without it, the file's own.
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", schemars(with = "Option<[f32; 3]>", !default))]
+        size: Option<Vec3>,
+    },
+    /// All that is below a terrain.
+    HeightField {
+        /// An image, whose top is toward −Z. Without it, the host's field, which lies in the world.
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", schemars(!default))]
+        file: Option<FieldSource>,
+        /// The middle of the image, at the height of black.
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
+        position: Vec3,
+        /// In degrees about X, then Y, then Z.
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", schemars(with = "[f32; 3]"))]
+        rotation: Vec3,
+        /// Its width, the height of white, and its depth, in metres. Without it, 1 m each.
+        #[serde(default)]
+        #[cfg_attr(feature = "schema", schemars(with = "Option<[f32; 3]>", !default))]
+        size: Option<Vec3>,
     },
 }

@@ -145,7 +145,7 @@ impl Sets {
         (Type::STORAGE_BUFFER, MAX_CHUNKS + 6),
         (Type::UNIFORM_TEXEL_BUFFER, MAX_CHUNKS + 4),
         (Type::STORAGE_TEXEL_BUFFER, 4),
-        (Type::SAMPLED_IMAGE, 1),
+        (Type::SAMPLED_IMAGE, 3),
         (Type::COMBINED_IMAGE_SAMPLER, IMAGE_SLOTS + 2),
     ];
 

@@ -17,6 +17,17 @@ impl Recorder<'_> {
         jobs: &mut Jobs<impl Pod>,
         steps: u32,
     ) -> Result<()> {
+        self.launch_with(recipe, [bindings, &[]], jobs, steps)
+    }
+
+    /// The same, with its bindings in two lists.
+    pub fn launch_with(
+        &mut self,
+        recipe: &Recipe,
+        bindings: [&Bindings; 2],
+        jobs: &mut Jobs<impl Pod>,
+        steps: u32,
+    ) -> Result<()> {
         self.launch_in_groups(recipe, bindings, jobs, self.group_items(jobs, steps))
     }
 
@@ -38,14 +49,14 @@ impl Recorder<'_> {
         jobs: &mut Jobs<impl Pod>,
     ) -> Result<()> {
         let group_items = jobs.longest();
-        self.launch_in_groups(recipe, bindings, jobs, group_items)
+        self.launch_in_groups(recipe, [bindings, &[]], jobs, group_items)
     }
 
     /// The same, with so many items for each workgroup.
     pub fn launch_in_groups(
         &mut self,
         recipe: &Recipe,
-        bindings: &Bindings,
+        [own, more]: [&Bindings; 2],
         jobs: &mut Jobs<impl Pod>,
         group_items: u32,
     ) -> Result<()> {
@@ -53,7 +64,7 @@ impl Recorder<'_> {
         let groups = self.device.rows_of(jobs.share_out(group_items));
         let list = JobList { job_count: jobs.len() as u32, group_items };
         let jobs = (BIND_JOBS, Binding::Range(self.frame.upload(bytemuck::cast_slice(jobs))?));
-        self.bind_all(recipe, &[&[jobs], bindings])?.push(&list).dispatch(groups);
+        self.bind_all(recipe, &[&[jobs], own, more])?.push(&list).dispatch(groups);
         Ok(())
     }
 }

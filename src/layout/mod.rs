@@ -120,7 +120,18 @@ shared! {
         shape_scale: f32,
         births_per_step: f32,
         scale: f32,
-    } + 1 words
+        fields: u32,
+    }
+
+    struct Field {
+        rotation: Quat,
+        centre: Vec3,
+        gain: f32,
+        cell: Vec3,
+        bias: f32,
+        samples: [u32; 3],
+        first_row: u32,
+    }
 
     struct Span {
         first_group: u32,

@@ -114,7 +114,7 @@ impl Photometer {
             // The simulation has just moved the particles, or another material has written readings.
             recorder.barrier(Hazard::BetweenPasses);
             let items = group_items(material, &recorder.device.tuning);
-            recorder.launch_in_groups(&recipe(material, chunks), &bindings, jobs, items)?;
+            recorder.launch_in_groups(&recipe(material, chunks), [&bindings, &[]], jobs, items)?;
         }
         Ok(())
     }

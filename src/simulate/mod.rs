@@ -3,6 +3,7 @@
 mod banks;
 mod events;
 mod feed;
+mod fields;
 pub mod passes;
 mod states;
 mod tables;
@@ -15,14 +16,17 @@ use glam::DVec3;
 use slotmap::SecondaryMap;
 
 use self::{
-    banks::BankScratch, passes::Passes, states::StatePool, tables::TableBuffer, vertices::Vertices,
+    banks::BankScratch, fields::HostFields, passes::Passes, states::StatePool, tables::TableBuffer,
+    vertices::Vertices,
 };
 pub use self::{
     events::EventLog,
     feed::{FedParticle, Feed},
+    fields::HostField,
     vertices::{HostVertices, Topology},
 };
 use crate::{
+    compile::Physics,
     error::Result,
     gpu::{Binding, Buffer, Device, Hazard, Pool, Recorder, Slot},
     layout::glsl::*,
@@ -33,6 +37,7 @@ pub struct Simulation {
     pub schedule: Schedule,
     /// The GPU's count of the births and the events that only it knows of, in this update.
     pub ledger: Buffer,
+    pub fields: HostFields,
     feeds: SecondaryMap<InstanceId, Feed>,
     vertices: Vertices,
     states: Pool,
@@ -54,6 +59,7 @@ impl Simulation {
         Ok(Self {
             schedule: Schedule::new(Pool::limit(device), device.tuning.group_size),
             ledger: Buffer::on_device(device, "motes births", 0, Format::UNDEFINED)?,
+            fields: HostFields::default(),
             feeds: SecondaryMap::new(),
             vertices: Vertices::default(),
             states: Pool::new(device, StatePool::NAME)?,
@@ -104,19 +110,28 @@ impl Simulation {
         self.vertices.upload(recorder, schedule, &self.states)
     }
 
-    /// Plans the next round, and returns whether there is one. `eye` is that of the lent depth.
-    pub fn plan_round(&mut self, recorder: &mut Recorder, eye: DVec3) -> bool {
-        self.schedule.next_round(&mut StatePool { pool: &mut self.states, recorder }, eye)
+    /// The point from which a round measures the world: the `eye` of the lent depth, if there is one.
+    fn origin(&self, eye: Option<DVec3>) -> DVec3 {
+        eye.or(self.fields.origin()).unwrap_or_default()
+    }
+
+    /// Plans the next round, and returns whether there is one.
+    pub fn plan_round(&mut self, recorder: &mut Recorder, eye: Option<DVec3>) -> bool {
+        let origin = self.origin(eye);
+        self.schedule.next_round(&mut StatePool { pool: &mut self.states, recorder }, origin)
     }
 
     /// Runs the round that has just been planned.
     pub fn run_round(
         &mut self,
         recorder: &mut Recorder,
-        has_scene: bool,
+        eye: Option<DVec3>,
         log: &EventLog,
     ) -> Result<()> {
-        let passes = Passes { chunks: self.chunks(), has_scene };
+        let (fields, count) = self.fields.bindings(recorder, self.origin(eye))?;
+        let mut lent = self.fields.physics();
+        lent.set(Physics::DEPTH_COLLIDERS, eye.is_some());
+        let passes = Passes { chunks: self.chunks(), lent, fields: &fields[..count] };
         passes.measure(recorder, &mut self.vertices.levels, &self.schedule.round)?;
         passes.round(
             recorder,
@@ -128,7 +143,7 @@ impl Simulation {
 
     /// Takes the step that the last update left to a view, which no view took.
     pub fn catch_up(&mut self, recorder: &mut Recorder) -> Result<()> {
-        let passes = Passes { chunks: self.chunks(), has_scene: false };
+        let passes = Passes { chunks: self.chunks(), lent: Physics::empty(), fields: &[] };
         passes.coast(recorder, &mut self.schedule.round.coasting)?;
         self.schedule.end_coasting();
         // The update is about to move these states, or to replace the tables that the step read.

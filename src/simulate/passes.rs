@@ -24,16 +24,23 @@ const SPAWN_BANKED: Shader = shader!("spawn_banked.comp");
 
 /// What their pipelines depend on, besides the programs.
 #[derive(Clone, Copy)]
-pub struct Passes {
+pub struct Passes<'a> {
     pub chunks: u32,
-    /// Whether the host has lent its depth.
-    pub has_scene: bool,
+    /// Which of its depth and its fields the host has lent.
+    pub lent: Physics,
+    /// Those of the host's fields.
+    pub fields: &'a Bindings<'a>,
 }
 
 /// Of every pipeline that an effect's simulation can use.
 pub fn recipes<'a>(device: &Device, effect: &'a Compiled, chunks: u32) -> Vec<Recipe<'a>> {
     let mut recipes = Vec::new();
-    for passes in [false, true].map(|has_scene| Passes { chunks, has_scene }) {
+    let felt = effect.programs.iter().map(|it| it.step.physics & Physics::LENT);
+    let all = Physics::from_iter(felt).bits();
+    let subsets = std::iter::successors(Some(all), |&it| Some(it.checked_sub(1)? & all));
+    for passes in
+        subsets.map(|bits| Passes { chunks, lent: Physics::from_bits_retain(bits), fields: &[] })
+    {
         recipes.extend(effect.reads_vertices().then(|| passes.plain(AREAS)));
         for (emitter, programs) in effect.effect.emitters.iter().zip(&effect.programs) {
             let stepping = if emitter.has_events() { REPORTING } else { SIMULATE };
@@ -56,14 +63,13 @@ pub fn recipes<'a>(device: &Device, effect: &'a Compiled, chunks: u32) -> Vec<Re
     recipes
 }
 
-impl Passes {
+impl Passes<'_> {
     fn plain(self, shader: Shader) -> Recipe<'static> {
         Recipe::compute(shader).with(ID_CHUNKS, self.chunks)
     }
 
-    fn running(self, shader: Shader, program: &Program) -> Recipe<'_> {
-        let absent = if self.has_scene { Physics::empty() } else { Physics::DEPTH_COLLIDERS };
-        let physics = program.physics - absent;
+    fn running<'p>(self, shader: Shader, program: &'p Program) -> Recipe<'p> {
+        let physics = program.physics - (Physics::LENT - self.lent);
         self.plain(shader).with(ID_PHYSICS, physics.bits()).linking(program.code.as_slice())
     }
 
@@ -177,9 +183,13 @@ impl Passes {
         /// The most that a step loops among colliders, or is let loop in users' code, in plain steps.
         const LONG_STEP: u32 = 8;
         jobs.iter_mut().try_for_each(|(program, jobs)| {
-            let each = if program.rebounds() || program.code.is_some() { LONG_STEP } else { 1 };
+            let marches = program.physics.intersects(Physics::FIELD_COLLIDERS);
+            let each =
+                if program.rebounds() || marches || program.code.is_some() { LONG_STEP } else { 1 };
             let recipe = self.running(shader, program);
-            pass(recorder, name, |recorder| recorder.launch(&recipe, own, jobs, steps * each))
+            pass(recorder, name, |recorder| {
+                recorder.launch_with(&recipe, [own, self.fields], jobs, steps * each)
+            })
         })
     }
 }

@@ -13,6 +13,7 @@ mod output;
 mod parameters;
 mod render;
 mod scenery;
+mod sdf;
 mod support;
 mod textures;
 #[cfg(all(feature = "viewer", target_os = "linux"))]

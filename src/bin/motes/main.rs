@@ -13,6 +13,7 @@ mod post;
 mod render;
 mod renderdoc;
 mod scene;
+mod sdf;
 mod trial;
 #[cfg(feature = "viewer")]
 mod viewer;
@@ -41,6 +42,8 @@ enum Command {
     Check(effects::Check),
     /// Bake effects with their code, for a game that ships with no GLSL compiler
     Compile(compile::Args),
+    /// Bake a glTF mesh into a signed distance field, for particles to collide with
+    Sdf(sdf::Args),
     /// Name the built-in effects
     List,
     /// Write a built-in effect to a file, as a starting point
@@ -64,6 +67,7 @@ impl Command {
             Self::Capture(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Compile(args) => args.run(),
+            Self::Sdf(args) => args.run(),
             Self::List => effects::list(),
             Self::New(args) => args.run(),
             Self::Schema => effects::schema(),

@@ -165,6 +165,7 @@ fn build(root: Node, base_dir: &Path) -> Result<Effect, Fault> {
     effect.check()?;
     effect.decode_texture_files()?;
     effect.read_shapes(base_dir)?;
+    effect.read_fields(base_dir)?;
     Ok(effect)
 }
 

@@ -11,7 +11,7 @@ use crate::effect::{
 
 /// The keys whose values are text, in which a `$` means nothing.
 const TEXT: &[&str] =
-    &["events", "mesh", "lighting", "name", "spawn_on", "texture", "image", "code"];
+    &["events", "file", "mesh", "lighting", "name", "spawn_on", "texture", "image", "code"];
 /// The keys whose values are lists, for which one table may stand.
 const LISTS: &[&str] = &[
     "emitter",

@@ -11,7 +11,7 @@ use schemars::{
 };
 
 use super::{Plain, VERSION};
-use crate::effect::{Curve, Effect, ImageFile, Model, Range, Solid, Texture, Value};
+use crate::effect::{Curve, Effect, FieldSource, ImageFile, Model, Range, Solid, Texture, Value};
 
 impl Effect {
     /// A JSON Schema of effect files, with each name in its usual spelling.
@@ -132,3 +132,5 @@ schema!(Texture, "Texture", |generator| json_schema!({
 schema!(Model, "Model", |_| json_schema!({
     "anyOf": [{ "enum": Solid::NAMES }, { "type": "string", "pattern": "[./\\\\]" }],
 }));
+
+schema!(FieldSource, "FieldFile", |_| json_schema!({ "type": "string" }));

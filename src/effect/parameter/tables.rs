@@ -75,6 +75,7 @@ table!(enum Force {
     CurlNoise { strength: 1, scale: 1, frequency: 0 },
     Attractor { position: 1, strength: 3, radius: 1 },
     Vortex { position: 1, axis: 0, strength: 2, pull: 2, radius: 1 },
+    VectorField { position: 1, rotation: 0, size: 1, strength: 1, tile: 0; .. },
 });
 
 table!(enum Collider {
@@ -82,6 +83,8 @@ table!(enum Collider {
     Sphere { position: 1, radius: 1 },
     Box { position: 1, size: 1 },
     Depth { thickness: 1 },
+    DistanceField { position: 1, rotation: 0, size: 1; .. },
+    HeightField { position: 1, rotation: 0, size: 1; .. },
 });
 
 // A shape is scaled as particles are born in it, so its lengths stay as they are.

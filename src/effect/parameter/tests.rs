@@ -39,6 +39,7 @@ forces = [
     { curl-noise = { strength = @2, scale = @3, frequency = @4 } },
     { attractor = { position = @[1,0,0], strength = @2, radius = @3 } },
     { vortex = { position = @[1,0,0], axis = @[0,0,1], strength = @2, pull = @4, radius = @3 } },
+    { vector_field = { position = @[0,0,0], rotation = @[0,0,0], strength = @2, tile = @true } },
 ]
 colliders = [
     { plane = { position = @[0,-1,0], normal = @[1,1,0] } },
@@ -241,6 +242,14 @@ fn scaling_gives_each_force_its_own_power() {
         Force::CurlNoise { strength: 4.0, scale: 6.0, frequency: 4.0 },
         Force::Attractor { position, strength: 16.0, radius: 6.0 },
         Force::Vortex { position, axis, strength: 8.0, pull: 16.0, radius: 6.0 },
+        Force::VectorField {
+            file: None,
+            position: Vec3::ZERO,
+            rotation: Vec3::ZERO,
+            size: None,
+            strength: 4.0,
+            tile: true,
+        },
     ];
     assert_eq!(emitter.forces, forces);
     assert_eq!((emitter.gravity, emitter.size.max), (before.gravity * 2.0, before.size.max * 2.0));

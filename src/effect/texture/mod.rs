@@ -41,11 +41,15 @@ pub use self::{
 use super::{Effect, EffectError, Emitter, error::Fault, names};
 
 #[cfg(not(feature = "images"))]
-mod decode {
+pub(super) mod decode {
     use super::{Channels, Fault, Image, ImageFile, Path};
 
     pub fn size(path: &Path) -> Result<(u32, u32), Fault> {
         pixels(&ImageFile::new(path), Channels::Color).map(|image| (image.width(), image.height()))
+    }
+
+    pub fn numbers(path: &Path) -> Result<Vec<f32>, Fault> {
+        size(path).map(|_| Vec::new())
     }
 
     pub fn pixels(ImageFile { path, .. }: &ImageFile, _: Channels) -> Result<Image, Fault> {

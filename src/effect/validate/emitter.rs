@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::bounds::*;
 use crate::effect::{
-    Burst, Collider, Curve, Emitter, Force, Keyframe, Motion, Shape, Trigger, error::Fault, limits,
-    timing::NUDGE,
+    Burst, Collider, Curve, Emitter, Force, Keyframe, Motion, Shape, Trigger, error::Fault,
+    field::FieldKeys, limits, timing::NUDGE,
 };
 
 const COUNT: Bounds = 0.0..=limits::PARTICLES as f64;
@@ -206,7 +206,21 @@ fn force(force: &Force) -> Check {
             within("pull", pull, STRENGTH)?;
             within("radius", radius, DIVISOR)
         }
+        Force::VectorField { strength, .. } => {
+            within("strength", strength, SIGNED).and(force.field().map_or(Ok(()), field))
+        }
     }
+}
+
+fn field(FieldKeys { file, position, rotation, size, .. }: FieldKeys) -> Check {
+    within("position", position, POSITION)?;
+    within("rotation", rotation, SIGNED)?;
+    within("size", size, DIVISOR)?;
+    let remedy = "name a `file`, or leave it to the host to place its own field";
+    let is_stated = [position != Vec3::ZERO, rotation != Vec3::ZERO, size.is_some()];
+    ["position", "rotation", "size"].into_iter().zip(is_stated).try_for_each(|(key, is_stated)| {
+        require(key, file.is_some() || !is_stated, "does not apply to the host's field", remedy)
+    })
 }
 
 fn collider(collider: &Collider) -> Check {
@@ -221,6 +235,9 @@ fn collider(collider: &Collider) -> Check {
             within("position", position, POSITION).and(within("size", size, DIVISOR))
         }
         Collider::Depth { thickness } => within("thickness", thickness, DIVISOR),
+        Collider::DistanceField { .. } | Collider::HeightField { .. } => {
+            collider.field().map_or(Ok(()), field)
+        }
     }
 }
 

@@ -31,7 +31,8 @@ const EMITTER_NUMBERS: &str = "
     forces.vortex.position=[@,0,0] forces.vortex.axis=[@,1,0] forces.vortex.strength=@
     forces.vortex.pull=@ forces.vortex.radius=@ colliders.plane.position=[@,0,0]
     colliders.plane.normal=[@,1,0] colliders.sphere.position=[@,0,0] colliders.sphere.radius=@
-    colliders.box.position=[@,0,0] colliders.box.size=[@,1,1] colliders.depth.thickness=@ size=[1,@]
+    colliders.box.position=[@,0,0] colliders.box.size=[@,1,1] forces.vector_field.strength=@
+    colliders.depth.thickness=@ size=[1,@]
     size_over_life=[@] color=[0,@,0] color_over_life=[[0,0,0,@]] alpha_over_life=[{at=@,value=1}]
     alpha_over_life=[@] intensity=@ flipbook.columns=@ flipbook.rows=@ flipbook.frames=@
     uv.tiling=@ uv.offset=@ uv.scroll=[@,0] uv.twist=@ second_uv.tiling=[1,@] erosion.over_life=[@]
@@ -80,6 +81,14 @@ fn senseless_keys_are_refused_at_their_line() {
         (
             "[emitter.lighting.six_way]\ntextures = ['square', 'square']\nchannels = ['right left top', 'back front'] #!",
             "lacks a side",
+        ),
+        ("colliders.height_field.size = [9, 1, 9] #!", "does not apply to the host's field"),
+        ("colliders.distance_field = { file = 'a.vf', size = [1, 0, 1] } #!", "from 0.001"),
+        ("colliders.distance_field = { file = 'a.vf', position = [nan, 0, 0] } #!", " from "),
+        ("forces.vector_field = { file = 'a.fga', rotation = [inf, 0, 0] } #!", " from "),
+        (
+            "forces = [\n'vortex',\n{ vector_field.file = 'gone.fga' }, #!\n]",
+            "cannot read gone.fga",
         ),
         ("loop = true #!", "needs a `duration`"),
         ("rate_over_time = [0, 1] #!", "needs a `duration`"),
@@ -176,7 +185,7 @@ fn effects_built_in_rust_are_refused_by_the_path_to_the_value() {
     };
     let plane = Collider::Plane { position: Vec3::NAN, normal: Vec3::Y };
     assert_eq!(
-        refusal(Emitter { colliders: vec![plane], ..Emitter::default() }),
+        refusal(Emitter { colliders: vec![plane.clone()], ..Emitter::default() }),
         "emitter[0].colliders[0].position: `position` must be from -1e9 to 1e9, not NaN"
     );
     let crowded = Emitter { colliders: vec![plane; 17], ..Emitter::default() };

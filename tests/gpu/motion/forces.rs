@@ -23,7 +23,7 @@ fn gravity_drag_and_wind_are_exact_at_and_between_steps() {
     }
 }
 
-fn integrate(start: [DVec3; 2], time: f64, force: impl Fn(DVec3) -> DVec3) -> DVec3 {
+pub fn integrate(start: [DVec3; 2], time: f64, force: impl Fn(DVec3) -> DVec3) -> DVec3 {
     let h = time / 2000.0;
     let slope = |[place, velocity]: [DVec3; 2]| [velocity, force(place)];
     let plus = |[p, v]: [DVec3; 2], [dp, dv]: [DVec3; 2], h: f64| [p + dp * h, v + dv * h];

@@ -6,6 +6,7 @@ mod capacity;
 mod collisions;
 mod contacts;
 mod events;
+mod fields;
 mod forces;
 mod generated;
 mod memory;

@@ -5,9 +5,11 @@ use std::collections::VecDeque;
 use motes::{
     Error, Raster, Spawn, Tuning, ViewOptions,
     effect::Blend,
+    effect::{FieldKind, Force},
     glam::{DVec3, Vec4},
 };
 
+use super::fields;
 use super::stage::{Dice, RASTERS, STEP, Stage};
 
 /// The particles are born out of view, so that each is seen only if it has been moved.
@@ -109,22 +111,28 @@ fn a_view_with_no_pixels_carries_on() {
     }
 }
 
-/// Effects, instances, bursts and views come and go around one instance that stays.
+/// Effects, instances, bursts, fields and views come and go around one instance that stays.
 fn soak(frames: u32) {
+    let (_image, wind) = fields::lend(FieldKind::Vector, |place| place);
     let mut stage = Stage::new(8.0, 16);
     stage.draw_with(Raster::Auto).play("burst = 70; shape = \"ball\"; lifetime = 1e6").at(0.0);
     let survivors = stage.picture();
     let effects = [
         "rate = 3000; lifetime = 0.05; events = ['death']; gives_light = true",
         r#"name = "a"; burst = 20; lifetime = 0.02 | spawn_on = { death = "a" }; burst = 9"#,
-        "burst = 333",
+        "burst = 333; forces = ['vector_field', 'vector_field']",
     ];
-    let effects = effects.map(|keys| stage.dots(keys));
+    let mut effects = effects.map(|keys| stage.dots(keys));
+    if let Force::VectorField { file, .. } = &mut effects[2].emitters[0].forces[0] {
+        *file = Some(fields::grid(FieldKind::Vector, 16, |place| place).into());
+    }
     let (mut dice, mut loaded, mut peaks) = (Dice(5), VecDeque::new(), [0; 2]);
     stage.motes().set_event_capacity(1000).unwrap();
     let mut heard = 0;
     for frame in 0..frames {
         let motes = stage.motes();
+        // SAFETY: the image has been painted, and outlives the stage.
+        unsafe { motes.set_field(FieldKind::Vector, (frame % 7 < 4).then_some(wind)) }.unwrap();
         let effect = motes.add_effect(&effects[frame as usize % 3]).unwrap();
         let instances = [(); 5].map(|()| motes.spawn(effect, Spawn::default()).unwrap());
         motes.burst(instances[0], 0, DVec3::X, dice.between(0.0, 100.0) as u32).unwrap();

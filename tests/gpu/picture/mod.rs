@@ -1,6 +1,7 @@
 //! What reaches the pixels, on every rasteriser, against the reference and against closed forms.
 
 pub mod compare;
+pub mod lent;
 pub mod props;
 pub mod stage;
 mod storage;
@@ -17,7 +18,6 @@ mod degenerate;
 mod distortion;
 mod giving;
 mod layers;
-mod lent;
 mod lighting;
 mod looks;
 mod materials;

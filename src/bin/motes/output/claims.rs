@@ -34,6 +34,7 @@ impl Claims {
         effect.mesh_files().into_iter().for_each(|file| self.read(file, "the mesh"));
         effect.texture_files().into_iter().for_each(|file| self.read(file, "the texture"));
         effect.shape_files().into_iter().for_each(|file| self.read(file, "the shape"));
+        effect.field_files().into_iter().for_each(|file| self.read(file, "the field"));
         effect.code_files().iter().for_each(|file| self.read(file, "the code"));
     }
 

@@ -23,13 +23,14 @@ impl Kind {
     pub const GIF: Self = Self::new("a GIF", &["gif"], b"GIF8");
     pub const CAPTURE: Self = Self::new("a RenderDoc capture", &["rdc"], b"RDOC");
     pub const BAKE: Self = Self::new("a bake", &["bake"], b"\x89MOTES");
+    pub const FIELD: Self = Self::new("a field that Motes baked", &["vf"], b"VF2X");
     pub const JSON: Self = Self::new("JSON", &["json"], b"{");
     pub const CSV: Self = Self::new("CSV", &["csv"], b"effect,count,");
     pub const MARKDOWN: Self = Self::new("Markdown", &["md", "markdown"], b"Device: ");
     pub const SVG: Self = Self::new("an SVG", &["svg"], b"<svg");
 
-    const BINARY: [Self; 6] =
-        [Self::BAKE, Self::PNG, Self::EXR, Self::JPEG, Self::GIF, Self::CAPTURE];
+    const BINARY: [Self; 7] =
+        [Self::FIELD, Self::BAKE, Self::PNG, Self::EXR, Self::JPEG, Self::GIF, Self::CAPTURE];
     const TEXT: [Self; 4] = [Self::JSON, Self::CSV, Self::MARKDOWN, Self::SVG];
 
     const fn new(

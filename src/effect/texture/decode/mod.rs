@@ -81,6 +81,12 @@ pub fn pixels(file: &ImageFile, channels: Channels) -> Result<Image, Fault> {
     develop(file, channels, open(&file.path)?)
 }
 
+/// Each pixel's red as it is stored, with no curve: whole numbers from 0 to 1, and floats of any sign.
+pub fn numbers(path: &Path) -> Result<Vec<f32>, Fault> {
+    let (format, opened) = open(path)?;
+    Ok((opened.read)().map_err(|cause| format.refusal(path, cause))?.reds())
+}
+
 /// Of a colour image that lies within another file. Its path only names it.
 #[cfg(feature = "gltf")]
 pub fn embedded(file: &ImageFile, bytes: Vec<u8>) -> Result<Image, Fault> {

@@ -81,6 +81,19 @@ impl Stored {
         Self { pixels, stated, blocks: None }
     }
 
+    pub fn reds(&self) -> Vec<f32> {
+        fn first<T: Copy + Into<f32>>(all: &[T], channels: usize, white: f32) -> Vec<f32> {
+            all.iter().step_by(channels).map(|&value| value.into() / white).collect()
+        }
+        let (bytes, channels) =
+            (self.pixels.as_bytes(), self.pixels.color().channel_count().into());
+        match bits(&self.pixels) {
+            8 => first(bytes, channels, 255.0),
+            16 => first::<u16>(bytemuck::cast_slice(bytes), channels, 65535.0),
+            _ => first::<f32>(bytemuck::cast_slice(bytes), channels, 1.0),
+        }
+    }
+
     /// The image, with `encoding` and `alpha` in place of what the file states.
     pub fn develop(
         self,

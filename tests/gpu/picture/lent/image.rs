@@ -5,7 +5,7 @@ use motes::{
     HostImage,
     ash::vk::{self, AccessFlags as Access, ImageLayout as Layout, PipelineStageFlags as Stage},
     effect::Texture,
-    glam::{UVec2, Vec4, uvec2},
+    glam::{UVec2, UVec3, Vec4, uvec2},
     gpu_allocator::{
         MemoryLocation,
         vulkan::{Allocation, AllocationCreateDesc, AllocationScheme},
@@ -19,13 +19,22 @@ pub struct OwnImage {
     staging: vk::Buffer,
     /// The image's, and the staging buffer's.
     memory: [Allocation; 2],
-    size: UVec2,
+    size: UVec3,
     range: vk::ImageSubresourceRange,
     gpu: Gpu,
 }
 
 impl OwnImage {
     pub fn new(gpu: &Gpu, size: UVec2, levels: u32) -> Self {
+        Self::of(gpu, size.extend(1), levels, (vk::ImageType::TYPE_2D, vk::ImageViewType::TYPE_2D))
+    }
+
+    /// It is painted as one picture, with each slice below the last.
+    pub fn volume(gpu: &Gpu, size: UVec3) -> Self {
+        Self::of(gpu, size, 1, (vk::ImageType::TYPE_3D, vk::ImageViewType::TYPE_3D))
+    }
+
+    fn of(gpu: &Gpu, size: UVec3, levels: u32, types: (vk::ImageType, vk::ImageViewType)) -> Self {
         let (device, format) = (gpu.device(), vk::Format::R16G16B16A16_SFLOAT);
         let allocate = |requirements, location| {
             let (name, allocation_scheme) = ("host", AllocationScheme::GpuAllocatorManaged);
@@ -35,9 +44,9 @@ impl OwnImage {
             gpu.host(1).allocator.lock().unwrap().allocate(&description).unwrap()
         };
         let image = vk::ImageCreateInfo::default()
-            .image_type(vk::ImageType::TYPE_2D)
+            .image_type(types.0)
             .format(format)
-            .extent(vk::Extent3D { width: size.x, height: size.y, depth: 1 })
+            .extent(vk::Extent3D { width: size.x, height: size.y, depth: size.z })
             .mip_levels(levels)
             .array_layers(1)
             .samples(vk::SampleCountFlags::TYPE_1)
@@ -61,7 +70,7 @@ impl OwnImage {
             device.bind_buffer_memory(staging, memory[1].memory(), memory[1].offset()).unwrap();
             let view = vk::ImageViewCreateInfo::default()
                 .image(image)
-                .view_type(vk::ImageViewType::TYPE_2D)
+                .view_type(types.1)
                 .format(format)
                 .subresource_range(range);
             let view = device.create_image_view(&view, None).unwrap();
@@ -73,7 +82,12 @@ impl OwnImage {
         let mip_levels = self.range.level_count;
         // SAFETY: tests paint it before any frame that shows it, and draw none once it has gone.
         unsafe {
-            HostImage { mip_levels, premultiplied, ..HostImage::new(self.view, self.size) }.lend()
+            HostImage {
+                mip_levels,
+                premultiplied,
+                ..HostImage::new(self.view, self.size.truncate())
+            }
+            .lend()
         }
         .unwrap()
     }
@@ -82,14 +96,14 @@ impl OwnImage {
     pub fn paint(&self, color: impl Fn(u32, UVec2) -> Vec4) {
         let (mut texels, mut regions) = (Vec::new(), Vec::new());
         for level in 0..self.range.level_count {
-            let size = (self.size >> level).max(UVec2::ONE);
+            let size = (self.size >> level).max(UVec3::ONE);
             let layers = vk::ImageSubresourceLayers::default()
                 .aspect_mask(self.range.aspect_mask)
                 .layer_count(1);
             regions.push(vk::BufferImageCopy {
                 buffer_offset: 8 * texels.len() as u64,
                 image_subresource: layers.mip_level(level),
-                image_extent: vk::Extent3D { width: size.x, height: size.y, depth: 1 },
+                image_extent: vk::Extent3D { width: size.x, height: size.y, depth: size.z },
                 ..Default::default()
             });
             let places = (0..size.element_product()).map(|i| uvec2(i % size.x, i / size.x));

@@ -147,10 +147,15 @@ impl Worker {
         self.unreadable = None;
         match scene::load(source) {
             Ok(effect) => {
-                let textures = [effect.texture_files(), effect.mesh_files(), effect.shape_files()]
-                    .concat()
-                    .into_iter()
-                    .map(PathBuf::from);
+                let textures = [
+                    effect.texture_files(),
+                    effect.mesh_files(),
+                    effect.shape_files(),
+                    effect.field_files(),
+                ]
+                .concat()
+                .into_iter()
+                .map(PathBuf::from);
                 self.watch(|watch| watch.set(textures.chain(effect.code_files()).chain(own)));
                 Ok(effect)
             }

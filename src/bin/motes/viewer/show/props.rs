@@ -49,8 +49,10 @@ pub struct Props {
     layout: Layout,
 }
 
+/// Those that props can stand for, which fields are not.
 fn colliders(effect: &Effect) -> impl Iterator<Item = &Collider> {
-    effect.emitters.iter().flat_map(|emitter| &emitter.colliders)
+    let all = effect.emitters.iter().flat_map(|emitter| &emitter.colliders);
+    all.filter(|it| !matches!(it, Collider::DistanceField { .. } | Collider::HeightField { .. }))
 }
 
 /// Whether the effect's particles feel what is in the depth buffer.
@@ -101,7 +103,7 @@ impl Props {
                 Collider::Box { position, size } => {
                     upright(Shape::Box, position.into(), 0.5 * size.as_dvec3())
                 }
-                Collider::Depth { .. } => continue,
+                _ => continue,
             };
             if !solids.contains(&solid) {
                 solids.push(solid);
