@@ -149,7 +149,7 @@ mod tests {
     fn a_wrong_name_gets_the_nearest_and_the_list() {
         assert_eq!(
             "additive".parse::<Blend>().unwrap_err().to_string(),
-            "unknown blend mode `additive`; did you mean `add`? The choices are: alpha, add, cutout"
+            "unknown blend mode `additive`; did you mean `add`? The choices are: alpha, add, cutout, distort"
         );
         assert_eq!(
             "".parse::<Space>().unwrap_err().to_string(),

@@ -4,7 +4,12 @@ use proptest::prelude::*;
 use super::*;
 use crate::effect::{billboard::Billboard, *};
 
-const MANUAL: &str = include_str!("../../../docs/effects.md");
+/// The pages whose examples are whole effects, and name no file.
+const MANUAL: [&str; 3] = [
+    include_str!("../../../docs/effects.md"),
+    include_str!("../../../docs/meshes.md"),
+    include_str!("../../../docs/strips.md"),
+];
 
 fn parse(text: &str) -> Effect {
     Effect::from_toml(text, "").unwrap_or_else(|error| panic!("{error}"))
@@ -15,7 +20,8 @@ fn emitter(keys: &str) -> Emitter {
 }
 
 fn examples() -> impl Iterator<Item = &'static str> {
-    MANUAL.split("```toml").skip(1).filter_map(|rest| rest.split("```").next())
+    let blocks = MANUAL.into_iter().flat_map(|page| page.split("```toml").skip(1));
+    blocks.filter_map(|rest| rest.split("```").next())
 }
 
 #[test]
@@ -197,8 +203,11 @@ fn the_manual_has_every_key_and_name_in_the_schema() {
     }
     // The gallery's page lists the generated textures, and has its own test.
     words.retain(|word| Generated::ALL.iter().all(|texture| texture.name() != word));
-    words.retain(|word| !MANUAL.contains(&format!("`{word}`")));
-    words.retain(|word| !MANUAL.contains(&format!(" {word} = ")));
+    let pages = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs")).unwrap();
+    let manual: String =
+        pages.filter_map(|page| std::fs::read_to_string(page.unwrap().path()).ok()).collect();
+    words.retain(|word| !manual.contains(&format!("`{word}`")));
+    words.retain(|word| !manual.contains(&format!(" {word} = ")));
     assert_eq!(words, [""; 0]);
 }
 

@@ -50,7 +50,7 @@ table!(struct Emitter {
 
 table!(struct Burst { time: 0, count: 0, every: 0, times: 0 });
 
-table!(struct Beam { to: 1, spread: 1, noise: 1, roughness: 0, frequency: 0, forks: 0 });
+table!(struct Beam { to: 1, spread: 1, noise: 1, roughness: 0, frequency: 0, smooth: 0, forks: 0 });
 
 table!(struct Strip { width: 0, color: 0, alpha: 0, tile: 1, segments: 0 });
 

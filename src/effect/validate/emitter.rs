@@ -19,10 +19,10 @@ pub fn check(emitter: &Emitter) -> Check {
     physics(emitter)?;
     size(emitter)?;
     super::body::check(emitter)?;
-    shading(emitter)?;
     super::strip::check(emitter)?;
-    super::lighting::emitter(emitter)?;
     super::texturing::check(emitter)?;
+    shading(emitter)?;
+    super::lighting::emitter(emitter)?;
     orientation(emitter)
 }
 

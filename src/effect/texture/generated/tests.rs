@@ -49,7 +49,12 @@ fn each_is_found_by_name_and_painted_once_at_its_stated_size() {
         let image = named.load().unwrap();
         assert!(Arc::ptr_eq(&image, &texture.image()), "{texture:?}");
         assert_eq!(named.size().unwrap(), (image.width(), image.height()));
-        assert!(cells(texture).iter().all(|cell| mean(cell.pixels()).x > 1e-4), "{texture:?}");
+        // That map's alpha is a glow, which dies.
+        let is_painted = |cell: &Image| match texture {
+            FireballB => cell.pixels().iter().any(|pixel| pixel.x > 0.1),
+            _ => mean(cell.pixels()).x > 1e-4,
+        };
+        assert!(cells(texture).iter().all(is_painted), "{texture:?}");
         let entry = format!("| `{}` | {}×{} |", texture.name(), texture.grid().x, texture.grid().y);
         assert!(manual.contains(&entry), "docs/gallery.md lacks {entry}");
     }
