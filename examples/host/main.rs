@@ -1,8 +1,10 @@
 //! A plain `ash` renderer that adds particles to its own scene: `cargo run --example host`.
 //!
 //! It draws offscreen with two frames in flight, and saves the last as `host.png`. Everything that
-//! Motes asks of it lies between the `>>>` and `<<<` marks in this file.
+//! Motes asks of it lies between the `>>>` and `<<<` marks in this file. `deferred.rs` goes
+//! on to a G-buffer, a shadow map and motion vectors.
 
+pub mod deferred;
 mod scene;
 pub mod vulkan;
 
@@ -16,7 +18,7 @@ use motes::{Camera, Effect, Features, Host, Motes, SceneDepth, Spawn, Target, Vi
 
 use self::{
     scene::Scene,
-    vulkan::{Use, Vulkan},
+    vulkan::{Optional, Use, Vulkan},
 };
 
 const SIZE: UVec2 = uvec2(640, 360);
@@ -24,8 +26,14 @@ const COLOR: vk::Format = vk::Format::R8G8B8A8_SRGB;
 const DEPTH: vk::Format = vk::Format::D32_SFLOAT;
 const FRAMES_IN_FLIGHT: u32 = 2;
 
-/// Renders on the first device that can draw and compute.
+/// Renders forward, unless it is asked for `deferred`.
 pub fn main() -> Result<(), Box<dyn Error>> {
+    let is_deferred = std::env::args().any(|argument| argument == "deferred");
+    on_a_device(if is_deferred { deferred::render } else { render })
+}
+
+/// Renders on the first device that can draw and compute.
+pub fn on_a_device(render: fn(&Vulkan) -> vulkan::Result<()>) -> vulkan::Result<()> {
     let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_2);
     let info = vk::InstanceCreateInfo::default().application_info(&application);
     // SAFETY: the loader outlives the instance, and the instance the device.
@@ -39,7 +47,8 @@ pub fn main() -> Result<(), Box<dyn Error>> {
         };
         let found = instance.enumerate_physical_devices()?.into_iter().find_map(with_queue);
         let (physical, family) = found.ok_or("no Vulkan device can draw and compute")?;
-        render(&Vulkan::open(&instance, physical, family, true)?)?;
+        let optional = Optional { dynamic_rendering: true, independent_blend: true };
+        render(&Vulkan::open(&instance, physical, family, optional)?)?;
         instance.destroy_instance(None);
     }
     Ok(())
@@ -51,7 +60,7 @@ fn render(gpu: &Vulkan) -> Result<(), Box<dyn Error>> {
     let depth = gpu.attachment(SIZE, DEPTH, vk::SampleCountFlags::TYPE_1)?;
     let pixels = gpu.buffer(4 * SIZE.element_product() as usize)?;
     let frames = (0..FRAMES_IN_FLIGHT).map(|_| gpu.frame()).collect::<Result<Vec<_>, _>>()?;
-    let scene = Scene::new(gpu)?;
+    let scene = Scene::in_color(gpu)?;
     let view_matrix = view::look_at_mat4(dvec3(1.5, 2.5, 9.0), dvec3(0.0, 1.2, 0.0), DVec3::Y);
     let projection = proj::vulkan::perspective(FRAC_PI_4, 16.0 / 9.0, 0.1, 100.0);
 
@@ -85,11 +94,7 @@ fn render(gpu: &Vulkan) -> Result<(), Box<dyn Error>> {
             motes.begin_view(commands, view, &Camera::new(view_matrix, projection, SIZE))?;
             // <<<
 
-            // The frame before may still be using the attachments.
-            gpu.barrier(commands, &color, Use::DISCARDED, Use::COLOR);
-            gpu.barrier(commands, &depth, Use::DISCARDED, Use::DEPTH);
-            gpu.begin_rendering(commands, &color, Some((&depth, Use::DEPTH)));
-            gpu.clear(commands, &color, 0..SIZE.x, [0.004, 0.005, 0.012, 1.0], Some(1.0));
+            gpu.begin_afresh(commands, &[&color], Some(&depth), [0.004, 0.005, 0.012, 1.0], 1.0);
             scene.draw(device, commands, projection * view_matrix.as_mat4());
             // >>> Motes: cut-outs go with the opaque geometry.
             motes.draw_opaque(commands, view)?;
@@ -101,7 +106,7 @@ fn render(gpu: &Vulkan) -> Result<(), Box<dyn Error>> {
             gpu.barrier(commands, &color, Use::COLOR, Use::COLOR);
             let lent = SceneDepth { view: depth.view, layout: Use::LENT_DEPTH.layout };
             motes.prepare(commands, view, Some(lent))?;
-            gpu.begin_rendering(commands, &color, Some((&depth, Use::LENT_DEPTH)));
+            gpu.begin_rendering(commands, &[&color], Some((&depth, Use::LENT_DEPTH)));
             motes.draw(commands, view)?;
             gpu.end_rendering(commands);
             // <<<

@@ -3,7 +3,8 @@
 
 layout(push_constant) uniform Camera { mat4 view_projection; };
 
-layout(location = 0) flat out vec3 color;
+layout(location = 0) flat out vec3 paint;
+layout(location = 1) flat out vec3 normal;
 
 const vec3 CENTRES[] = vec3[](vec3(0.0, -0.1, 0.0), vec3(0.0, 1.0, 3.0));
 const vec3 SIZES[] = vec3[](vec3(9.0, 0.2, 9.0), vec3(0.6, 2.0, 0.6));
@@ -20,5 +21,6 @@ void main() {
 
     int box = gl_InstanceIndex;
     gl_Position = view_projection * vec4(CENTRES[box] + (corner - 0.5) * SIZES[box], 1.0);
-    color = PAINTS[box] * vec3(0.5, 1.5, 1.0)[axis];
+    paint = PAINTS[box];
+    normal = mat3(2 * (face % 2) - 1)[axis];
 }

@@ -45,6 +45,12 @@ impl Use {
         &[Self::DEPTH.stages, Stage::COMPUTE_SHADER, Stage::FRAGMENT_SHADER],
         &[Self::DEPTH.access, Access::SHADER_READ],
     );
+    /// As an image that fragment shaders read.
+    pub const SAMPLED: Self = Self::new(
+        Layout::SHADER_READ_ONLY_OPTIMAL,
+        &[Stage::FRAGMENT_SHADER],
+        &[Access::SHADER_READ],
+    );
     /// As either end of a copy or a resolve.
     pub const TRANSFER: Self = Self::new(
         Layout::GENERAL,
@@ -113,7 +119,7 @@ impl Vulkan {
     pub unsafe fn begin_rendering(
         &self,
         commands: vk::CommandBuffer,
-        color: &Attachment,
+        colors: &[&Attachment],
         depth: Option<(&Attachment, Use)>,
     ) {
         let describe = |(image, how): (&Attachment, Use)| {
@@ -123,15 +129,38 @@ impl Vulkan {
             let info = vk::RenderingAttachmentInfo::default().image_view(image.view);
             info.image_layout(how.layout).store_op(store)
         };
-        let (colors, depth) = ([describe((color, Use::COLOR))], depth.map(describe));
-        let depth = depth.unwrap_or_default();
+        let any = colors.first().copied().or(depth.map(|(image, _)| image));
+        let described: [_; 8] = std::array::from_fn(|index| {
+            colors.get(index).map(|image| describe((image, Use::COLOR))).unwrap_or_default()
+        });
+        let depth = depth.map(describe).unwrap_or_default();
         let info = vk::RenderingInfo::default()
-            .render_area(color.area())
+            .render_area(any.map(Attachment::area).unwrap_or_default())
             .layer_count(1)
-            .color_attachments(&colors)
+            .color_attachments(&described[..colors.len()])
             .depth_attachment(&depth);
         // SAFETY: the caller vouches for the command buffer and the layouts.
         unsafe { self.rendering.cmd_begin_rendering(commands, &info) };
+    }
+
+    /// The same once the frame before has finished with them, and cleared to a `color` and to `far`.
+    pub unsafe fn begin_afresh(
+        &self,
+        commands: vk::CommandBuffer,
+        colors: &[&Attachment],
+        depth: Option<&Attachment>,
+        color: [f32; 4],
+        far: f32,
+    ) {
+        // SAFETY: the caller vouches for the command buffer.
+        unsafe {
+            colors.iter().for_each(|it| self.barrier(commands, it, Use::DISCARDED, Use::COLOR));
+            depth.inspect(|it| self.barrier(commands, it, Use::DISCARDED, Use::DEPTH));
+            self.begin_rendering(commands, colors, depth.map(|it| (it, Use::DEPTH)));
+            for (index, image) in (0..).zip(colors.iter().copied().chain(depth)) {
+                self.clear(commands, (index, image), 0..image.size.x, color, far);
+            }
+        }
     }
 
     /// Ends what `begin_rendering` began.
@@ -140,28 +169,29 @@ impl Vulkan {
         unsafe { self.rendering.cmd_end_rendering(commands) };
     }
 
-    /// Clears some columns of the attachments that are being rendered into.
+    /// Clears some columns of an attachment that is being rendered into, to `color` or else to `depth`.
+    /// A colour attachment comes with its index.
     pub unsafe fn clear(
         &self,
         commands: vk::CommandBuffer,
-        target: &Attachment,
+        (index, target): (u32, &Attachment),
         columns: Range<u32>,
         color: [f32; 4],
-        depth: Option<f32>,
+        depth: f32,
     ) {
-        let mut rect = target.area();
+        let (mut rect, aspect) = (target.area(), target.range.aspect_mask);
         (rect.offset.x, rect.extent.width) = (columns.start as i32, columns.len() as u32);
-        let mut clears = [vk::ImageAspectFlags::COLOR, vk::ImageAspectFlags::DEPTH]
-            .map(|aspect| vk::ClearAttachment::default().aspect_mask(aspect));
-        clears[0].clear_value.color.float32 = color;
-        clears[1].clear_value.depth_stencil.depth = depth.unwrap_or_default();
-        let clears = &clears[..1 + usize::from(depth.is_some())];
+        let mut clear = vk::ClearAttachment::default().aspect_mask(aspect).color_attachment(index);
+        match aspect {
+            vk::ImageAspectFlags::COLOR => clear.clear_value.color.float32 = color,
+            _ => clear.clear_value.depth_stencil.depth = depth,
+        }
         let rects = [vk::ClearRect { rect, base_array_layer: 0, layer_count: 1 }];
-        // SAFETY: the caller vouches for the command buffer and the attachments.
-        unsafe { self.device.cmd_clear_attachments(commands, clears, &rects) };
+        // SAFETY: the caller vouches for the command buffer and the attachment.
+        unsafe { self.device.cmd_clear_attachments(commands, &[clear], &rects) };
     }
 
-    /// Copies a colour image, after its `last` use, to where the CPU can read it.
+    /// Copies an image, after its `last` use, to where the CPU can read it.
     pub unsafe fn read_back(
         &self,
         commands: vk::CommandBuffer,

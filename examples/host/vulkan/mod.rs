@@ -2,6 +2,7 @@
 //! of Motes.
 
 mod commands;
+mod pipeline;
 
 use std::{
     cell::RefCell,
@@ -16,10 +17,22 @@ use gpu_allocator::{
     vulkan::{Allocation, AllocationCreateDesc, AllocationScheme, Allocator, AllocatorCreateDesc},
 };
 
-pub use self::commands::Use;
+pub use self::{
+    commands::Use,
+    pipeline::{Description, Pipeline},
+};
 
 /// Any failure.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+/// The features that a device may be opened with.
+#[derive(Clone, Copy, Default)]
+pub struct Optional {
+    /// `dynamicRendering`, and its extension.
+    pub dynamic_rendering: bool,
+    /// `independentBlend`.
+    pub independent_blend: bool,
+}
 
 /// A device with one queue. What is made through it lives until it is dropped.
 pub struct Vulkan {
@@ -73,7 +86,7 @@ pub struct Frame {
 }
 
 impl Vulkan {
-    /// Opens a device with no feature or extension, but for dynamic rendering if that is asked for.
+    /// Opens a device with no feature or extension, but for those that are asked for.
     ///
     /// # Safety
     ///
@@ -82,7 +95,7 @@ impl Vulkan {
         instance: &ash::Instance,
         physical_device: vk::PhysicalDevice,
         queue_family: u32,
-        dynamic_rendering: bool,
+        optional: Optional,
     ) -> Result<Self> {
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(queue_family)
@@ -90,8 +103,11 @@ impl Vulkan {
         let extensions = [dynamic_rendering::NAME.as_ptr()];
         let mut feature =
             vk::PhysicalDeviceDynamicRenderingFeatures::default().dynamic_rendering(true);
-        let mut info = vk::DeviceCreateInfo::default().queue_create_infos(&queues);
-        if dynamic_rendering {
+        let core =
+            vk::PhysicalDeviceFeatures::default().independent_blend(optional.independent_blend);
+        let mut info =
+            vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_features(&core);
+        if optional.dynamic_rendering {
             info = info.enabled_extension_names(&extensions).push_next(&mut feature);
         }
         // SAFETY: the caller vouches for the handles.
@@ -140,7 +156,7 @@ impl Vulkan {
         })?)
     }
 
-    /// A colour image that can be copied, or a `D32_SFLOAT` one that can be sampled.
+    /// A colour image, or a `D32_SFLOAT` one. Either can be sampled, and copied from.
     pub fn attachment(
         &self,
         size: UVec2,
@@ -149,9 +165,9 @@ impl Vulkan {
     ) -> Result<Attachment> {
         use vk::{ImageAspectFlags as Aspect, ImageUsageFlags as Usage};
         let (aspect, usage) = if format == vk::Format::D32_SFLOAT {
-            (Aspect::DEPTH, Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED)
+            (Aspect::DEPTH, Usage::DEPTH_STENCIL_ATTACHMENT)
         } else {
-            (Aspect::COLOR, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC | Usage::TRANSFER_DST)
+            (Aspect::COLOR, Usage::COLOR_ATTACHMENT | Usage::TRANSFER_DST)
         };
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
@@ -160,7 +176,7 @@ impl Vulkan {
             .mip_levels(1)
             .array_layers(1)
             .samples(samples)
-            .usage(usage);
+            .usage(usage | Usage::SAMPLED | Usage::TRANSFER_SRC);
         let range =
             vk::ImageSubresourceRange::default().aspect_mask(aspect).level_count(1).layer_count(1);
         // SAFETY: the memory is allocated to the image's requirements.

@@ -11,7 +11,8 @@ use image::RgbaImage;
 
 /// Has the loader add the layer to an example that knows nothing of it. That takes variables, so the
 /// calling test starts itself again; there this runs `main`, and returns `None`.
-fn run(name: &str, main: fn() -> Result<(), Box<dyn Error>>) -> Option<RgbaImage> {
+/// The result opens a picture that it saved.
+fn run(name: &str, main: fn() -> Result<(), Box<dyn Error>>) -> Option<impl Fn(&str) -> RgbaImage> {
     const INSIDE: &str = "MOTES_TEST_EXAMPLE";
     if env::var_os(INSIDE).is_some() {
         main().unwrap();
@@ -34,7 +35,7 @@ fn run(name: &str, main: fn() -> Result<(), Box<dyn Error>>) -> Option<RgbaImage
     assert!(output.status.success() && !layer.lines().any(complaint), "{layer}\n{loader}");
     let inserted = |line: &str| line.contains("Insert") && line.contains("KHRONOS_validation");
     assert!(loader.lines().any(inserted), "the validation layer was not loaded:\n{loader}");
-    Some(image::open(folder.path().join(name).with_extension("png")).unwrap().into_rgba8())
+    Some(move |file: &str| image::open(folder.path().join(file)).unwrap().into_rgba8())
 }
 
 /// How many pixels of some columns have the colour of flame.
@@ -45,7 +46,8 @@ fn glowing(picture: &RgbaImage, columns: std::ops::Range<u32>) -> usize {
 
 #[test]
 fn the_host_example_draws_sparks_behind_its_pillar() {
-    let Some(picture) = run("host", host::main) else { return };
+    let Some(open) = run("host", host::main) else { return };
+    let picture = open("host.png");
     assert_eq!(picture.dimensions(), (640, 360));
     let (above, beside) = (glowing(&picture, 265..298), glowing(&picture, 320..640));
     assert!(above > 100 && beside > 1000, "{above} and {beside} pixels of sparks");
@@ -57,8 +59,34 @@ fn the_host_example_draws_sparks_behind_its_pillar() {
 }
 
 #[test]
+fn the_deferred_example_lights_its_balls_and_keeps_their_shadows_and_motion() {
+    let Some(open) = run("deferred", || host::on_a_device(host::deferred::render)) else { return };
+    let [color, normals, motion, reactive] =
+        ["", "-normals", "-motion", "-reactive"].map(|end| open(&format!("deferred{end}.png")));
+    let (mut balls, mut shadows) = (0, 0);
+    // Right of the pillar and its shadow, the balls are all that is green, and all that moves.
+    for place in (380..640).flat_map(|x| (0..360).map(move |y| (x, y))) {
+        let ([red, green, blue, _], normal) = (color[place].0, normals[place].0);
+        let is_floor = matches!(normal, [127 | 128, 255, 127 | 128, _]);
+        let [across, down, ..] = motion[place].0;
+        if green > red.max(blue).saturating_add(20) {
+            // They rise, so each was lower in the last frame.
+            assert!(down > 132 && across.abs_diff(128) < 8, "{across} and {down} at {place:?}");
+            balls += 1;
+        } else if is_floor {
+            assert_eq!([across, down], [128; 2], "{place:?}");
+            shadows += u32::from(green < 70);
+        }
+    }
+    assert!(balls > 1000 && shadows > 300, "{balls} pixels of balls, and {shadows} of shadows");
+    let most = reactive.pixels().map(|pixel| pixel[0]).max();
+    assert!(matches!(most, Some(229 | 230)) && reactive[(285, 230)][0] == 0, "{most:?}");
+}
+
+#[test]
 fn the_headless_example_saves_a_fire() {
-    let Some(picture) = run("headless", headless::main) else { return };
+    let Some(open) = run("headless", headless::main) else { return };
+    let picture = open("headless.png");
     assert_eq!(picture.dimensions(), (640, 360));
     let (middle, all) = (glowing(&picture, 240..400), glowing(&picture, 0..640));
     assert!(middle > 500 && middle > all / 2, "{middle} of {all} flame pixels are in the middle");

@@ -9,6 +9,7 @@ mod lifetimes;
 mod loading;
 mod memory;
 mod mute;
+mod passes;
 mod rig;
 mod surface;
 mod targets;

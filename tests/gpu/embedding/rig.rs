@@ -12,7 +12,7 @@ use motes::{
 
 use super::{
     cards::{self, Pixels, SIZE},
-    examples::host::vulkan::{Buffer, Frame, Vulkan},
+    examples::host::vulkan::{Buffer, Frame, Optional, Vulkan},
     surface::{Setup, Surface},
 };
 use crate::support;
@@ -38,16 +38,22 @@ impl Rig {
     }
 
     pub fn open(frames_in_flight: u32, dynamic_rendering: bool) -> Self {
+        Self::with(frames_in_flight, Optional { dynamic_rendering, ..Optional::default() })
+    }
+
+    pub fn with(frames_in_flight: u32, optional: Optional) -> Self {
+        let features =
+            Features { independent_blend: optional.independent_blend, ..Features::default() };
         let gpu = support::gpu();
         let Host { instance, physical_device, queue_family, .. } = gpu.host(1);
         // SAFETY: the rig drops the system, then the device, and then the instance.
         unsafe {
-            let vulkan =
-                Vulkan::open(instance, physical_device, queue_family, dynamic_rendering).unwrap();
+            let vulkan = Vulkan::open(instance, physical_device, queue_family, optional).unwrap();
             let cache = vulkan.device.create_pipeline_cache(&Default::default(), None).unwrap();
             vulkan.own(cache, motes::ash::Device::destroy_pipeline_cache);
+            let host = Host { features, ..Self::host(&vulkan, frames_in_flight, cache) };
             Self {
-                motes: Motes::new(&Self::host(&vulkan, frames_in_flight, cache)).unwrap(),
+                motes: Motes::new(&host).unwrap(),
                 pictures: Vec::new(),
                 waiting: VecDeque::new(),
                 idle: (0..frames_in_flight).map(|_| vulkan.frame().unwrap()).collect(),
@@ -94,6 +100,19 @@ impl Rig {
 
     /// Records a frame of 1/60 s, and returns how often Motes and the surface allocated for it.
     pub fn record(&mut self, surface: &Surface, views: &[(ViewId, Camera)]) -> u64 {
+        // SAFETY: the frame has just been updated, and the surface calls the rest in order.
+        self.record_with(1.0 / 60.0, |vulkan, commands, motes, pixels| unsafe {
+            surface.draw(vulkan, commands, motes, views).unwrap();
+            surface.read_back(vulkan, commands, pixels);
+        })
+    }
+
+    /// The same for any frame. `rest` records what follows its update, and is lent the picture's buffer.
+    pub fn record_with(
+        &mut self,
+        seconds: f64,
+        rest: impl FnOnce(&Vulkan, vk::CommandBuffer, &mut Motes, &Buffer),
+    ) -> u64 {
         if self.idle.is_empty() {
             self.run_oldest();
         }
@@ -103,10 +122,9 @@ impl Rig {
         let allocations = unsafe {
             let commands = vulkan.begin(&frame).unwrap();
             let allocations = super::allocations::during(|| {
-                motes.update(commands, 1.0 / 60.0).unwrap();
-                surface.draw(vulkan, commands, motes, views).unwrap();
+                motes.update(commands, seconds).unwrap();
+                rest(vulkan, commands, motes, pixels);
             });
-            surface.read_back(vulkan, commands, pixels);
             vulkan.device.end_command_buffer(commands).unwrap();
             allocations
         };

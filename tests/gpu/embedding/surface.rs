@@ -155,8 +155,9 @@ impl Surface {
             for (columns, color, depth) in
                 [(0..EDGE / 2, WALL, WALL_DEPTH), (EDGE / 2..EDGE, SKY, far)]
             {
-                let depth = self.depth.as_ref().map(|_| depth);
-                vulkan.clear(commands, &self.color, columns, color.into(), depth);
+                for image in [&self.color].into_iter().chain(&self.depth) {
+                    vulkan.clear(commands, (0, image), columns.clone(), color.into(), depth);
+                }
             }
         }
     }
@@ -190,7 +191,7 @@ impl Surface {
         let Some(passes) = self.classic else {
             let depth = self.depth.as_ref().map(|depth| (depth, how));
             // SAFETY: the attachments are in these layouts.
-            return unsafe { vulkan.begin_rendering(commands, &self.color, depth) };
+            return unsafe { vulkan.begin_rendering(commands, &[&self.color], depth) };
         };
         let (pass, framebuffer) = passes[usize::from(read_only)];
         let info = vk::RenderPassBeginInfo::default().render_pass(pass).framebuffer(framebuffer);
