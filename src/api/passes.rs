@@ -11,6 +11,7 @@ use crate::{
 };
 
 /// How particles cast their shadows in one frame of a shadow map.
+#[doc = concat!("\n", include_str!("../../docs/passes.md"))]
 #[derive(Clone, Copy, Debug)]
 pub struct Shadow {
     /// The view in which the shadows are to be seen. It need not have begun.

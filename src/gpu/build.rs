@@ -144,7 +144,7 @@ impl Device {
     ) -> Result<vk::Pipeline> {
         let (colors, attachments): (Vec<_>, Vec<_>) =
             target.colors().map(|it| (it.format, blending.state(it.output))).unzip();
-        let is_biased = target.is_depth_only();
+        let is_biased = depth == DepthUse::Write && target.is_depth_only();
         let nearer = if target.reversed_depth {
             vk::CompareOp::GREATER_OR_EQUAL
         } else {

@@ -177,6 +177,8 @@ impl View {
         MeshScratch::fit(meshes, recorder, &mut self.batches.meshes, self.trims)?;
         let chunks = chunks.max(meshes.as_ref().map_or(0, |it| it.records.chunks.len() as u32));
         self.cutout_route = Route { chunks, ..Route::cutouts(self.setup) };
+        // One that blends nothing need never be prepared, and has no more to trim.
+        self.trims &= self.setup.blends();
         Ok(())
     }
 

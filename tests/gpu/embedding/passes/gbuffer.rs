@@ -5,7 +5,7 @@ use std::sync::Arc;
 use motes::{
     ColorAttachment, Error, Light, Output, Target, ViewOptions,
     ash::vk::Format,
-    effect::{Image, Lighting, Texture},
+    effect::{Image, Lighting, SixWay, SixWayChannel, Texture},
     glam::{
         DQuat, DVec3, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles, dvec2, dvec3,
         vec3, vec4,
@@ -35,21 +35,28 @@ fn from_octahedral(code: Vec2) -> Vec3 {
 #[test]
 fn each_attachment_gets_its_output_and_the_rest_stay_as_they_were() {
     use Output::*;
+    use SixWayChannel::{Back, Bottom, Emissive, Front, Left, Right, Top};
     let mut rig = rig();
     let mut scene = effect(&[
         "position = [-2.5, 2, 0]; size = 2; roll = 20; color = [0.8, 0.2, 0.1]; blend = 'cutout'",
-        // It is half way from its own colour to that of its eroded edge, which takes no light.
+        // This and the first cube are half way to the colour of an eroded edge, which takes no light.
         "position = [0, 2, 0]; size = 2; roll = 50; color = [0.2, 0.8, 0.6, 0.8]; blend = 'cutout'; \
          lighting = 'round'; emission = [6, 0, 1]; erosion = { over_life = [0.875], edge_color = [0, 0, 1] }",
         "position = [2.5, 2, 0]; size = 2; roll = 90; color = [0.5, 0.5, 0.5]; blend = 'cutout'",
-        "position = [-2, -1.5, 0]; mesh = 'cube'; size = 1.6; rotation = [0, 25, 0]; color = [0.2, 0.3, 0.9]",
+        "position = [-2, -1.5, 0]; mesh = 'cube'; size = 1.6; rotation = [0, 25, 0]; color = [0.4, 0.6, 0.8]; \
+         erosion = { over_life = [0.875], edge_color = [0, 0, 1] }",
         "position = [2, -1.5, 0]; mesh = 'cube'; size = [2, 1, 1.4]; rotation = [0, 25, 0]; color = [0.7, 0.7, 0.7]; \
          lighting = 'round'; emission = [0, 2, 0]",
+        "position = [0, -0.5, -1]; size = 1.4; color = [0.3, 0.3, 0.1]; emission = [2, 2, 0]; blend = 'cutout'",
         // It covers the whole picture, and must reach nothing but the colour.
         "position = [-2, 1.5, -4]; size = 40; near_fade = 0; color = [0.25, 0.25, 0.25]; blend = 'add'",
     ]);
-    let tilted = Image::from_fn(1, 1, |_, _| vec4(0.8, 0.5, 0.9, 1.0));
-    scene.emitters[2].lighting = Some(Lighting::NormalMap(Texture::Pixels(Arc::new(tilted))));
+    let flat = |texel: Vec4| Texture::Pixels(Arc::new(Image::from_fn(1, 1, |_, _| texel)));
+    scene.emitters[2].lighting = Some(Lighting::NormalMap(flat(vec4(0.8, 0.5, 0.9, 1.0))));
+    scene.emitters[5].lighting = Some(Lighting::SixWay(SixWay {
+        textures: [flat(Vec4::ONE), flat(vec4(1.0, 1.0, 1.0, 0.25))],
+        channels: [[Right, Top, Back, SixWayChannel::None], [Left, Bottom, Front, Emissive]],
+    }));
     rig.play(&scene);
     rig.motes.set_lights(&[Light::ambient(Vec3::splat(0.5))]).unwrap();
     let paints = [
@@ -58,9 +65,16 @@ fn each_attachment_gets_its_output_and_the_rest_stay_as_they_were() {
         Vec3::splat(0.5),
         vec3(0.2, 0.3, 0.9),
         Vec3::splat(0.7),
+        vec3(0.3, 0.3, 0.1),
     ];
-    let glows =
-        [None, Some(vec3(3.0, 0.0, 1.0)), Some(Vec3::ZERO), None, Some(vec3(0.0, 2.0, 0.0))];
+    let glows = [
+        None,
+        Some(vec3(3.0, 0.0, 1.0)),
+        Some(Vec3::ZERO),
+        None,
+        Some(vec3(0.0, 2.0, 0.0)),
+        Some(vec3(0.5, 0.5, 0.0)),
+    ];
 
     let mut all =
         floats([Untouched, Normal, Albedo, Untouched, Color, Emission, OctahedralNormal, Fill]);
@@ -88,6 +102,7 @@ fn each_attachment_gets_its_output_and_the_rest_stay_as_they_were() {
             billboard(camera, dvec3(2.5, 2.0, 0.0), 2.0, 90.0),
             cube(dvec3(-2.0, -1.5, 0.0), DVec3::splat(1.6), turn),
             cube(dvec3(2.0, -1.5, 0.0), dvec3(2.0, 1.0, 1.4), turn),
+            billboard(camera, dvec3(0.0, -0.5, -1.0), 1.4, 0.0),
         ];
         let count = pass.target.attachment_count as usize;
         let images = Vec::from_iter((0..count).map(|index| pass.read::<Vec4>(index)));
@@ -133,6 +148,34 @@ fn each_attachment_gets_its_output_and_the_rest_stay_as_they_were() {
         });
         assert!(counts.iter().all(|&count| count > 60), "{counts:?}");
     }
+    rig.close();
+}
+
+#[test]
+fn a_background_waits_for_a_pass_that_takes_colour() {
+    let mut rig = rig();
+    let sky = crate::support::effect("[background]\nimage = 'square'\nintensity = 2\n[[emitter]]");
+    let options =
+        ViewOptions { layers: Some(rig.motes.add_effect(&sky).unwrap()), ..Default::default() };
+    let [gbuffer, lit] = [[Output::Albedo, Output::Emission], [Output::Reactive, Output::Color]]
+        .map(|outputs| Pass::new(&rig.vulkan, &floats(outputs), false));
+    let camera = rays::camera(DVec3::Z, false, false);
+    // SAFETY: the targets describe the passes, and the calls come in the contract's order.
+    unsafe {
+        let view = rig.motes.add_view_with_passes(gbuffer.target, lit.target, options).unwrap();
+        rig.record_with(0.1, |vulkan, commands, motes, _| {
+            motes.begin_view(commands, view, &camera).unwrap();
+            gbuffer.render(vulkan, commands, || motes.draw_opaque(commands, view).unwrap());
+            motes.prepare(commands, view, None).unwrap();
+            lit.render(vulkan, commands, || motes.draw(commands, view).unwrap());
+        });
+    }
+    rig.finish();
+    lit.read(1)
+        .into_iter()
+        .for_each(|found| assert_near(found, vec4(2.0, 2.0, 2.0, 1.0), "the sky"));
+    let others = [gbuffer.read::<Vec4>(0), gbuffer.read(1), lit.read(0)].concat();
+    assert!(others.iter().all(|&it| it == BEFORE));
     rig.close();
 }
 

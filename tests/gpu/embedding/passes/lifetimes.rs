@@ -53,6 +53,10 @@ impl Host {
 #[test]
 fn a_loaded_effect_builds_no_pipeline_and_a_warm_frame_allocates_nothing() {
     let mut host = Host::new();
+    // Its going has each view trim its buffers, once.
+    let (gone, _) = host.rig.play(&effect(&["lifetime = 1"]));
+    host.frame();
+    host.rig.motes.remove_effect(gone).unwrap();
     let ready = host.rig.motes.loader().load(&effect(SHORT_LIVED)).unwrap();
     let effect = host.rig.motes.add_ready(ready).unwrap();
     host.rig.motes.spawn(effect, Spawn::default()).unwrap();
