@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! update          upload → (emit → (spawn → simulate) for each generation) for each round → photometer
-//! begin_view      cull the meshes → orient the cut-outs → motion
+//! begin_view      rounds for the sleepers in view → cull the meshes → orient the cut-outs → motion
 //! draw_opaque     meshes → cut-outs → background
 //! prepare         orient → sort                                      for quads
 //!                 wipe → orient → scatter → bin → sort → tiles       for the compute rasteriser
@@ -41,38 +41,78 @@ pub fn update(
     lent: Option<(Optics, SceneDepth)>,
     (events, photometer): (&mut EventLog, &mut Photometer),
 ) -> Result<()> {
-    let (optics, depth) = lent.unzip();
-    let (eye, optics) = (optics.map(|it| it.eye), optics.unwrap_or_default());
-
     recorder.barrier(Hazard::DrawsStillReading);
-    if !scene.simulation.schedule.round.coasting.is_empty() {
-        scene.bind(recorder, &optics.block, None)?;
-        scene.simulation.catch_up(recorder)?;
-    }
+    // Both go by the tables that the upload is about to replace.
+    coast(recorder, scene)?;
+    scene.simulation.schedule.wake_disturbed();
+    wake(recorder, scene, events)?;
     recorder.labelled("upload", |r| scene.upload(r, seconds))?;
 
     // While passes are timed, each does only its own work.
     scene.simulation.schedule.round.leaves_coasting = scene.is_uploaded() && !recorder.is_timed();
-    while scene.simulation.plan_round(recorder, eye) {
-        scene.bind(recorder, &optics.block, depth)?;
-        scene.simulation.run_round(recorder, eye, events)?;
-    }
+    simulate(recorder, scene, lent, events)?;
     events.reporters.clear();
     events.reporters.append(&mut scene.simulation.schedule.round.reporters.list);
     if photometer.gather(scene, &recorder.device.tuning) {
-        scene.bind(recorder, &optics.block, None)?;
+        scene.bind(recorder, &Optics::default().block, None)?;
         recorder.pass("photometer", |r| photometer.record(r, scene.simulation.chunks()))?;
     }
     Ok(())
 }
 
+fn simulate(
+    recorder: &mut Recorder,
+    scene: &mut Scene,
+    lent: Option<(Optics, SceneDepth)>,
+    events: &EventLog,
+) -> Result<()> {
+    let (optics, depth) = lent.unzip();
+    let (eye, optics) = (optics.map(|it| it.eye), optics.unwrap_or_default());
+    while scene.simulation.plan_round(recorder, eye) {
+        scene.bind(recorder, &optics.block, depth)?;
+        scene.simulation.run_round(recorder, eye, events)?;
+    }
+    Ok(())
+}
+
+/// Takes the step that was left to a view, if none has.
+fn coast(recorder: &mut Recorder, scene: &mut Scene) -> Result<()> {
+    if !scene.simulation.schedule.round.coasting.is_empty() {
+        scene.bind(recorder, &Optics::default().block, None)?;
+        scene.simulation.coast(recorder)?;
+    }
+    Ok(())
+}
+
+/// Has the sleepers that are waking catch up. No view saw them, so they have hit nothing in its depth.
+fn wake(recorder: &mut Recorder, scene: &mut Scene, events: &EventLog) -> Result<()> {
+    if scene.simulation.schedule.has_waking() {
+        recorder.barrier(Hazard::DrawsStillReading);
+        scene.simulation.fit_sleepers(recorder)?;
+        simulate(recorder, scene, None, events)?;
+        // What follows reads their states, or moves them.
+        recorder.barrier(Hazard::BetweenPasses);
+    }
+    Ok(())
+}
+
+/// Returns whether it has woken any instance.
 pub fn begin_view(
     recorder: &mut Recorder,
-    scene: &Scene,
+    scene: &mut Scene,
     view: &mut View,
     camera: &Camera,
-) -> Result<()> {
-    view.aim(recorder, scene, camera)?;
+    events: &EventLog,
+) -> Result<bool> {
+    let frustum = view.aim(recorder, scene, camera)?;
+    let schedule = &mut scene.simulation.schedule;
+    let must_coast = schedule.survey(frustum, &mut view.seen);
+    let wakes = schedule.has_waking();
+    wake(recorder, scene, events)?;
+    if must_coast {
+        coast(recorder, scene)?;
+    }
+    view.gather(recorder, scene)?;
     scene.bind(recorder, &view.raster_camera(), None)?;
     view.scene = recorder.scene;
 
@@ -94,7 +134,7 @@ pub fn begin_view(
     }
     recorder.barrier(Hazard::BeforeDraws);
     view.progress = Progress::Begun;
-    Ok(())
+    Ok(wakes)
 }
 
 pub fn draw_opaque(recorder: &mut Recorder, scene: &Scene, view: &View) -> Result<()> {

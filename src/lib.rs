@@ -48,6 +48,6 @@ pub use gpu::{ColorAttachment, Features, Host, Output, SceneDepth, Target, Tunin
 pub use render::{
     Basis, Camera, Distorted, Expansion, Raster, Shading, ViewOptions, auto::Calibration,
 };
-pub use schedule::{EffectId, Event, InstanceId, Spawn, Transform};
+pub use schedule::{Budget, Detail, EffectId, Event, InstanceId, Spawn, Transform, Usage};
 pub use simulate::{FedParticle, Feed, HostField, HostVertices, Topology};
 pub use {ash, glam, gpu_allocator};

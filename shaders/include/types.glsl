@@ -281,6 +281,7 @@ struct ViewJob {
     uint fed; // whether the slots hold a host's particles
     uint coasts; // whether they have yet to take this frame's step
     uint stride; // slots from one particle to the next; above 1 for a sample
+    float growth; // of each quad's edges, where it stands for those that thinning leaves out
     // In the batch's pool: the elements of each record, and where this job's quads keep what does
     // not fit there, or 0. Those are their stamps if they are rare, and their details.
     uint elements;

@@ -158,6 +158,7 @@ Appearance appearance(uint i, ViewJob job, Emitter emitter, Air air, View view) 
     if (has(DRAW_HOOK)) {
         run_draw_hook(hooked, pose, rotate(job.world_rotation, p.velocity), job, emitter.scale);
     }
+    pose.size *= job.growth;
     Form form = NO_FORM;
     if (has(MESH)) {
         form = form_of(pose, size_scale.x, p, job, emitter, turned);

@@ -34,9 +34,13 @@ impl Motes {
     }
 
     /// Whether an instance reports the events and the [light](crate::Emitter::gives_light) that its
-    /// emitters ask for, as it does at first. Turn that off for one that is too far away to matter.
+    /// emitters ask for, as it does at first. Turn that off for one that is too far away to matter:
+    /// only then can it sleep.
     pub fn set_reporting(&mut self, instance: InstanceId, on: bool) -> Result<()> {
-        self.scene.simulation.schedule.instance_mut(instance)?.is_reporting = on;
+        let schedule = &mut self.scene.simulation.schedule;
+        if !std::mem::replace(&mut schedule.instance_mut(instance)?.is_reporting, on) && on {
+            schedule.disturb(instance);
+        }
         Ok(())
     }
 }

@@ -162,7 +162,8 @@ impl Motes {
             tint.to_array().iter().all(in_range),
             "a tint's channels must be from 0 to 60,000",
         )?;
-        self.instance(instance)?.tint = tint;
+        let instance = self.instance(instance)?;
+        (instance.tint, instance.track.has_changed) = (tint, true);
         Ok(())
     }
 

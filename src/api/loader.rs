@@ -86,7 +86,10 @@ impl Loader {
         let samplings =
             (0..effect.emitters.len()).map(|i| textures.sampling(TextureUse::Emitter(i)));
         let samplings = Vec::from_iter(samplings.flatten());
-        let compiled = Compiled::new(effect, |i| Look::of_features(samplings[i].features))?;
+        let compiled = Compiled::new(effect, |i| {
+            let Sampling { features, tint, peak, .. } = samplings[i];
+            (Look::of_features(features), (peak * tint.truncate()).max_element())
+        })?;
         let (rows, most) = (compiled.tables.rows.len() as u64, self.0.device.max_texels);
         if rows > most {
             return Err(Error::Unsupported(format!(

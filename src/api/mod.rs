@@ -1,5 +1,6 @@
 //! The particle system as a host sees it. This is the boundary at which raw handles come in.
 
+mod culling;
 mod distortion;
 mod effects;
 mod events;

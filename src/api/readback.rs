@@ -9,7 +9,8 @@ use crate::{
     error::Result,
     gpu::{Buffer, Device, Hazard, Recorder},
     layout::{Control, Ledger, Survey},
-    render::{Raster, Route, Takes, photometer::Photometer},
+    render::{Raster, Takes, View, photometer::Photometer},
+    schedule::Usage,
     simulate::EventLog,
 };
 
@@ -18,6 +19,7 @@ pub struct Readback {
     pub events: EventLog,
     pub photometer: Photometer,
     buffer: Buffer,
+    pub usage: Usage,
     views: Vec<Prepared>,
     /// The CPU's own totals of births and of dropped births. `None` while no frame is pending.
     totals: Option<(u64, u64)>,
@@ -25,7 +27,8 @@ pub struct Readback {
 
 struct Prepared {
     view: ViewId,
-    raster: Raster,
+    /// What the CPU knows of it.
+    stats: ViewStats,
     /// Whether it saw the particles that distort, or all the others.
     distorts: bool,
     /// Whether it had cut-outs or meshes, and blended particles.
@@ -43,6 +46,7 @@ impl Readback {
             events: EventLog::default(),
             photometer: Photometer::default(),
             buffer,
+            usage: Usage::default(),
             views: Vec::new(),
             totals: None,
         })
@@ -66,14 +70,8 @@ impl Readback {
         recorder.barrier(Hazard::BeforeReadback);
     }
 
-    /// `controls` are those of the view's cut-outs and blended particles, where it has any.
-    pub fn request_view(
-        &mut self,
-        recorder: &Recorder,
-        view: ViewId,
-        route: &Route,
-        controls: [Option<&Buffer>; 2],
-    ) {
+    pub fn request_view(&mut self, recorder: &Recorder, view: ViewId, state: &View) {
+        let (route, controls) = (&state.route, state.controls());
         if self.views.len() == Self::MAX_VIEWS {
             return;
         }
@@ -89,11 +87,16 @@ impl Readback {
             );
         }
         recorder.barrier(Hazard::BeforeReadback);
-        let (raster, distorts) = (route.raster, route.takes(Takes::DISTORTION));
+        let (instances, thinned_out) = (state.seen.len() as u32, state.batches.thinned_out);
         self.views.push(Prepared {
             view,
-            raster,
-            distorts,
+            stats: ViewStats {
+                instances,
+                thinned_out,
+                raster: route.raster,
+                ..ViewStats::default()
+            },
+            distorts: route.takes(Takes::DISTORTION),
             has: controls.map(|control| control.is_some()),
         });
     }
@@ -121,10 +124,13 @@ impl Readback {
         stats.events_dropped += queue.add(self.events.events(ledger.events), all_events);
         stats.lights.clear();
         stats.lights.extend(self.photometer.lights());
+        stats.usage = self.usage;
         stats.views.clear();
         // The simulation runs up to a step ahead of the frame, and has counted that step's births.
         let mut early = [0; 2];
-        for (index, Prepared { view, raster, distorts, has }) in self.views.drain(..).enumerate() {
+        for (index, Prepared { view, stats: known, distorts, has }) in
+            self.views.drain(..).enumerate()
+        {
             let surveys = [0, 1].map(|batch| {
                 let held = &bytes[Self::offset(index, batch)..][..size_of::<Survey>()];
                 has[batch].then(|| bytemuck::pod_read_unaligned::<Survey>(held))
@@ -132,9 +138,9 @@ impl Readback {
             let sum = |count: fn(&Survey) -> u32| {
                 surveys.iter().flatten().map(count).map(u64::from).sum()
             };
-            let settled = surveys[1].is_none_or(|survey| learn(view, raster, survey));
+            let settled = surveys[1].is_none_or(|survey| learn(view, known.raster, survey));
             let (alive, visible) = (sum(|survey| survey.alive), sum(|survey| survey.visible));
-            stats.views.insert(view, ViewStats { alive, visible, raster, settled });
+            stats.views.insert(view, ViewStats { alive, visible, settled, ..known });
             early[usize::from(distorts)] = sum(|survey| survey.unborn);
         }
         stats.spawned = born.saturating_add(stats.born_on_gpu).saturating_sub(early.iter().sum());

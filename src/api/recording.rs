@@ -63,12 +63,13 @@ impl Motes {
             (&self.scene.simulation.ledger, &mut self.scene.simulation.schedule);
         readback.request_births(&recorder, ledger, schedule.round.born, schedule.round.dropped);
         let failure = schedule.failure.take();
+        readback.usage = self.scene.simulation.usage();
         self.tidy();
         self.retire_hooks();
         failure.map_or(Ok(()), Err)
     }
 
-    /// Aims a view for this frame, and readies its meshes and cut-outs.
+    /// Aims a view for this frame, wakes the instances that it sees, and readies its meshes and cut-outs.
     ///
     /// # Safety
     ///
@@ -93,13 +94,25 @@ impl Motes {
     ) -> Result<()> {
         let order = "`begin_view` comes once for each view after each `update`";
         self.expect(view, |progress| progress == Progress::NotBegun, order)?;
-        let (frame, _) = &mut self.frames[self.current];
+        let (frame, readback) = &mut self.frames[self.current];
         // SAFETY: the caller vouches for the command buffer.
         let mut recorder =
             unsafe { self.loader.recorder(frame, commands, self.profiling, Some(view)) };
         let before = self.views[view].setup;
         self.views[view].casting = casting;
-        frame::begin_view(&mut recorder, &self.scene, &mut self.views[view], camera)?;
+        let wakes = frame::begin_view(
+            &mut recorder,
+            &mut self.scene,
+            &mut self.views[view],
+            camera,
+            &readback.events,
+        )?;
+        let simulation = &self.scene.simulation;
+        readback.usage = simulation.usage();
+        if wakes {
+            let round = &simulation.schedule.round;
+            readback.request_births(&recorder, &simulation.ledger, round.born, round.dropped);
+        }
         if self.views[view].setup != before {
             self.publish_setups();
         }
@@ -146,7 +159,7 @@ impl Motes {
             unsafe { self.loader.recorder(frame, commands, self.profiling, Some(view)) };
         let calibration = self.learns.then_some(&mut self.calibration);
         frame::prepare(&mut recorder, &mut self.scene, state, depth, calibration)?;
-        readback.request_view(&recorder, view, &state.route, state.controls());
+        readback.request_view(&recorder, view, state);
         Ok(())
     }
 

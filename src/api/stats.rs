@@ -2,7 +2,13 @@
 
 use slotmap::{KeyData, SecondaryMap};
 
-use crate::{effect::Light, error::Result, gpu::Frame, render::Raster, schedule::InstanceId};
+use crate::{
+    effect::Light,
+    error::Result,
+    gpu::Frame,
+    render::Raster,
+    schedule::{InstanceId, Usage},
+};
 
 slotmap::new_key_type! {
     /// A view of a [`Motes`](super::Motes)' particles.
@@ -28,6 +34,8 @@ pub struct Stats {
     pub barriers: u32,
     /// The pipelines that its recording had to build, since no [`Loader`](super::Loader) had.
     pub pipelines_built: u32,
+    /// The instances that were awake and asleep, and what they took of the budget.
+    pub usage: Usage,
     pub(crate) views: SecondaryMap<ViewId, ViewStats>,
     pub(crate) lights: SecondaryMap<InstanceId, Light>,
     pub(crate) born_on_gpu: u64,
@@ -38,7 +46,11 @@ pub struct Stats {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ViewStats {
-    /// Live particles, in view or not.
+    /// The instances that it did not cull.
+    pub instances: u32,
+    /// The slots for their particles that it passed over, to thin them.
+    pub thinned_out: u64,
+    /// The live particles in their other slots, in view or not.
     pub alive: u64,
     /// Those that were not culled.
     pub visible: u64,

@@ -1,6 +1,7 @@
 //! An effect made ready on any thread: its programs, materials, tables and mips. No Vulkan here.
 
 mod body;
+pub mod bounds;
 pub mod code;
 pub mod curve;
 pub mod fields;
@@ -44,11 +45,19 @@ pub struct Compiled {
     pub pixel_hooks: PixelHooks,
     /// Whether any emitter has.
     pub has_events: bool,
+    /// Around the data that its shape has let go of.
+    pub shape_bounds: Vec<bounds::Aabb>,
+    /// The brightest texel of its texture.
+    pub texture_peaks: Vec<f32>,
 }
 
 impl Compiled {
-    /// Of a valid effect, whose shapes have been read. `sampling` gives what an emitter's texture needs of its material.
-    pub fn new(effect: &Effect, sampling: impl Fn(usize) -> Look) -> Result<Self, EffectError> {
+    /// Of a valid effect, whose shapes have been read. `sampling` gives what an emitter's texture
+    /// needs of its material, and its brightest texel.
+    pub fn new(
+        effect: &Effect,
+        sampling: impl Fn(usize) -> (Look, f32),
+    ) -> Result<Self, EffectError> {
         let modules = code::modules(effect)?;
         let programs = Programs::of(effect, &modules);
         let parents = effect.emitters.iter().filter_map(|it| Some(it.spawn_on.as_ref()?.parent()));
@@ -56,7 +65,7 @@ impl Compiled {
         let materials = effect.emitters.iter().enumerate().map(|(index, emitter)| {
             let step = &programs[index].step;
             let mut material =
-                Material::of(emitter, step, modules[index].as_ref(), sampling(index));
+                Material::of(emitter, step, modules[index].as_ref(), sampling(index).0);
             let is_parent = emitter.name.as_deref().is_some_and(|name| parents.contains(name));
             let is_alone = emitter.spawn_on.is_none() && !is_parent;
             material.look.set(Look::COASTING, is_alone && material::coasts(emitter, step));
@@ -65,12 +74,27 @@ impl Compiled {
         let materials = materials.collect();
         let tables = Arc::new(Tables::of_effect(effect, &modules));
 
+        let shape_bounds =
+            effect.emitters.iter().map(|it| bounds::around_data(&it.shape)).collect();
+        let texture_peaks = (0..effect.emitters.len()).map(|index| sampling(index).1).collect();
+
         let mut effect = effect.clone();
         effect.emitters.iter_mut().for_each(|emitter| emitter.shape.forget_data());
         let gains = effect.emitters.iter().map(light::gain).collect();
         let pixel_hooks = pixel_hooks(modules.iter().flatten());
         let has_events = effect.emitters.iter().any(Emitter::has_events);
-        Ok(Self { has_events, effect, programs, materials, tables, gains, modules, pixel_hooks })
+        Ok(Self {
+            has_events,
+            effect,
+            programs,
+            materials,
+            tables,
+            gains,
+            modules,
+            pixel_hooks,
+            shape_bounds,
+            texture_peaks,
+        })
     }
 
     /// Those of its quads and strips.

@@ -192,6 +192,10 @@ pub struct Emitter {
     /// How a trail, ribbon or beam looks from its head to its tail.
     pub strip: Strip,
 
+    /// A box in the effect's space that holds all that it draws while its instance stands still.
+    /// It takes the place of the bounds that are derived for culling.
+    pub bounds: Option<Range<Vec3>>,
+
     /// A GLSL file of hooks, which run at birth, in each step and in shading.
     pub code: Option<Code>,
     /// What each particle stores for that code, with its value at birth.
@@ -282,6 +286,7 @@ impl Default for Emitter {
             ribbon: false,
             beam: None,
             strip: Strip::default(),
+            bounds: None,
             code: None,
             attributes: BTreeMap::new(),
             bindings: Vec::new(),

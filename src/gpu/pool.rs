@@ -16,6 +16,8 @@ pub struct Pool {
     pub chunks: Vec<Buffer>,
     chunk_bits: u32,
     capacity: u64,
+    /// It takes no room to spare beyond so many elements.
+    pub ceiling: u64,
 }
 
 impl Pool {
@@ -23,7 +25,12 @@ impl Pool {
 
     pub fn new(device: &Arc<Device>, name: &'static str) -> Result<Self> {
         let first = Buffer::on_device(device, name, 0, vk::Format::R32G32B32A32_UINT)?;
-        Ok(Self { chunks: vec![first], chunk_bits: Self::chunk_bits(device), capacity: 0 })
+        Ok(Self {
+            chunks: vec![first],
+            chunk_bits: Self::chunk_bits(device),
+            capacity: 0,
+            ceiling: u64::MAX,
+        })
     }
 
     /// A chunk holds two to this power elements.
@@ -47,8 +54,8 @@ impl Pool {
             return Ok(());
         }
         // Exact the first time, and by an eighth from then on, so that copying stays linear.
-        let capacity =
-            elements.max(self.capacity + self.capacity / 8).min(Self::limit(recorder.device));
+        let roomy = (self.capacity + self.capacity / 8).min(self.ceiling);
+        let capacity = elements.max(roomy).min(Self::limit(recorder.device));
         let full = Self::ELEMENT_BYTES << self.chunk_bits;
         let bytes = capacity * Self::ELEMENT_BYTES;
         for index in self.chunks.len() - 1..bytes.div_ceil(full) as usize {

@@ -312,12 +312,13 @@ shared! {
         fed: u32,
         coasts: u32,
         stride: u32,
+        growth: f32,
         elements: u32,
         first_rare: u32,
         first_detail: u32,
         features: u32,
         traits: u32,
-    } + 2 words
+    } + 1 words
 
     struct MeshJob {
         view: ViewJob,

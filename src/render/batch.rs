@@ -17,7 +17,7 @@ use crate::{
     error::Result,
     gpu::{Bindings, Recipe, Recorder},
     layout::{Jobs, JobsBy, Span, ViewJob, glsl::*},
-    schedule::{EffectId, Instance, Window},
+    schedule::{EffectId, Instance, Seen, Window},
 };
 
 pub type ViewJobs = JobsBy<Material, ViewJob>;
@@ -57,6 +57,8 @@ pub struct Batches {
     pub meshes: MeshBatch,
     /// Of its opaque particles, if their pass takes motion vectors.
     pub motion: Option<Motion>,
+    /// The slots that thinning has passed over.
+    pub thinned_out: u64,
     /// Each material that is playing, and the particles of it that there is room for.
     rooms: Vec<(Material, u64)>,
     /// For each effect that is playing, where its emitters start in `room_of`, which indexes those.
@@ -92,7 +94,13 @@ impl Batches {
 
     /// Lists what there is to draw, and chooses the mixes that will shade it. A material with room for
     /// a `crowd` of particles gets a dispatch of its own.
-    pub fn gather(&mut self, scene: &Scene, setup: &Setup, optics: &Optics, crowd: u64) {
+    pub fn gather(
+        &mut self,
+        (scene, seen): (&Scene, &Seen),
+        setup: &Setup,
+        optics: &Optics,
+        crowd: u64,
+    ) {
         self.cutouts.clear();
         self.cutouts.takes = Route::cutouts(*setup).takes;
         self.blended.clear();
@@ -101,9 +109,10 @@ impl Batches {
         self.rooms.clear();
         self.playing.clear();
         self.room_of.clear();
-        let instances = scene.simulation.schedule.instances.iter().filter(|it| it.1.has_started);
+        self.thinned_out = 0;
+        let instances = seen.iter().map(|it| (it, &scene.simulation.schedule.instances[it.0]));
         let drawn = instances
-            .map(|(id, instance)| (id, instance, &scene.effects[instance.effect]))
+            .map(|(seen, instance)| (seen, instance, &scene.effects[instance.effect]))
             .filter(|(.., effect)| scene.textures.is_uploaded(effect.textures));
 
         for (_, instance, effect) in drawn.clone() {
@@ -116,7 +125,7 @@ impl Batches {
                 self.rooms[self.room_of[first + index]].1 += room;
             }
         }
-        for (id, instance, effect) in drawn {
+        for (&(id, ref sight), instance, effect) in drawn {
             let (materials, first) =
                 (&effect.offer.compiled.materials, self.playing[instance.effect]);
             if let Some(motion) = &mut self.motion
@@ -130,12 +139,14 @@ impl Batches {
                     return;
                 }
                 let look = setup.look_of(material);
-                let job = ViewJob {
+                let mut job = ViewJob {
                     features: look.features(),
                     traits: look.traits(),
                     ..job(scene, instance, &window, setup.mode_of(material), optics)
                 };
                 let motion = self.motion.as_mut().filter(|_| material.is_opaque());
+                job.tint.w *= sight.fade;
+                self.thinned_out += thin(&mut job, instance.stride(window.emitter, sight));
                 if let Some(figure) = &effect.offer.figures[window.emitter] {
                     let (first, textures) =
                         (self.meshes.motions, (&scene.textures, effect.textures));
@@ -227,8 +238,22 @@ pub fn job(
         fed: window.fed.into(),
         coasts: window.coasts.into(),
         stride: 1,
+        growth: 1.0,
         ..ViewJob::default()
     }
+}
+
+/// Keeps every `stride`th particle, with the area of so many, and returns how many that leaves out.
+/// They count from the ring's first slot, so that one that is kept stays so.
+fn thin(job: &mut ViewJob, stride: u32) -> u64 {
+    if stride == 1 {
+        return 0;
+    }
+    let Span { slot, count, .. } = job.span;
+    let skip = (slot - job.ring[0]).next_multiple_of(stride) - (slot - job.ring[0]);
+    (job.span.slot, job.span.count) = (slot + skip, count.saturating_sub(skip).div_ceil(stride));
+    (job.stride, job.growth) = (stride, (stride as f32).sqrt());
+    (count - job.span.count).into()
 }
 
 /// The right axis that `facing` in `billboard.glsl` gives a quad with this normal.
@@ -347,9 +372,15 @@ impl Batch {
         for (material, jobs) in self.jobs.iter() {
             for job in jobs.iter() {
                 let count = job.span.count.saturating_sub(skip).div_ceil(stride);
-                let span = Span { slot: job.span.slot + skip, count, ..job.span };
-                let sample =
-                    ViewJob { span, stride, first_record: records, coasts: 0, elements, ..*job };
+                let span = Span { slot: job.span.slot + skip * job.stride, count, ..job.span };
+                let sample = ViewJob {
+                    span,
+                    stride: stride * job.stride,
+                    first_record: records,
+                    coasts: 0,
+                    elements,
+                    ..*job
+                };
                 into.of(material).push(sample);
                 records += count * job.parts;
                 skip = skip + count * stride - job.span.count;

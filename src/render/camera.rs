@@ -9,6 +9,7 @@ use crate::{
     error::{Result, require},
     gpu::Target,
     layout,
+    schedule::{Detail, Frustum},
 };
 
 /// The host's own matrices, whatever their conventions: either handedness, standard, reversed or
@@ -212,6 +213,40 @@ impl Optics {
     /// In pixels, and at least one each way.
     pub fn size(&self) -> Vec2 {
         (self.block.bounds.zw() - self.block.bounds.xy()).max(Vec2::ONE)
+    }
+
+    /// All in which anything can light one of its pixels.
+    pub fn frustum(&self, detail: Detail) -> Frustum {
+        /// A quad is widened to a pixel, and filtered, at what may be half the resolution.
+        const MARGIN: f64 = 4.0;
+        let layout::View { view, to_pixels, bounds, near, far, .. } = self.block;
+        let to_frame = to_pixels.as_dmat4() * view.as_dmat4();
+        let ([x, y, _, w], bounds) = ([0, 1, 2, 3].map(|row| to_frame.row(row)), bounds.as_dvec4());
+        // Depth is coarse in single precision, and a tilted near plane tilts the far one too.
+        let ahead = -view.row(2).as_dvec4();
+        let [near, far] = [near, far].map(|it| f64::from(it.min(1e30)));
+        let ends =
+            [ahead.with_w(0.01 * near.abs() - near), (-ahead).with_w(0.01 * far.abs() + far)];
+        let ends = if self.oblique { [w; 2] } else { ends };
+        let planes = [
+            x - (bounds.x - MARGIN) * w,
+            (bounds.z + MARGIN) * w - x,
+            y - (bounds.y - MARGIN) * w,
+            (bounds.w + MARGIN) * w - y,
+            ends[0],
+            ends[1],
+        ];
+        let density = to_pixels.x_axis.xy().perp_dot(to_pixels.y_axis.xy()).abs().into();
+        Frustum {
+            eye: self.eye,
+            viewer: self.eye,
+            takes_blended: true,
+            planes,
+            depth: w,
+            density,
+            pixels: self.pixels().into(),
+            detail,
+        }
     }
 
     pub fn pixels(&self) -> u32 {

@@ -24,6 +24,7 @@ use crate::{
     error::{Error, Result, require},
     gpu::{Buffer, Device, Hooking, HostSet, Pool, Recorder, Target},
     layout::{self, glsl::*, is_worth_shrinking},
+    schedule::{Detail, Frustum, Seen},
     simulate::Simulation,
 };
 
@@ -50,6 +51,7 @@ pub struct View {
     pub wanted_set: HostSet,
     /// In pixels, of its next camera.
     pub jitter: Vec2,
+    pub detail: Detail,
     pub scratch: Scratch,
     /// Whether the next frame gives up the scratch space that it has no use for.
     pub trims: bool,
@@ -62,6 +64,7 @@ pub struct View {
     pub setup: Setup,
     pub optics: Optics,
     pub casting: Option<Casting>,
+    pub seen: Seen,
     pub batches: Batches,
     pub cutout_route: Route,
     pub route: Route,
@@ -95,6 +98,7 @@ impl View {
             wanted_hook: None,
             wanted_set: HostSet::default(),
             jitter: Vec2::ZERO,
+            detail: Detail::default(),
             scratch: Scratch::new(device)?,
             trims: false,
             peak_slots: 0,
@@ -103,6 +107,7 @@ impl View {
             setup,
             optics: Optics::default(),
             casting: None,
+            seen: Seen::new(),
             batches,
             cutout_route: Route::cutouts(setup),
             route: Route::quads(setup, Takes::empty()),
@@ -127,8 +132,13 @@ impl View {
         Setup { options: self.wanted, hook: self.wanted_hook, ..self.setup }
     }
 
-    /// Takes this frame's camera, lists what there is to draw, and makes room for the cut-outs.
-    pub fn aim(&mut self, recorder: &mut Recorder, scene: &Scene, camera: &Camera) -> Result<()> {
+    /// Takes this frame's camera, and returns what that can see.
+    pub fn aim(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        camera: &Camera,
+    ) -> Result<Frustum> {
         let has_set = self.wanted_set.raw != vk::DescriptorSet::null();
         require(
             has_set || !self.wanted_hook.is_some_and(|hook| hook.needs_set()),
@@ -142,7 +152,12 @@ impl View {
         self.optics.block.spread = (self.setup.options.shading != Shading::Collapsed).into();
         [self.optics.block.first_light, self.optics.block.lights] =
             scene.simulation.schedule.lights.list;
+        let (viewer, takes_blended) = (self.optics.eye, self.setup.blends());
+        Ok(Frustum { viewer, takes_blended, ..optics.frustum(self.detail) })
+    }
 
+    /// Lists what there is to draw of the instances that it has seen, and makes room for the cut-outs.
+    pub fn gather(&mut self, recorder: &mut Recorder, scene: &Scene) -> Result<()> {
         let slots = scene.simulation.schedule.slots.arena.claimed();
         self.trims |=
             is_worth_shrinking(slots * Pool::ELEMENT_BYTES, self.peak_slots * Pool::ELEMENT_BYTES);
@@ -155,7 +170,7 @@ impl View {
         if let Some(motion) = &mut self.batches.motion {
             motion.begin(&self.optics, self.jitter, self.trims);
         }
-        self.batches.gather(scene, &self.setup, &self.optics, crowd.into());
+        self.batches.gather((scene, &self.seen), &self.setup, &self.optics, crowd.into());
 
         for batch in [&self.batches.cutouts, &self.batches.blended] {
             let (wanted, elements) = (batch.records, batch.pool_elements(Raster::Quads));

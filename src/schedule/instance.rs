@@ -5,16 +5,19 @@ use std::{ops::Range, sync::Arc};
 use glam::{DVec3, Quat, Vec4};
 
 use super::{
-    EffectId, Spawn, Transform,
+    EffectId, Spawn,
+    culling::Notice,
     lineage::Family,
     path::Stretch,
     placement::{Frame, Placement},
     ring::Ring,
     script::Script,
+    sleep::Sleep,
     slots::Slots,
     source::Source,
     tables::Place,
     timetable::{Throttle, Timetable},
+    track::Track,
 };
 use crate::{
     effect::{Emitter, Space},
@@ -41,9 +44,9 @@ pub struct Instance {
     /// Whether the host wants whatever events and light its emitters report.
     pub is_reporting: bool,
     /// Where it started, or where its last seek ended. Steps up to there have no events.
-    quiet_until: f64,
+    pub(super) quiet_until: f64,
     /// Multiplies each ordinary emitter's rate.
-    rate_scale: f64,
+    pub(super) rate_scale: f64,
     /// How often it has jumped or been throttled to nothing. Each begins a new strand of a ribbon.
     pub breaks: u32,
 
@@ -68,9 +71,18 @@ pub struct Instance {
     pub has_started: bool,
     /// The steps by which its first frame was held back, which the next update makes up.
     held_back: f64,
-    /// `now`, `step` and the transform at the end of the last update.
-    updated: (f64, i64, Transform),
-    spawn: Spawn,
+    /// `now` and `step` at the end of the last update.
+    updated: (f64, i64),
+    pub(super) spawn: Spawn,
+
+    pub track: Track,
+    pub notice: Notice,
+    pub sleep: Sleep,
+    pub priority: i32,
+    /// Whether this update is its first.
+    pub(super) is_new: bool,
+    /// Whether the budget has taken its rings' slots.
+    pub(super) is_evicted: bool,
 }
 
 /// A burst of the host's.
@@ -85,7 +97,7 @@ pub struct Fired {
     order: usize,
 }
 
-fn to_nearest_tick(steps: f64) -> f64 {
+pub fn to_nearest_tick(steps: f64) -> f64 {
     (steps * f64::from(TICKS_PER_STEP)).round() / f64::from(TICKS_PER_STEP)
 }
 
@@ -130,8 +142,14 @@ impl Instance {
             is_seeking: false,
             has_started: false,
             held_back: 0.0,
-            updated: (now, 0, spawn.transform),
+            updated: (now, 0),
             spawn,
+            track: Track::new(spawn.transform, now),
+            notice: Notice::new(),
+            sleep: Sleep::new(),
+            priority: 0,
+            is_new: false,
+            is_evicted: false,
         };
         let claimed = instance.claim_rings(slots);
         instance.empty_rings();
@@ -141,23 +159,29 @@ impl Instance {
     /// Gives each family a ring in place of any that it had. One that does not fit gets no room.
     fn claim_rings(&mut self, slots: &mut Slots) -> Result<()> {
         self.sources.drain(..).for_each(|source| slots.release(source.ring.slots));
+        self.is_evicted = false;
         let mut outcome = Ok(());
-        for family in &self.script.lineage.families {
+        for (family, &room) in self.script.lineage.families.iter().zip(&self.script.rooms) {
             let ancestor = &self.script.emitters()[family.ancestor];
-            let ring =
-                Ring::new(slots, family, Source::room(family, ancestor)).or_else(|error| {
-                    outcome = std::mem::replace(&mut outcome, Ok(())).and(Err(error));
-                    Ring::new(slots, family, 0)
-                })?;
+            let ring = Ring::new(slots, family, room).or_else(|error| {
+                outcome = std::mem::replace(&mut outcome, Ok(())).and(Err(error));
+                Ring::new(slots, family, 0)
+            })?;
             self.sources.push(Source::new(ring, self.spawn.transform.apply(ancestor.position)));
         }
         outcome
     }
 
+    /// The step before its first.
+    pub(super) fn first_step(&self) -> i64 {
+        let start = self.spawn.time * STEPS_PER_SECOND;
+        if start > 0.0 { start as i64 } else { self.script.lineage.start }
+    }
+
     /// Puts the simulation at the instance's start, with no particles.
     fn empty_rings(&mut self) {
-        let (lineage, start) = (&self.script.lineage, self.spawn.time * STEPS_PER_SECOND);
-        self.step = if start > 0.0 { start as i64 } else { lineage.start };
+        let lineage = &self.script.lineage;
+        self.step = self.first_step();
         self.updated.1 = self.step;
         for (source, family) in self.sources.iter_mut().zip(&lineage.families) {
             // A sub-emitter has no timetable, whatever its `burst`.
@@ -173,8 +197,10 @@ impl Instance {
     pub fn restart(&mut self) {
         let transform = self.placement.transform;
         self.spawn = Spawn { transform, seed: self.spawn.seed, ..Spawn::default() };
-        (self.now, self.held_back, self.updated) = (0.0, 0.0, (0.0, 0, transform));
         self.quiet_until = 0.0;
+        (self.now, self.held_back, self.updated) = (0.0, 0.0, (0.0, 0));
+        (self.track, self.is_evicted) = (Track::new(transform, 0.0), false);
+        self.sleep.reset();
         self.jump();
         self.bursts.clear();
         self.empty_rings();
@@ -188,8 +214,12 @@ impl Instance {
     /// Goes over to `script`. Its particles live on if they can, and otherwise it starts again.
     pub fn take_up(&mut self, script: Arc<Script>, slots: &mut Slots) -> Result<()> {
         let earlier = std::mem::replace(&mut self.script, script);
+        self.track.has_changed = true;
         if self.has_started && self.script.continues(&earlier) {
-            self.retime(&earlier);
+            self.retime(&earlier, self.throttled_rate());
+            if !self.script.encloses(&earlier) {
+                self.track.lose();
+            }
             return Ok(());
         }
         // Those that were fired at another effect may name families that this one lacks.
@@ -208,15 +238,20 @@ impl Instance {
     pub fn set_rate(&mut self, scale: f64) {
         self.breaks = self.breaks.wrapping_add((scale == 0.0 && self.rate_scale > 0.0).into());
         self.rate_scale = scale;
-        self.retime(&self.script.clone());
+        self.track.has_changed |= scale > self.notice.top_rate;
+        self.notice.top_rate = self.notice.top_rate.max(scale);
+        if !self.sleep.is_asleep {
+            self.retime(&self.script.clone(), scale);
+        }
     }
 
-    /// Has births go on from the count that they reached under `earlier`, at the present rates.
-    fn retime(&mut self, earlier: &Script) {
+    /// Has births go on from the count that they reached under `earlier`, at `scale` times the
+    /// present rates.
+    pub(super) fn retime(&mut self, earlier: &Script, scale: f64) {
         for (source, family) in self.sources.iter_mut().zip(&self.script.lineage.families) {
             let [old, new] =
                 [earlier, &self.script].map(|it| Timetable(&it.emitters()[family.ancestor]));
-            source.throttle = new.carry_on(old, source.throttle, self.step, self.rate_scale);
+            source.throttle = new.carry_on(old, source.throttle, self.step, scale);
         }
     }
 
@@ -270,6 +305,7 @@ impl Instance {
     /// Has the root of a family give birth about `place`, as the instance lies now.
     pub fn fire(&mut self, family: usize, root: &Emitter, place: DVec3, count: u32) {
         let moment = self.moment();
+        self.track.fire(place, root.space);
         let stretch = match root.space {
             Space::World => Stretch::still(place, self.placement.transform.rotation),
             Space::Local => {
@@ -288,10 +324,13 @@ impl Instance {
     pub fn jump(&mut self) {
         self.placement = Placement::at_rest(self.placement.transform, self.now);
         self.breaks = self.breaks.wrapping_add(1);
+        self.track.jump(self.placement.transform, self.has_started);
+        if self.sleep.is_asleep {
+            self.dream(true);
+        }
     }
 
-    /// Moves the clock on by `steps` of the host's. What it has just spawned or fired is alive in the
-    /// frame, however short its life: a new instance is held back for this frame, and a burst is put off.
+    /// Moves the clock on by `steps` of the host's.
     pub fn begin_update(&mut self, steps: f64) {
         if self.is_seeking {
             self.quiet_until = self.quiet_until.max(self.moment());
@@ -299,16 +338,25 @@ impl Instance {
         if !self.is_paused {
             self.now += std::mem::take(&mut self.held_back) + steps * self.speed;
         }
-        if self.now == self.updated.0 && self.placement.transform != self.updated.2 {
+        if self.track.is_jump(self.placement.transform, self.now) {
             self.jump();
         }
         self.fed = self.feed.unwrap_or(0);
-        let is_new = !std::mem::replace(&mut self.has_started, true);
-        if std::mem::take(&mut self.is_seeking) {
-            return;
+        self.is_new = !std::mem::replace(&mut self.has_started, true);
+        if !std::mem::take(&mut self.is_seeking) && (self.is_new || !self.bursts.is_empty()) {
+            self.keep_in_sight();
         }
+        self.measure();
+        if self.sleep.is_asleep {
+            self.dream(false);
+        }
+    }
+
+    /// What it has just spawned or fired is alive in the frame, however short its life: a new
+    /// instance is held back for this frame, and a burst is put off.
+    fn keep_in_sight(&mut self) {
         let (now, script) = (self.now, &self.script);
-        if is_new && self.spawn.time == 0.0 && self.spawn.unseen_until <= 0.0 {
+        if self.is_new && self.spawn.time == 0.0 && self.spawn.unseen_until <= 0.0 {
             let ordinary = script.emitters().iter().filter(|emitter| emitter.spawn_on.is_none());
             let glimpses =
                 ordinary.filter_map(|it| glimpse(it, Timetable(it).first_flash(now)?, now));
@@ -328,8 +376,7 @@ impl Instance {
     /// Ends an update. Between steps the host's motion builds up, so that at any frame rate it is
     /// measured over about a step.
     pub fn end_update(&mut self) {
-        let updated = (self.now, self.step, self.placement.transform);
-        let (now, step, _) = std::mem::replace(&mut self.updated, updated);
+        let (now, step) = std::mem::replace(&mut self.updated, (self.now, self.step));
         if step != self.step || now == self.now {
             self.placement.mark(self.now);
         }
@@ -364,6 +411,11 @@ impl Instance {
     }
 
     pub fn is_finished(&self) -> bool {
+        if self.sleep.is_asleep {
+            let is_idle =
+                self.bursts.is_empty() && self.feed.is_none() && self.next_script.is_none();
+            return is_idle && self.has_slept_to_its_end();
+        }
         let script = self.latest_script();
         let over =
             |family: &Family| Timetable(&script.emitters()[family.ancestor]).is_over(self.step);

@@ -20,6 +20,7 @@ pub struct Family {
     pub bank: Option<Bank>,
     /// Slots for each birth at the root.
     pub slots_per_root: u64,
+    pub particles_per_root: u64,
     /// The greatest of the members' horizons.
     pub horizon: i64,
 }
@@ -62,6 +63,8 @@ pub struct Lineage {
     pub lockstep: bool,
     /// The step before the first. It leaves out any pre-warming that could not be seen.
     pub start: i64,
+    /// The greatest of the families' horizons.
+    pub horizon: i64,
     /// The seconds of the past on which a frame depends, where those are bounded.
     pub history: Option<f64>,
 }
@@ -111,8 +114,19 @@ impl Lineage {
                 || emitters.iter().any(|e| e.motion.is_some()),
             // Only the GPU can count a sub-emitter's births, so none of those is left out.
             start: -1 - if forgets && !has_children { prewarm.min(horizon) } else { prewarm },
+            horizon,
             history: forgets.then_some((horizon + 1) as f64 / STEPS_PER_SECOND),
         }
+    }
+
+    /// The emitter whose particles give birth to those of a member of `family`.
+    pub fn parent_of(&self, family: &Family, member: &Member) -> Option<usize> {
+        let (family, parent) = match (member.parent, family.bank) {
+            (Some(parent), _) => (family, parent),
+            (None, Some(Bank::Hits(hits))) => (&self.families[hits.parent.0], hits.parent.1),
+            (None, _) => return None,
+        };
+        Some(family.members[parent].emitter)
     }
 
     /// Whether it lays out an instance's slots as `other` does.
@@ -196,7 +210,16 @@ impl Tree<'_> {
         }
         let horizon = members.iter().map(|member| member.horizon).max().unwrap_or(0);
         let family = self.families.len();
-        self.families.push(Family { members, ancestor, bank, slots_per_root, horizon });
+        let particles_per_root =
+            members.iter().map(|member| member.slots_per_root).fold(0, u64::saturating_add);
+        self.families.push(Family {
+            members,
+            ancestor,
+            bank,
+            slots_per_root,
+            particles_per_root,
+            horizon,
+        });
 
         let gain = if let Some(Bank::Hits(hits)) = bank { hits.gain } else { 1 };
         for (child, member, parent) in at_hits {

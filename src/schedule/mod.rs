@@ -2,6 +2,8 @@
 
 mod bank;
 mod births;
+mod budget;
+mod culling;
 mod events;
 mod instance;
 mod lights;
@@ -11,11 +13,14 @@ mod placement;
 mod ring;
 mod round;
 mod script;
+mod sight;
+mod sleep;
 mod slots;
 mod source;
 mod spawn;
 mod tables;
 mod timetable;
+mod track;
 mod window;
 
 use std::sync::Arc;
@@ -25,20 +30,23 @@ use slotmap::SlotMap;
 
 pub use self::{
     bank::BankJobs,
+    budget::{Budget, Usage},
+    culling::Seen,
     events::{Event, Reporter, Steps},
     instance::Instance,
     placement::Frame,
     round::Round,
     script::{Choices, Script},
+    sight::{Detail, Frustum},
     slots::States,
     spawn::{Spawn, Transform},
     tables::Mirror,
     window::Window,
 };
 use self::{
+    budget::Rank,
     lights::HostLights,
     slots::Slots,
-    source::Source,
     tables::{Place, TableStore},
 };
 use crate::{
@@ -69,6 +77,23 @@ pub struct Schedule {
     pub round: Round,
     /// Why an instance lost its particles in this update. The rest go on.
     pub failure: Option<Error>,
+
+    /// The one in force, and that from the next update.
+    pub budget: Budget,
+    pub next_budget: Budget,
+    pub usage: Usage,
+    /// The instances that this update simulates, and whether it has yet to finish that.
+    awake: Vec<InstanceId>,
+    is_updating: bool,
+    /// Sleepers that are catching up, and those that must before the next update.
+    waking: Vec<InstanceId>,
+    disturbed: Vec<InstanceId>,
+    /// The number of the last frame that had views, those views, and whether that is this frame.
+    frame: i64,
+    views: Vec<Frustum>,
+    has_new_views: bool,
+    /// Kept for its memory.
+    ranks: Vec<Rank>,
 }
 
 impl Schedule {
@@ -82,6 +107,17 @@ impl Schedule {
             lights: HostLights::default(),
             round: Round::new(block_words),
             failure: None,
+            budget: Budget::default(),
+            next_budget: Budget::default(),
+            usage: Usage::default(),
+            awake: Vec::new(),
+            is_updating: false,
+            waking: Vec::new(),
+            disturbed: Vec::new(),
+            frame: 0,
+            views: Vec::new(),
+            has_new_views: false,
+            ranks: Vec::new(),
         }
     }
 
@@ -110,9 +146,10 @@ impl Schedule {
         self.check_room(&script)?;
         let effect = self.effects.get_mut(id).ok_or(Error::Stale("effect"))?;
         self.tables.remove(effect.place.take());
-        for instance in self.instances.values_mut().filter(|instance| instance.effect == id) {
+        for (own, instance) in self.instances.iter_mut().filter(|(_, it)| it.effect == id) {
             instance.next_script =
                 Some(instance.latest_script().recast(&script, instance.has_started));
+            self.disturbed.extend(instance.sleep.is_asleep.then_some(own));
         }
         effect.script = script;
         Ok(())
@@ -164,15 +201,14 @@ impl Schedule {
             let script = Script::new(latest.compiled.clone(), choices, earlier)?;
             self.check_room(&script)?;
             self.instances[id].next_script = Some(Arc::new(script));
+            self.disturb(id);
         }
         Ok(())
     }
 
     fn check_room(&self, script: &Script) -> Result<()> {
-        let rooms = script.lineage.families.iter().map(|family| {
-            Source::room(family, &script.emitters()[family.ancestor])
-                .saturating_mul(family.slots_per_root)
-        });
+        let families = script.lineage.families.iter().zip(&script.rooms);
+        let rooms = families.map(|(family, room)| room.saturating_mul(family.slots_per_root));
         self.slots.could_hold(rooms.fold(0, u64::saturating_add))
     }
 
@@ -199,6 +235,7 @@ impl Schedule {
         let each = script.lineage.families[family].slots_per_root;
         self.slots.could_hold(each.saturating_mul(admitted.into()))?;
         instance.fire(family, root, place, count);
+        self.disturb(id);
         Ok(())
     }
 
@@ -212,7 +249,8 @@ impl Schedule {
             instance.feed_slots =
                 self.slots.claim(needed + needed / 4).or_else(|_| self.slots.claim(needed))?;
         }
-        instance.feed = count;
+        (instance.feed, instance.track.has_changed) = (count, true);
+        self.disturb(id);
         Ok(())
     }
 
@@ -240,7 +278,9 @@ impl Schedule {
         for Loaded { script, place } in self.effects.values_mut() {
             place.get_or_insert_with(|| self.tables.add(&script.tables, None));
         }
-        for instance in self.instances.values_mut() {
+        self.awake.clear();
+        (self.is_updating, self.has_new_views, self.budget) = (true, false, self.next_budget);
+        for (id, instance) in &mut self.instances {
             if let Some(script) = instance.next_script.take() {
                 self.tables.remove(instance.place.take());
                 self.failure =
@@ -257,15 +297,29 @@ impl Schedule {
                 self.round.born = skipped.fold(self.round.born, u64::saturating_add);
             }
             instance.begin_update(seconds * STEPS_PER_SECOND);
+            if instance.heed(self.frame, &self.views) {
+                self.awake.push(id);
+            }
         }
+        self.ration();
     }
 
     /// Plans the next round into `self.round`, and returns whether there is one.
     /// `eye` is that of the lent depth.
     pub fn next_round(&mut self, states: &mut impl States, eye: DVec3) -> bool {
         self.round.clear();
+        self.waking.retain(|&id| {
+            self.instances.get_mut(id).is_some_and(|instance| {
+                let is_behind = instance.replay();
+                let skipped = std::mem::take(&mut instance.sleep.skipped);
+                self.round.born = self.round.born.saturating_add_signed(skipped);
+                is_behind
+            })
+        });
+        let awake = if self.is_updating { &self.awake[..] } else { &[] };
         let mut busy = false;
-        for (id, instance) in &mut self.instances {
+        for &id in if self.waking.is_empty() { awake } else { &self.waking } {
+            let instance = &mut self.instances[id];
             busy |= self.round.plan(&mut self.slots, states, (id, instance), eye).unwrap_or_else(
                 |error| {
                     self.failure = Some(error);
@@ -275,7 +329,8 @@ impl Schedule {
             );
         }
         if !busy {
-            self.instances.values_mut().for_each(Instance::end_update);
+            awake.iter().for_each(|&id| self.instances[id].end_update());
+            self.is_updating = false;
         }
         busy
     }
@@ -284,8 +339,10 @@ impl Schedule {
     pub fn end_coasting(&mut self) {
         if !self.round.coasting.is_empty() {
             self.round.coasting.clear();
-            let sources = self.instances.values_mut().flat_map(|instance| &mut instance.sources);
-            sources.for_each(|source| source.coasts = false);
+            for &id in &self.awake {
+                let sources = self.instances.get_mut(id).into_iter().flat_map(|it| &mut it.sources);
+                sources.for_each(|source| source.coasts = false);
+            }
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::{
     layout::{Displacement, Setting},
 };
 
+#[derive(Clone, Copy)]
 pub struct Placement {
     /// Where the host has put it.
     pub transform: Transform,

@@ -62,6 +62,19 @@ impl Ring {
         self.banked = self.banked.map(|_| 0);
     }
 
+    /// Gives its slots back. It is empty.
+    pub fn give_up(&mut self, slots: &mut Slots) {
+        slots.release(std::mem::take(&mut self.slots));
+        self.capacity = 0;
+    }
+
+    /// Takes slots again after that.
+    pub fn claim(&mut self, slots: &mut Slots, family: &Family, capacity: u64) -> Result<()> {
+        self.slots = slots.claim(capacity.saturating_mul(family.slots_per_root))?;
+        self.capacity = capacity;
+        Ok(())
+    }
+
     pub fn is_bank(&self) -> bool {
         self.banked.is_some()
     }
@@ -72,6 +85,11 @@ impl Ring {
 
     pub fn is_empty(&self) -> bool {
         self.history.is_empty()
+    }
+
+    /// Whether its births leave nothing behind by `step`.
+    pub fn is_spent_by(&self, family: &Family, step: i64) -> bool {
+        self.history.back().is_none_or(|(last, _)| step - last >= family.horizon)
     }
 
     /// Counts `births` in `step`, which is not before any step so far.

@@ -137,7 +137,8 @@ impl Round {
                 Vec3::ZERO
             };
             let is_last = steps == 1 && instance.steps_owed() == 0 && instance.bursts.is_empty();
-            let may_coast = self.leaves_coasting && is_last && shift == Vec3::ZERO;
+            let may_coast =
+                self.leaves_coasting && instance.notice.may_coast && is_last && shift == Vec3::ZERO;
             // With no particles there is no job, and so nothing to say later that the step was taken.
             let source = &mut instance.sources[index];
             let look = script.compiled.materials[family.root().emitter].look;

@@ -4,11 +4,16 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use glam::Vec3;
 
-use super::lineage::Lineage;
+use super::{lineage::Lineage, sleep::MOST_STEPS, source::Source};
 use crate::{
-    compile::{Compiled, Physics, Tables, light},
+    compile::{
+        Compiled, Physics, Tables,
+        bounds::{Envelope, Ranges},
+        light,
+    },
     effect::{Effect, Emitter, Light, Range, Reach, Value, limits, parameter},
     error::{Error, Result},
+    layout::STEPS_PER_SECOND,
 };
 
 /// What the host has chosen for one instance.
@@ -51,21 +56,24 @@ pub struct Script {
     pub gains: Vec<Vec3>,
     /// Of all the particles that may be alive, whichever value they were born under.
     lifetimes: Vec<Range<f32>>,
+    ranges: Vec<Ranges>,
+    pub envelope: Envelope,
+    /// The births at its root that each family has room for at first.
+    pub rooms: Vec<u64>,
+    /// Whether an instance can catch up exactly after a sleep.
+    pub can_sleep: bool,
+    /// Whether the host can hear of its particles, seen or not.
+    pub reports: bool,
 }
 
 impl Script {
     pub fn plain(compiled: Arc<Compiled>) -> Self {
         let mut effect = compiled.effect.clone();
         effect.emitters.iter_mut().for_each(Emitter::heed_enabled);
-        Self {
-            choices: Choices::default(),
-            lineage: Lineage::of(&effect, &compiled.programs),
-            tables: compiled.tables.clone(),
-            gains: compiled.gains.clone(),
-            lifetimes: effect.emitters.iter().map(|emitter| emitter.lifetime).collect(),
-            effect,
-            compiled,
-        }
+        let lineage = Lineage::of(&effect, &compiled.programs);
+        let lifetimes = effect.emitters.iter().map(|emitter| emitter.lifetime).collect();
+        let parts = (compiled.tables.clone(), compiled.gains.clone(), lifetimes);
+        Self::assemble(compiled, Choices::default(), effect, lineage, parts, None)
     }
 
     /// `earlier` is the script under which the living were born, if there are any.
@@ -101,7 +109,53 @@ impl Script {
         swap_lifetimes(&mut effect);
         let lineage = Lineage::of(&effect, &compiled.programs);
         swap_lifetimes(&mut effect);
-        Ok(Self { compiled, choices, effect, lineage, tables, gains, lifetimes })
+        Ok(Self::assemble(compiled, choices, effect, lineage, (tables, gains, lifetimes), earlier))
+    }
+
+    fn assemble(
+        compiled: Arc<Compiled>,
+        choices: Choices,
+        effect: Effect,
+        lineage: Lineage,
+        (tables, gains, lifetimes): (Arc<Tables>, Vec<Vec3>, Vec<Range<f32>>),
+        earlier: Option<&Self>,
+    ) -> Self {
+        let (emitters, families) = (&effect.emitters, &lineage.families);
+        let horizon = lineage.horizon as f64 / STEPS_PER_SECOND;
+        let ranges =
+            emitters.iter().zip(&compiled.shape_bounds).enumerate().map(|(i, (e, &data))| {
+                let own = Ranges::of(e, data, choices.scale, horizon);
+                earlier.and_then(|it| it.ranges.get(i)).map_or(own, |&old| own.union(old))
+            });
+        let ranges = Vec::from_iter(ranges);
+        let rooms =
+            Vec::from_iter(families.iter().map(|it| Source::room(it, &emitters[it.ancestor])));
+        let order = families.iter().zip(&rooms).flat_map(|(family, room)| {
+            family.members.iter().map(|it| {
+                let room = room.saturating_mul(it.slots_per_root);
+                (it.emitter, lineage.parent_of(family, it), family.ancestor, room)
+            })
+        });
+        let envelope = Envelope::of(&effect, &compiled, &ranges, order);
+        let can_sleep = lineage.history.is_some()
+            && lineage.horizon <= MOST_STEPS
+            && !compiled.reads_vertices()
+            && emitters.iter().flat_map(Emitter::fields).all(|field| field.file.is_some());
+        let reports = emitters.iter().any(|it| it.gives_light || it.has_events());
+        Self {
+            compiled,
+            choices,
+            effect,
+            lineage,
+            tables,
+            gains,
+            lifetimes,
+            ranges,
+            envelope,
+            rooms,
+            can_sleep,
+            reports,
+        }
     }
 
     /// For another effect in this one's place, with those of the choices that it can take.
@@ -134,6 +188,17 @@ impl Script {
         self.lineage.has_slots_of(&earlier.lineage)
             && self.stores_like(earlier)
             && both.all(|(new, old)| has_clock_of(new, old))
+    }
+
+    /// Whether those keep within its envelope. A solid that changes can throw them anywhere.
+    pub fn encloses(&self, earlier: &Self) -> bool {
+        let mut emitters = self.emitters().iter().zip(earlier.emitters());
+        self.ranges.iter().zip(&earlier.ranges).all(|(new, &old)| new.union(old) == *new)
+            && emitters.all(|(new, old)| {
+                (&new.colliders, &new.code) == (&old.colliders, &old.code)
+                    && (new.colliders.is_empty()
+                        || (new.radius, new.die_on_collision) == (old.radius, old.die_on_collision))
+            })
     }
 
     /// Whether what a particle stores, or draws from its seed, means the same under both.

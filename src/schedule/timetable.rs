@@ -77,9 +77,13 @@ impl Timetable<'_> {
 
     /// All births up to the end of `step`, with the throttle open.
     pub fn born_by(self, step: i64) -> u64 {
-        let bursts = self.0.burst_births_by(self.clock(step));
         // The bound leaves a counter that starts from here all the room that it can ever need.
-        ((self.rate_births(step, Throttle::OPEN) + bursts) as u64).min(1 << 63)
+        (self.born_under(Throttle::OPEN, step) as u64).min(1 << 63)
+    }
+
+    /// The same as a whole number, had this throttle always held.
+    pub fn born_under(self, throttle: Throttle, step: i64) -> f64 {
+        self.rate_births(step, throttle) + self.0.burst_births_by(self.clock(step))
     }
 
     /// Calls `each` with the births of `step`.

@@ -30,7 +30,7 @@ use crate::{
     error::Result,
     gpu::{Binding, Buffer, Device, Hazard, Pool, Recorder, Slot},
     layout::glsl::*,
-    schedule::{InstanceId, Schedule},
+    schedule::{InstanceId, Schedule, Usage},
 };
 
 pub struct Simulation {
@@ -110,6 +110,16 @@ impl Simulation {
         self.vertices.upload(recorder, schedule, &self.states)
     }
 
+    /// Gives memory to the slots that sleepers have claimed since the update.
+    pub fn fit_sleepers(&mut self, recorder: &mut Recorder) -> Result<()> {
+        let end = self.schedule.slots.arena.end().min(self.schedule.budget.slots());
+        self.states.reserve(recorder, end, true)
+    }
+
+    pub fn usage(&self) -> Usage {
+        Usage { state_bytes: self.states.capacity() * Pool::ELEMENT_BYTES, ..self.schedule.usage }
+    }
+
     /// The point from which a round measures the world: the `eye` of the lent depth, if there is one.
     fn origin(&self, eye: Option<DVec3>) -> DVec3 {
         eye.or(self.fields.origin()).unwrap_or_default()
@@ -142,7 +152,7 @@ impl Simulation {
     }
 
     /// Takes the step that the last update left to a view, which no view took.
-    pub fn catch_up(&mut self, recorder: &mut Recorder) -> Result<()> {
+    pub fn coast(&mut self, recorder: &mut Recorder) -> Result<()> {
         let passes = Passes { chunks: self.chunks(), lent: Physics::empty(), fields: &[] };
         passes.coast(recorder, &mut self.schedule.round.coasting)?;
         self.schedule.end_coasting();

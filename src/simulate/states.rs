@@ -16,10 +16,12 @@ impl StatePool<'_, '_> {
     pub const NAME: &'static str = "motes particle states";
 
     /// Gives every claimed slot its memory. First it closes the gaps between them, if that is worth
-    /// it and there is memory for a second pool.
+    /// it or the budget calls for it, and there is memory for a second pool.
     pub fn fit(&mut self, schedule: &mut Schedule) -> Result<()> {
         let (arena, capacity) = (&mut schedule.slots.arena, self.pool.capacity());
-        if arena.is_sparse(capacity, Pool::ELEMENT_BYTES)
+        let ceiling = schedule.budget.slots();
+        let is_over = capacity.max(arena.end()) > ceiling && arena.claimed() <= ceiling;
+        if (is_over || arena.is_sparse(capacity, Pool::ELEMENT_BYTES))
             && let Ok(mut smaller) = Pool::new(self.recorder.device, Self::NAME)
             && smaller.reserve(self.recorder, arena.claimed(), false).is_ok()
         {
@@ -28,6 +30,7 @@ impl StatePool<'_, '_> {
             self.copy_from(&old, arena.compact(claimed, capacity));
             self.recorder.frame.retire(old);
         }
+        self.pool.ceiling = ceiling;
         self.pool.reserve(self.recorder, arena.end(), true)
     }
 

@@ -8,3 +8,4 @@ mod picture;
 mod reference;
 mod strips;
 mod support;
+mod unseen;

@@ -45,7 +45,7 @@ table!(struct Emitter {
     thickness: 1, thickness_over_life: 0, rotation: 0, tumble: 0, radius: 1,
     axis: 0, normal: 0, cap: 0, roll: 0, spin: 0, pivot: 0, stretch: 0,
     trail: 0, beam: 0, strip: 0,
-    attributes: 0,
+    bounds: 1, attributes: 0,
 });
 
 table!(struct Burst { time: 0, count: 0, every: 0, times: 0 });

@@ -72,6 +72,7 @@ cap = @0.25
 roll = @45
 spin = @90
 pivot = @[0,-0.5]
+bounds = { min = @[-1,-2,-3], max = @[4,5,6] }
 stretch = @0.1
 attributes = { shape = @[1,2], forces = [0, @3, 0] }
 [[emitter]]

@@ -31,6 +31,9 @@ fn placement(e: &Emitter) -> Check {
     direction("direction", e.direction)?;
     shape(&e.shape).map_err(|fault| fault.under("shape"))?;
     sites(e)?;
+    e.bounds.map_or(Ok(()), |bounds| range("bounds", bounds, POSITION))?;
+    let has_room = e.bounds.is_none_or(|it| it.min != it.max);
+    require("bounds", has_room, "holds nothing", "give two corners: `{ min = […], max = […] }`")?;
     e.motion.as_ref().map_or(Ok(()), motion).map_err(|fault| fault.under("motion"))
 }
 

@@ -46,7 +46,7 @@ const EMITTER_NUMBERS: &str = "
     thickness=@ thickness_over_life=[@] rotation=[0,@,0] tumble=@ radius=@
     trail=@ beam.to=[@,0,0] beam.spread=@ beam.noise=@ beam.roughness=@ beam.frequency=@ beam.forks=@
     strip.width=[@] strip.color=[[@,0,0]] strip.alpha=[@] strip.tile=@ strip.segments=@
-    pivot=[@,0] stretch=@ wind=[@,0,0]";
+    bounds={min=[-1,-1,-1],max=[@,1,1]} pivot=[@,0] stretch=@ wind=[@,0,0]";
 
 #[test]
 fn no_number_may_be_nan_infinite_or_vast() {

@@ -94,6 +94,8 @@ impl Player {
             let spawn = Spawn { seed, time, unseen_until, ..Spawn::default() };
             let instance = motes.spawn(self.id, spawn).map_err(|error| self.for_all(error))?;
             self.instances.push(instance);
+            // The tools count and time the whole effect, wherever they look.
+            motes.set_culling(instance, false)?;
             if !self.values.is_empty() {
                 let values = self.values.iter().map(|(name, &value)| (name.as_str(), value));
                 motes.set_parameters(instance, values)?;

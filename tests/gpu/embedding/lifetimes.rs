@@ -33,6 +33,7 @@ fn check_churn(frames_in_flight: u32, raster: Raster) {
     for frame in 0..FRAMES as u32 {
         let effect = rig.motes.add_effect(&unseen(10 + frame % 5 * 20)).unwrap();
         let instances = [(); 20].map(|()| rig.motes.spawn(effect, Spawn::default()).unwrap());
+        instances.iter().for_each(|&it| rig.motes.set_culling(it, false).unwrap());
         // One outgrows its room, and half go before their first frame.
         rig.motes.burst(instances[1], 0, DVec3::X * 500.0, 100).unwrap();
         instances.iter().step_by(2).for_each(|&instance| rig.motes.remove(instance).unwrap());

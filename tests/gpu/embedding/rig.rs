@@ -80,7 +80,9 @@ impl Rig {
 
     pub fn play(&mut self, effect: &Effect) -> (EffectId, InstanceId) {
         let effect = self.motes.add_effect(effect).unwrap();
-        (effect, self.motes.spawn(effect, Spawn::default()).unwrap())
+        let instance = self.motes.spawn(effect, Spawn::default()).unwrap();
+        self.motes.set_culling(instance, false).unwrap();
+        (effect, instance)
     }
 
     /// A view of `surface`, with the cards' camera.

@@ -124,11 +124,11 @@ burst = 2; spawn_on = { death = "@" }
 burst = 1; spawn_on = { collision = "@" }
 rate = 25; spawn_on = { path = "@" }"#;
 
-fn one_of(lines: &'static str) -> impl Strategy<Value = &'static str> {
+pub fn one_of(lines: &'static str) -> impl Strategy<Value = &'static str> {
     select(Vec::from_iter(lines.trim().lines()))
 }
 
-fn some_of(paragraphs: &'static str) -> impl Strategy<Value = String> {
+pub fn some_of(paragraphs: &'static str) -> impl Strategy<Value = String> {
     let keys =
         Vec::from_iter(paragraphs.split("\n\n").map(|lines| option::weighted(0.35, one_of(lines))));
     keys.prop_map(|keys| Vec::from_iter(keys.into_iter().flatten()).join(";"))

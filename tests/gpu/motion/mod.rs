@@ -8,7 +8,7 @@ mod contacts;
 mod events;
 mod fields;
 mod forces;
-mod generated;
+pub mod generated;
 mod memory;
 mod parameters;
 mod playback;

@@ -136,6 +136,7 @@ impl Stage {
         motes.remove_effect(*playing).unwrap();
         *playing = motes.add_effect(effect).unwrap();
         self.instance = motes.spawn(*playing, spawn).unwrap();
+        motes.set_culling(self.instance, false).unwrap();
         self.now = spawn.time;
         self
     }

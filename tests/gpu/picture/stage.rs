@@ -81,6 +81,7 @@ impl Stage {
         renderer.motes.remove_effect(renderer.effect).unwrap();
         renderer.effect = renderer.motes.add_effect(effect).unwrap();
         renderer.instances = vec![renderer.motes.spawn(renderer.effect, spawn).unwrap()];
+        renderer.motes.set_culling(renderer.instances[0], false).unwrap();
         renderer.background = effect.background.color;
         (self.effect, self.time) = (effect.clone(), 0.0);
     }
