@@ -129,7 +129,8 @@ pub fn begin_view(
         let jobs = (&mut batch.jobs, batch.records as u32);
         recorder.pass("orient", |r| quads::orient(r, &view.cutout_route, jobs, records, false))?;
         if let Some(motion) = &mut view.batches.motion {
-            recorder.pass("motion", |r| motion.record(r, &view.cutout_route, &view.scratch))?;
+            recorder
+                .pass("motion", |r| motion.record(r, &view.cutout_route, &view.scratch, false))?;
         }
     }
     recorder.barrier(Hazard::BeforeDraws);
@@ -205,6 +206,9 @@ fn orient_quads(recorder: &mut Recorder, view: &mut View) -> Result<()> {
     let jobs = (&mut batches.blended.jobs, count);
     recorder
         .pass("orient", |r| quads::orient(r, route, jobs, scratch.blended_records(), is_sorted))?;
+    if let Some(motion) = batches.motion.as_mut().filter(|_| route.takes(Takes::MOTION)) {
+        recorder.pass("motion", |r| motion.record(r, route, scratch, true))?;
+    }
     if is_sorted {
         let sort = Sort::new(recorder.device, count);
         recorder.pass("sort", |r| sort.record(r, &scratch.pairs, &scratch.sort_counts))?;

@@ -146,6 +146,7 @@ const uint SECOND_TEXTURE = 0x40000;
 const uint EROSION = 0x80000;
 const uint MAPPED_EROSION = 0x100000;
 const uint POLAR_UVS = 0x200000;
+const uint MOTION_MAPPED = 0x800000; // frames move toward each other as they blend
 
 // Bits of ROUTE: the way that particles take to the target, whatever they look like.
 const uint SORTED = 0x1;

@@ -27,6 +27,8 @@ const uint WITH_NORMALS = 0x4000000;
 const uint WITH_MOTION = 0x8000000;
 const uint WITH_SOLID = WITH_COAT | WITH_NORMALS | WITH_MOTION;
 const uint DEPTH_ONLY = 0x10000000;
+// For any particles, with WITH_MOTION: that and their depth take the place of their colour.
+const uint MOTION_AS_COLOR = 0x20000000;
 
 // In descriptor set 1 of motion.comp.
 const uint BIND_TRACES = 28;

@@ -107,12 +107,17 @@ vec4 sample_wrapped(int first, vec2 size, vec2 uv, bvec2 wraps) {
 }
 
 // The colour at a point of the quad, whose coordinates run from -0.5 to 0.5, right and up.
-vec4 sample_level(Level level, float next_cell, vec2 point) {
-    vec2 last = level.size - 1.0;
-    vec2 place = clamp(point * vec2(level.size.x, -level.size.y) + 0.5 * last, vec2(0.0), last);
-    vec4 color = bilinear(level.first, int(level.size.x), place);
+vec4 sample_frame(int first, vec2 size, vec2 point) {
+    vec2 last = size - 1.0;
+    return bilinear(first, int(size.x), clamp(point * vec2(size.x, -size.y) + 0.5 * last, vec2(0.0), last));
+}
+
+// The same, blended with the next frame. Motion vectors give each of the two `shifts` from the point.
+vec4 sample_level(Level level, float next_cell, vec2 point, vec4 shifts) {
+    vec4 points = uses(MOTION_MAPPED) ? point.xyxy + shifts : point.xyxy;
+    vec4 color = sample_frame(level.first, level.size, points.xy);
     if (uses(FRAME_BLENDING)) {
-        color = mix(color, bilinear(level.first + level.to_next, int(level.size.x), place), next_cell);
+        color = mix(color, sample_frame(level.first + level.to_next, level.size, points.zw), next_cell);
     }
     return color;
 }

@@ -26,7 +26,8 @@ const uint SIX_WAY_SECOND_MAP = 2;
 const uint SECOND_MAP = 3;
 const uint EROSION_MAP = 4;
 const uint DISTORTION_MAP = 5;
-const uint MAP_WORDS = 3;
+const uint MOTION_MAP = 6;
+const uint MAP_WORDS = 4;
 
 // How a texture is laid on a quad.
 const uint UV_EXISTS = 0x1;

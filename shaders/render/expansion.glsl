@@ -49,10 +49,15 @@ Polygon segment_polygon(uint address, Element first, uint link, View view) {
         Surface(segment.color * shown, vec4(0.0), ivec3(address, 0, link), vec2(0.0)));
 }
 
-// The `index`th polygon in drawing order.
+// The record of the `index`th polygon in drawing order.
+uint record_of(uint index) {
+    return takes(SORTED) ? texelFetch(pairs, int(index)).y : index;
+}
+
+// That polygon.
 Polygon polygon(uint index) {
     View view = the_view;
-    index = takes(SORTED) ? texelFetch(pairs, int(index)).y : index;
+    index = record_of(index);
     uint elements = record_elements();
     Element record = load_record(index * elements);
     uint link = uses(DETAILED) ? load_link(index * elements, elements) : 0;

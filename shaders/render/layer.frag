@@ -12,7 +12,7 @@ layout(location = 3) flat in int level_first;
 void main() {
     Level level = Level(level_first, 0, level_size);
     if (LAYER_KIND == LAYER_FILTER) {
-        vec4 passed = color * sample_level(level, 0.0, place.xy);
+        vec4 passed = color * sample_level(level, 0.0, place.xy, vec4(0.0));
         write_color(vec4(passed.rgb + (1.0 - passed.a), 1.0));
     } else {
         vec2 uv = LAYER_KIND == LAYER_PANORAMA ? 0.5 + bearing(place) / vec2(TAU, -0.5 * TAU) : place.xy;

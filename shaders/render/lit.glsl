@@ -117,9 +117,9 @@ vec4 dome(Lighting lit, vec2 xy) {
     return vec4(xy, sqrt(whole - squared), 1.0 / whole);
 }
 
-vec4 sample_map(Level map, float next_cell, vec2 pixels, vec2 point) {
+vec4 sample_map(Level map, float next_cell, vec2 pixels, vec2 point, vec4 shifts) {
     Level level = takes(EXACT_CORNERS) ? choose_level(load_cell(uint(map.first)), pixels) : map;
-    return min(sample_level(level, next_cell, point), 1.0);
+    return min(sample_level(level, next_cell, point, shifts), 1.0);
 }
 
 // The emissive channel among the texels of two six-way maps.
@@ -128,12 +128,12 @@ float emissive_share(Lighting lit, vec4 first, vec4 second) {
 }
 
 // The share of its paint that a quad `pixels` across shows at `point`: a colour, times `w`.
-vec4 light_on(Lighting lit, float next_cell, vec2 pixels, vec2 point) {
+vec4 light_on(Lighting lit, float next_cell, vec2 pixels, vec2 point, vec4 shifts) {
     vec4 ball = dome(lit, 2.0 * point);
     vec4 normal = ball;
     vec4 first = vec4(0.0);
     if (uses(MAPPED) && (lit.kind & MAPPED) != 0) {
-        first = sample_map(lit.maps[0], next_cell, pixels, point);
+        first = sample_map(lit.maps[0], next_cell, pixels, point, shifts);
         normal = dome(lit, 2.0 * first.rg - 1.0);
     }
     vec4 light = vec4(1.0);
@@ -145,7 +145,7 @@ vec4 light_on(Lighting lit, float next_cell, vec2 pixels, vec2 point) {
     }
     vec3 added = lit.even;
     if (uses(SIX_WAY) && lit.kind == SIX_WAY) {
-        vec4 second = sample_map(lit.maps[1], next_cell, pixels, point);
+        vec4 second = sample_map(lit.maps[1], next_cell, pixels, point, shifts);
         light = vec4(lit.cube.positive * first.rgb + lit.cube.negative * second.rgb + lit.alphas * vec2(first.a, second.a), 1.0);
         added += lit.emission * emissive_share(lit, first, second);
     }

@@ -107,5 +107,9 @@ void main() {
     if (has(FOGGED)) {
         result = fogged(result, Fog(max(transmittance, 0.0), max(scattered, 0.0)));
     }
+    if (takes(MOTION_AS_COLOR)) {
+        write_motion(result, depth);
+        return;
+    }
     write_color(takes(OVERDRAW) ? vec4(1.0, 1.0, 1.0, 0.0) : result);
 }

@@ -120,7 +120,7 @@ void main() {
         // The record's last element says where that is.
         change = unpack_motion(load_record(load_record(address + part.elements - 1).head.x)) * vec4(vertex.position, 1.0);
     }
-    if (takes(SCENE_DEPTH)) {
+    if (takes(SCENE_DEPTH | MOTION_AS_COLOR)) {
         depth = -dot(view_row(the_view, 2), position);
     }
 }

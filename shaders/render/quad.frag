@@ -63,6 +63,11 @@ void main() {
         write_attachments(distortion_at(details.texturing, place, axes, result.a), vec2(0.0));
         return;
     }
+    if (takes(MOTION_AS_COLOR)) {
+        solid.motion = is_segment ? vec2(0.0) : quad_motion(address, point.xy);
+        write_motion(result, place.z);
+        return;
+    }
     if (takes(OVERDRAW)) {
         result = vec4(1.0, 1.0, 1.0, 0.0);
     }

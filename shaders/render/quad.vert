@@ -8,7 +8,7 @@ layout(location = 1) flat out vec4 color;
 layout(location = 2) flat out vec4 sizes;
 layout(location = 3) flat out ivec3 sources;
 layout(location = 4) flat out vec2 blend;
-layout(location = 5) flat out uint address; // of a cut-out's record, for a G-buffer
+layout(location = 5) flat out uint address; // of its record, for a G-buffer or for its motion
 
 void main() {
     uint vertex = gl_VertexIndex;
@@ -36,6 +36,6 @@ void main() {
     sources = polygon.surface.sources;
     blend = polygon.surface.blend;
     if (takes(WITH_SOLID)) {
-        address = quad * record_elements();
+        address = record_of(quad) * record_elements();
     }
 }

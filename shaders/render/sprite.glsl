@@ -151,7 +151,8 @@ vec4 surface_texel(Level level, float next_cell, Details details, vec2 point) {
 
 // A `share` of the same under its lights, on a quad `pixels` across. An eroded edge glows without them.
 vec4 lit_texel(Level level, float next_cell, Details details, vec2 pixels, vec2 point, float share) {
-    vec4 light = uses(LIT) ? light_on(details.lit, next_cell, pixels, point) : vec4(1.0);
+    shift_frames(details.texturing, next_cell, point);
+    vec4 light = uses(LIT) ? light_on(details.lit, next_cell, pixels, point, details.texturing.shifts) : vec4(1.0);
     if (uses(EROSION) && details.hooked.code == 0) {
         details.texturing.erosion.body *= light.rgb * light.w;
         light = vec4(1.0);

@@ -61,6 +61,12 @@ void write_attachments(vec4 color, vec2 reactive) {
     EACH_ATTACHMENT(WRITE_ATTACHMENT)
 }
 
+// Writes `solid.motion` and a `depth`, weighted by how much a premultiplied `color` shows.
+void write_motion(vec4 color, float depth) {
+    float weight = min(max(max(color.r, color.g), max(color.b, color.a)), 1.0);
+    write_attachments(vec4(solid.motion, depth, 1.0) * weight, vec2(0.0));
+}
+
 // Writes a premultiplied colour, as the attachment holds it.
 void write_color(vec4 color) {
     // Coverage, and half the luminance. Being linear, it comes out the same however layers are grouped.

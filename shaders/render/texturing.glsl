@@ -26,18 +26,27 @@ struct Erosion {
     vec2 means; // of `eroded`, over the whole frame
 };
 
+// How a flipbook's picture moves from each frame to the next.
+struct MotionMap {
+    uint cell;
+    float strength; // the share of the quad that a full channel stands for; 0 with no map
+    Level level; // once it is loaded
+};
+
 struct Texturing {
     Laid own;
     Laid second;
     Laid erosion_map;
     Laid distortion_map;
     Erosion erosion;
+    MotionMap motion_map;
     vec2 pixels; // across the quad, once it is loaded
+    vec4 shifts; // of its two frames, at the pixel that is being shaded
 };
 
 const Laid NOT_LAID = Laid(0, 0, vec2(1.0), vec2(0.0), 0.0, Level(0, 0, vec2(1.0)));
 const Erosion NO_EROSION = Erosion(-1.0, vec2(1.0), 0.0, vec3(1.0), vec3(0.0), vec2(1.0, 0.0));
-const Texturing NO_TEXTURING = Texturing(NOT_LAID, NOT_LAID, NOT_LAID, NOT_LAID, NO_EROSION, vec2(1.0));
+const Texturing NO_TEXTURING = Texturing(NOT_LAID, NOT_LAID, NOT_LAID, NOT_LAID, NO_EROSION, MotionMap(0, 0.0, NOT_LAID.level), vec2(1.0), vec4(0.0));
 
 bool is_laid(Laid laid) {
     return laid.flags != 0;
@@ -67,10 +76,12 @@ Laid unpack_laid(uvec4 words, vec2 pixels) {
 Element[TEXTURING_ELEMENTS] pack_texturing(Texturing texturing) {
     Erosion erosion = texturing.erosion;
     uvec4 colors = uvec4(pack_color(vec4(erosion.body, erosion.means.x)), pack_color(vec4(erosion.edge, erosion.means.y)));
+    MotionMap motion = texturing.motion_map;
+    uvec4 last_map = has(DISTORTS) ? pack_laid(texturing.distortion_map) : uvec4(motion.cell, floatBitsToUint(motion.strength), 0, 0);
     return Element[](
         Element(pack_laid(texturing.own), pack_laid(texturing.second)),
         Element(floatBitsToUint(vec4(erosion.threshold, erosion.slopes, erosion.edge_alpha)), colors),
-        Element(pack_laid(texturing.erosion_map), pack_laid(texturing.distortion_map)));
+        Element(pack_laid(texturing.erosion_map), last_map));
 }
 
 // For a quad `pixels` across. What the pipeline has no use for is never fetched.
@@ -95,6 +106,9 @@ Texturing load_texturing(uint address, vec2 pixels) {
     }
     if (takes(DISTORTION)) {
         texturing.distortion_map = unpack_laid(load_record(address + 2).tail, pixels);
+    } else if (uses(MOTION_MAPPED)) {
+        uvec2 words = load_record(address + 2).tail.xy;
+        texturing.motion_map = MotionMap(words.x, uintBitsToFloat(words.y), choose_level(load_cell(words.x), pixels));
     }
     return texturing;
 }
@@ -134,6 +148,16 @@ vec4 map_texel(Laid map, vec2 pixels, vec2 point) {
     return laid_texel(map, false, 0.0, pixels, point);
 }
 
+// Takes this frame's picture on along its motion vectors, and the next one's back, until they meet.
+void shift_frames(inout Texturing texturing, float next_cell, vec2 point) {
+    MotionMap map = texturing.motion_map;
+    if (uses(MOTION_MAPPED) && map.strength != 0.0) {
+        Level level = map.level;
+        vec4 codes = vec4(sample_frame(level.first, level.size, point).rg, sample_frame(level.first + level.to_next, level.size, point).rg);
+        texturing.shifts = (2.0 * codes - 1.0) * map.strength * vec2(-next_cell, 1.0 - next_cell).xxyy;
+    }
+}
+
 // The share that is left where the erosion has this `value`, and the share that is left and glows.
 vec2 eroded(Erosion erosion, float value) {
     float above = min(value, 1.0) - erosion.threshold;
@@ -159,8 +183,9 @@ vec4 textured(Texturing texturing, Level level, float next_cell, vec2 point) {
     if (uses(MOVED_TEXTURE)) {
         own.level = is_laid(own) ? own.level : level;
         texel = laid_texel(own, true, next_cell, pixels, point);
-    } else {
-        texel = sample_level(level, next_cell, point);
+    }
+    if (!uses(MOVED_TEXTURE) || (uses(MOTION_MAPPED) && texturing.motion_map.strength != 0.0)) {
+        texel = sample_level(level, next_cell, point, texturing.shifts);
     }
     float value = texel.a;
     vec2 across = repeat_pixels(own.tiling, pixels);

@@ -81,6 +81,10 @@ Texturing texturing_of(ViewJob job, Emitter emitter, uint cell, uint seed, Erosi
     if (has(DISTORTS)) {
         texturing.distortion_map = LAY_MAP(3, DISTORTION_MAP);
     }
+    if (uses(MOTION_MAPPED)) {
+        texturing.motion_map.cell = map_cell(job, MOTION_MAP, cell);
+        texturing.motion_map.strength = texturing_row(emitter, 1).w;
+    }
     if (uses(EROSION)) {
         texturing.erosion = erosion;
         texturing.erosion.means = mean_eroded(erosion, uses(MAPPED_EROSION) ? texturing.erosion_map.cell : cell);

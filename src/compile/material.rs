@@ -42,6 +42,7 @@ bitflags::bitflags! {
         const EROSION = glsl::EROSION as u64;
         const MAPPED_EROSION = glsl::MAPPED_EROSION as u64;
         const POLAR_UVS = glsl::POLAR_UVS as u64;
+        const MOTION_MAPPED = glsl::MOTION_MAPPED as u64;
         const HAZED = glsl::HAZED as u64;
         /// The ways in which textures are stored.
         const TEXTURES = 0xff << 24;

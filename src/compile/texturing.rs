@@ -22,6 +22,7 @@ pub fn look(emitter: &Emitter) -> Look {
         (emitter.erosion.is_some(), Look::EROSION),
         (erosion_map.is_some(), Look::MAPPED_EROSION),
         (uvs.iter().flatten().any(|uv| uv.polar), Look::POLAR_UVS),
+        (emitter.motion_vectors.is_some(), Look::MOTION_MAPPED | Look::FRAME_BLENDING),
         (emitter.color_by_speed.is_some(), Look::SPEED_COLORS),
         (emitter.blend == Blend::Distort, Look::DISTORTS),
         (is_searched, Look::SEARCHED_CURVES),
@@ -46,9 +47,10 @@ pub fn rows(emitter: &Emitter, mut add_curve: impl FnMut(Course) -> u32) -> Vec<
             let width = if it.edge_color.is_some() { it.edge_width } else { 0.0 };
             (it.feather, width, (edge * it.edge_intensity).with_w(edge.w))
         });
+    let motion = emitter.motion_vectors.as_ref().map_or(0.0, |it| it.strength);
     let own = [
         UVec4::new(curves[0], curves[1], speeds[0].to_bits(), speeds[1].to_bits()),
-        bytemuck::cast(Vec4::new(feather, edge_width, emitter.distortion.strength, 0.0)),
+        bytemuck::cast(Vec4::new(feather, edge_width, emitter.distortion.strength, motion)),
         bytemuck::cast(edge),
     ];
     let uvs = emitter.uvs().map(|uv| uv.map_or([UVec4::ZERO; 3], uv_rows));

@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::{
     Beam, Binding, Blend, Code, Collider, ColorBySpeed, Curve, Distortion, Erosion, Flipbook,
-    Force, Keyframe, Range, Shape, Strip, Sweep, Texture, Uv, Value, file::defaults,
+    Force, Keyframe, MotionVectors, Range, Shape, Strip, Sweep, Texture, Uv, Value, file::defaults,
 };
 use crate::effect::billboard::Billboard;
 
@@ -121,6 +121,8 @@ pub struct Emitter {
     pub second_texture: Option<Texture>,
     /// How that is laid out.
     pub second_uv: Uv,
+    /// Moves the frames of its flipbook toward each other as they blend.
+    pub motion_vectors: Option<MotionVectors>,
     /// Wears the quad away.
     pub erosion: Option<Erosion>,
     /// How particles bend the scene, if their `blend` is `distort`.
@@ -256,6 +258,7 @@ impl Default for Emitter {
             uv: Uv::default(),
             second_texture: None,
             second_uv: Uv::default(),
+            motion_vectors: None,
             erosion: None,
             distortion: Distortion::default(),
             blend: Blend::Alpha,

@@ -54,13 +54,14 @@ pub use mesh::{LentMesh, Mesh, Model, Solid, Surface, Vertex, Wrap};
 pub use names::UnknownName;
 pub use parameter::{Binding, Reach, Value};
 pub use physics::{Collider, Force};
+pub use population::Showing;
 pub use scene::{Background, Foreground, Lens, Mapping, Post, ToneMap};
 pub use shape::Shape;
 pub use sites::{PointCloud, Scan, Sweep};
 pub use strip::{Beam, Strip};
 pub use texture::{Alpha, Encoding, Generated, Image, ImageFile, Lent, Texture};
 pub(crate) use texture::{BlockFormat, Channels, Codec, Levels, Map, Spacing, TextureUse, halved};
-pub use texturing::{ColorBySpeed, Distortion, Erosion, Uv};
+pub use texturing::{ColorBySpeed, Distortion, Erosion, MotionVectors, Uv};
 pub use value::{Curve, Range};
 
 /// A set of emitters that play together, and the scene in which the tools show them.

@@ -108,7 +108,23 @@ impl Default for Distortion {
     }
 }
 
+/// How a flipbook's picture moves, so that frames meet as they blend and leave no ghosts.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct MotionVectors {
+    /// For each frame, the way to the next: red to the right and green up, with a half for neither.
+    pub map: Texture,
+    /// How far a full channel goes, as a share of the quad's edge along it.
+    pub strength: f32,
+}
+
 impl Emitter {
+    /// Whether a texel of its own texture may show anywhere but in its place.
+    pub(crate) fn displaces_texels(&self) -> bool {
+        self.moves_texture() || self.motion_vectors.is_some()
+    }
+
     /// Whether its own texture may lie in any way but once over the whole quad.
     pub(crate) fn moves_texture(&self) -> bool {
         self.uv != Uv::default() || self.is_bound("uv")
@@ -134,6 +150,7 @@ impl Emitter {
             (Map::Second, self.second_texture.as_ref()),
             (Map::Erosion, self.erosion.as_ref().and_then(|it| it.map.as_ref())),
             (Map::Distortion, (self.blend == Blend::Distort).then_some(&self.distortion.map)),
+            (Map::Motion, self.motion_vectors.as_ref().map(|it| &it.map)),
         ];
         maps.into_iter().filter_map(|(map, texture)| Some((map, texture?)))
     }

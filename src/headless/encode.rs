@@ -2,16 +2,17 @@
 
 use std::{
     fs::File,
-    io::{self, BufWriter, Cursor, Write},
+    io::{self, BufWriter, Write},
     path::Path,
 };
 
+use glam::UVec2;
 use image::{
     ExtendedColorType as Color, ImageEncoder, ImageError,
-    codecs::{jpeg::JpegEncoder, openexr::OpenExrEncoder, png::PngEncoder},
+    codecs::{jpeg::JpegEncoder, png::PngEncoder, tga::TgaEncoder},
 };
 
-use super::Picture;
+use super::{Exr, Picture};
 
 const JPEG_QUALITY: u8 = 92;
 
@@ -24,6 +25,8 @@ pub enum Format {
     Exr,
     /// 8-bit sRGB, over black.
     Jpeg,
+    /// As for a PNG, but always with alpha, and not compressed.
+    Tga,
 }
 
 impl Format {
@@ -33,12 +36,62 @@ impl Format {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("png") => Ok(Self::Png),
             Some("exr") => Ok(Self::Exr),
+            Some("tga") => Ok(Self::Tga),
             Some("jpg" | "jpeg") => Ok(Self::Jpeg),
             _ => Err(io::Error::new(
                 io::ErrorKind::InvalidInput,
-                format!("cannot write {}: end its name with .png, .exr or .jpg", path.display()),
+                format!(
+                    "cannot write {}: end its name with .png, .exr, .tga or .jpg",
+                    path.display()
+                ),
             )),
         }
+    }
+
+    /// Encodes four bytes a pixel as they are, row by row from the top left, and flushes `writer`.
+    /// A JPEG drops their alpha, and an EXR cannot hold them.
+    pub fn write_bytes(
+        self,
+        mut writer: impl Write,
+        size: UVec2,
+        texels: &[[u8; 4]],
+    ) -> io::Result<()> {
+        if texels.len() != size.as_usizevec2().element_product() {
+            return Err(io::Error::new(
+                io::ErrorKind::InvalidInput,
+                "the texels do not fill the size",
+            ));
+        }
+        let ([width, height], bytes) = (size.into(), texels.as_flattened());
+        let written = match self {
+            Self::Png if texels.iter().all(|texel| texel[3] == u8::MAX) => PngEncoder::new(
+                &mut writer,
+            )
+            .write_image(&without_alpha(texels), width, height, Color::Rgb8),
+            Self::Png => {
+                PngEncoder::new(&mut writer).write_image(bytes, width, height, Color::Rgba8)
+            }
+            Self::Tga => TgaEncoder::new(&mut writer).disable_rle().write_image(
+                bytes,
+                width,
+                height,
+                Color::Rgba8,
+            ),
+            Self::Jpeg => JpegEncoder::new_with_quality(&mut writer, JPEG_QUALITY).write_image(
+                &without_alpha(texels),
+                width,
+                height,
+                Color::Rgb8,
+            ),
+            Self::Exr => {
+                return Err(io::Error::new(io::ErrorKind::InvalidInput, "an EXR holds floats"));
+            }
+        };
+        written.map_err(|error| match error {
+            ImageError::IoError(error) => error,
+            other => io::Error::other(other),
+        })?;
+        writer.flush()
     }
 }
 
@@ -55,36 +108,12 @@ impl Picture {
     }
 
     /// Encodes the picture into `writer`, and flushes it.
-    pub fn write(&self, mut writer: impl Write, format: Format) -> io::Result<()> {
-        let [width, height] = self.size.into();
-        let written = match format {
-            Format::Png => {
-                let texels = self.to_srgb8();
-                let encoder = PngEncoder::new(&mut writer);
-                if texels.iter().all(|texel| texel[3] == u8::MAX) {
-                    encoder.write_image(&without_alpha(&texels), width, height, Color::Rgb8)
-                } else {
-                    encoder.write_image(texels.as_flattened(), width, height, Color::Rgba8)
-                }
-            }
-            Format::Exr => {
-                // This encoder seeks, and would pass a failed write off as a fault in the format.
-                let (bytes, mut file) = (bytemuck::cast_slice(&self.pixels), Vec::new());
-                let encoder = OpenExrEncoder::new(Cursor::new(&mut file));
-                let encoded = encoder.write_image(bytes, width, height, Color::Rgba32F);
-                encoded.and_then(|()| Ok(writer.write_all(&file)?))
-            }
-            Format::Jpeg => {
-                let bytes = without_alpha(&self.to_srgb8_over_black());
-                let encoder = JpegEncoder::new_with_quality(&mut writer, JPEG_QUALITY);
-                encoder.write_image(&bytes, width, height, Color::Rgb8)
-            }
-        };
-        written.map_err(|error| match error {
-            ImageError::IoError(error) => error,
-            other => io::Error::other(other),
-        })?;
-        writer.flush()
+    pub fn write(&self, writer: impl Write, format: Format) -> io::Result<()> {
+        match format {
+            Format::Exr => self.write_exr(writer, &Exr::default()),
+            Format::Jpeg => format.write_bytes(writer, self.size, &self.to_srgb8_over_black()),
+            Format::Png | Format::Tga => format.write_bytes(writer, self.size, &self.to_srgb8()),
+        }
     }
 }
 

@@ -23,6 +23,8 @@ mod executables;
 mod gpu;
 mod graphics;
 mod loader;
+#[cfg(feature = "images")]
+mod openexr;
 mod picture;
 mod player;
 mod probe;
@@ -39,6 +41,8 @@ pub use encode::Format;
 pub use executables::ShaderStatistic;
 pub use gpu::{Gpu, GpuOptions};
 pub use graphics::{Attachment, Graphics, Image, Readback};
+#[cfg(feature = "images")]
+pub use openexr::Exr;
 pub use picture::Picture;
 pub use player::{DepthBuffer, Drawing, Frame, Player};
 pub use probe::{Arithmetic, VertexProbe};

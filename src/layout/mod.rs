@@ -318,7 +318,7 @@ shared! {
         first_detail: u32,
         features: u32,
         traits: u32,
-    } + 1 words
+    }
 
     struct MeshJob {
         view: ViewJob,

@@ -55,7 +55,7 @@ pub struct Batches {
     pub cutouts: Batch,
     pub blended: Batch,
     pub meshes: MeshBatch,
-    /// Of its opaque particles, if their pass takes motion vectors.
+    /// If the view takes motion vectors.
     pub motion: Option<Motion>,
     /// The slots that thinning has passed over.
     pub thinned_out: u64,
@@ -104,6 +104,7 @@ impl Batches {
         self.cutouts.clear();
         self.cutouts.takes = Route::cutouts(*setup).takes;
         self.blended.clear();
+        self.blended.takes = Route::quads(*setup, Takes::empty()).takes;
         self.blended.host_light = scene.simulation.schedule.lights.peak;
         self.meshes.clear();
         self.rooms.clear();
@@ -129,7 +130,7 @@ impl Batches {
             let (materials, first) =
                 (&effect.offer.compiled.materials, self.playing[instance.effect]);
             if let Some(motion) = &mut self.motion
-                && materials.iter().any(Material::is_opaque)
+                && materials.iter().any(|material| setup.traces(material))
             {
                 motion.note(id, instance);
             }
@@ -144,7 +145,7 @@ impl Batches {
                     traits: look.traits(),
                     ..job(scene, instance, &window, setup.mode_of(material), optics)
                 };
-                let motion = self.motion.as_mut().filter(|_| material.is_opaque());
+                let motion = self.motion.as_mut().filter(|_| setup.traces(material));
                 job.tint.w *= sight.fade;
                 self.thinned_out += thin(&mut job, instance.stride(window.emitter, sight));
                 if let Some(figure) = &effect.offer.figures[window.emitter] {
@@ -160,7 +161,8 @@ impl Batches {
                 let shared = effect.offer.shared[window.emitter].as_ref().filter(|_| is_few);
                 let served = shared.unwrap_or(material);
                 if let Some(motion) = motion {
-                    motion.add((id, instance), &window, (served, job), self.cutouts.records);
+                    let batch = if served.is_opaque() { &self.cutouts } else { &self.blended };
+                    motion.add((id, instance), &window, (served, job), batch.records);
                 }
                 let emitter = &instance.script.emitters()[window.emitter];
                 self.of(material).add(served, job, emitter, optics);

@@ -1,4 +1,4 @@
-//! Motion vectors: a view remembers where each opaque particle was on its screen, as a trace.
+//! Motion vectors: a view remembers where each particle was on its screen, as a trace.
 
 use std::collections::HashMap;
 
@@ -49,6 +49,11 @@ pub fn recipe<'a>(route: &Route, material: &'a Material) -> Recipe<'a> {
     // Neither fog nor shadows move anything.
     let route = Route { setup: Setup { hook: None, ..route.setup }, ..*route };
     route.orienting(Recipe::compute(shader!("motion.comp")), Takes::empty(), material)
+}
+
+/// Whether its records are the blended batch's, which are not there until the view is prepared.
+fn is_blended(material: &Material) -> bool {
+    !material.look.intersects(Look::CUTOUT | Look::MESH)
 }
 
 impl Motion {
@@ -103,7 +108,8 @@ impl Motion {
         let earlier = instance.frame_of(window.emitter, window.fed, transform, moment);
         let to_last = from_slots(&earlier, last_eye) * from_slots(&window.frame, eye).inverse();
         self.jobs.of(material).push(MotionJob {
-            view,
+            // Orienting comes first, and takes any step that was left to it.
+            view: ViewJob { coasts: 0, ..view },
             to_screen: to_screen.as_mat4(),
             to_last_screen: (last_screen * to_last).as_mat4(),
             jitter: self.jitter,
@@ -118,8 +124,9 @@ impl Motion {
         });
     }
 
-    /// Makes room for the traces. A cut-out's motion is the second of its record's `elements`.
-    pub fn fit(&mut self, recorder: &mut Recorder, elements: u32) -> Result<()> {
+    /// Makes room for the traces. A quad's motion is the second of its record's elements, of which a
+    /// cut-out's and a blended one's have so many.
+    pub fn fit(&mut self, recorder: &mut Recorder, elements: [u32; 2]) -> Result<()> {
         let (device, now) = (recorder.device, &mut self.now);
         let usable = device.binding_bytes.min(16 * device.max_texels) / TRACE_BYTES;
         if now.count > usable {
@@ -141,28 +148,30 @@ impl Motion {
             16,
             std::mem::take(&mut now.trims),
         )?;
-        let cutouts = self.jobs.iter_mut().filter(|(it, _)| !it.look.contains(Look::MESH));
-        for job in cutouts.flat_map(|(_, jobs)| jobs.iter_mut()) {
-            (job.first_motion, job.stride) = (job.first_motion * elements + 1, elements);
+        for (material, jobs) in self.jobs.iter_mut().filter(|it| !it.0.look.contains(Look::MESH)) {
+            let each = elements[usize::from(is_blended(material))];
+            jobs.iter_mut().for_each(|job| {
+                (job.first_motion, job.stride) = (job.first_motion * each + 1, each)
+            });
         }
         Ok(())
     }
 
-    /// Writes each particle's motion beside its record, with a dispatch for each material.
+    /// Writes each particle's motion beside its record, with a dispatch for each material: of the
+    /// `blended` quads, or else of all the rest.
     pub fn record(
         &mut self,
         recorder: &mut Recorder,
         route: &Route,
         scratch: &Scratch,
+        blended: bool,
     ) -> Result<()> {
         let Some(traces) = &self.now.traces else { return Ok(()) };
-        for (material, jobs) in self.jobs.iter_mut() {
+        let quads = if blended { &scratch.records } else { &scratch.cutout_records };
+        for (material, jobs) in self.jobs.iter_mut().filter(|it| is_blended(it.0) == blended) {
             let meshes = scratch.meshes.as_ref().filter(|_| material.look.contains(Look::MESH));
             let bindings = [
-                (
-                    BIND_RECORDS,
-                    Binding::Pool(meshes.map_or(&scratch.cutout_records, |it| &it.records)),
-                ),
+                (BIND_RECORDS, Binding::Pool(meshes.map_or(quads, |it| &it.records))),
                 (BIND_TRACES, Binding::Buffer(traces)),
                 // With no last frame, nothing that is read counts.
                 (BIND_LAST_TRACES, Binding::Texels(self.last.traces.as_ref().unwrap_or(traces))),

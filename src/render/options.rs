@@ -83,6 +83,11 @@ pub enum Shading {
     /// Its target has four float channels and is cleared to 0. Red and green sum the pixels by which
     /// to look right and down, and alpha is the view-space depth of the farthest that does so.
     Distortion,
+    /// How all particles move and how far away they are, for tools that export those. Its target has
+    /// four 32-bit floats and is cleared to 0. Divided by alpha, red and green are then as for
+    /// [`Output::Motion`](crate::Output::Motion), and blue is the view-space depth. Each is a mean of
+    /// what shows at the pixel. Strips count as still.
+    Motion,
 }
 
 named!(Raster, "rasteriser", { Auto => "auto", Quads => "quads", Compute => "compute" });

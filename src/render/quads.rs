@@ -44,8 +44,13 @@ pub fn planning(route: &Route) -> Recipe<'static> {
 /// Whether a frame that has only points may draw each as one triangle.
 fn has_triangles(route: &Route) -> bool {
     route.setup.options.expansion == Expansion::Trimmed
-        && !route
-            .takes(Takes::VERTEX_BASIS | Takes::EXACT_CORNERS | Takes::OUTLINE | Takes::DISTORTION)
+        && !route.takes(
+            Takes::VERTEX_BASIS
+                | Takes::EXACT_CORNERS
+                | Takes::OUTLINE
+                | Takes::DISTORTION
+                | Takes::MOTION,
+        )
 }
 
 /// The pipeline for polygons, and perhaps one for those triangles.

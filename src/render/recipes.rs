@@ -44,8 +44,8 @@ pub fn recipes<'a>(device: &Device, setup: Setup, effect: &'a Offer) -> Vec<Reci
     let figures = effect.figures.iter().flatten().filter(|it| setup.draws(&it.material));
     recipes.extend(figures.clone().flat_map(|it| meshes::recipes(setup, it)));
     if opaque.takes(Takes::MOTION) {
-        let meshes = figures.map(|it| &it.material).filter(|it| it.is_opaque());
-        recipes.extend(meshes.chain(cutouts).map(|material| motion::recipe(&opaque, material)));
+        let all = figures.map(|it| &it.material).chain(cutouts).chain(blended.iter().copied());
+        recipes.extend(all.filter(|it| setup.traces(it)).map(|it| motion::recipe(&opaque, it)));
     }
     recipes.extend(reactive::recipe(setup.target));
     if setup.raster() == Raster::Quads || !setup.blends() {

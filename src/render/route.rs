@@ -36,6 +36,7 @@ bitflags::bitflags! {
         const MOTION = glsl::WITH_MOTION;
         const SOLID = glsl::WITH_SOLID;
         const DEPTH_ONLY = glsl::DEPTH_ONLY;
+        const MOTION_AS_COLOR = glsl::MOTION_AS_COLOR;
     }
 }
 
@@ -65,6 +66,12 @@ impl Setup {
     pub fn draws(&self, material: &Material) -> bool {
         material.look.contains(Look::DISTORTS) == (self.options.shading == Shading::Distortion)
             && (material.is_opaque() || self.blends())
+    }
+
+    /// Whether a material's particles have motion vectors, if any in this view do.
+    pub fn traces(&self, material: &Material) -> bool {
+        let shows_motion = self.options.shading == Shading::Motion;
+        material.is_opaque() || (shows_motion && !material.look.contains(Look::STRIPS))
     }
 
     /// Whether its target takes anything of blended particles.
@@ -151,7 +158,11 @@ pub struct Route {
 }
 
 impl Route {
-    pub fn quads(setup: Setup, takes: Takes) -> Self {
+    pub fn quads(mut setup: Setup, mut takes: Takes) -> Self {
+        if setup.options.shading == Shading::Motion {
+            setup.options.basis = Basis::Compute;
+            takes |= Takes::MOTION | Takes::MOTION_AS_COLOR;
+        }
         let Setup { target, options, .. } = setup;
         let takes = takes
             | Takes::ENCODE_SRGB.when(target.encode_srgb)

@@ -91,8 +91,6 @@ impl View {
         )?;
         target.reversed_depth = opaque.reversed_depth;
         let setup = Setup { target, opaque, options, slanted: false, hook: None };
-        let mut batches = Batches::default();
-        batches.motion = Route::cutouts(setup).takes(Takes::MOTION).then(Motion::default);
         Ok(Self {
             wanted: options,
             wanted_hook: None,
@@ -108,7 +106,7 @@ impl View {
             optics: Optics::default(),
             casting: None,
             seen: Seen::new(),
-            batches,
+            batches: Batches::default(),
             cutout_route: Route::cutouts(setup),
             route: Route::quads(setup, Takes::empty()),
             room: Room::default(),
@@ -167,8 +165,11 @@ impl View {
             self.sample = ViewJobs::default();
         }
         let crowd = recorder.device.tuning.specialised_particles;
-        if let Some(motion) = &mut self.batches.motion {
+        if Route::cutouts(self.setup).takes(Takes::MOTION) {
+            let motion = self.batches.motion.get_or_insert_default();
             motion.begin(&self.optics, self.jitter, self.trims);
+        } else if let Some(unused) = self.batches.motion.take() {
+            recorder.frame.retire(unused);
         }
         self.batches.gather((scene, &self.seen), &self.setup, &self.optics, crowd.into());
 
@@ -185,7 +186,10 @@ impl View {
         Scratch::fit_pool(recorder, pool, cutouts.pool_elements(Raster::Quads), self.trims)?;
         cutouts.lay_out(Raster::Quads);
         if let Some(motion) = &mut self.batches.motion {
-            motion.fit(recorder, cutouts.elements(Raster::Quads))?;
+            motion.fit(
+                recorder,
+                [&*cutouts, &self.batches.blended].map(|it| it.elements(Raster::Quads)),
+            )?;
         }
         let chunks = scene.simulation.chunks().max(pool.chunks.len() as u32);
         let meshes = &mut self.scratch.meshes;

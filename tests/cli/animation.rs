@@ -58,17 +58,18 @@ fn a_gif_keeps_a_pace_that_its_delays_cannot_state() {
 #[test]
 fn a_sheet_holds_the_frames_and_plays_as_a_flipbook() {
     let folder = slider();
-    folder.render("--fps 25 --sheet 3x2 --frames 5 --out sheet.png");
+    folder.render("--fps 25 --sheet 3x2 --keep-camera --frames 5 --out sheet.png");
     let sheet = folder.png("sheet.png");
     assert_eq!(sheet.dimensions(), (48, 32));
     let cell = |n: u32| crop_imm(&sheet, n % 3 * 16, n / 3 * 16, 16, 16).to_image();
     assert!((0..5).all(|n| left_edge(&cell(n)) == Some(n) && cell(n)[(0, 0)][3] == 0));
-    assert!(cell(5).iter().all(|&byte| byte == 0));
+    assert!(cell(5).pixels().all(|texel| texel.0 == [255, 128, 0, 0]));
 
     let player = "burst = 1\nsize = 16\ntexture = 'sheet.png'\nflipbook = { columns = 3, rows = 2, fps = 25 }";
     folder.write("e.toml", &format!("{FLAT_CAMERA}[[emitter]]\n{player}"));
     folder.render("--time 0.17 --transparent --out again.png");
-    assert!(folder.png("again.png") == cell(4));
+    let (again, cell) = (folder.png("again.png"), cell(4));
+    assert!(again.pixels().zip(cell.pixels()).all(|(a, b)| a == b || (a[3], b[3]) == (0, 0)));
 }
 
 #[test]

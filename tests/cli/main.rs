@@ -8,12 +8,14 @@ mod code;
 mod commands;
 mod compare;
 mod count;
+mod exr;
 mod moment;
 mod output;
 mod parameters;
 mod render;
 mod scenery;
 mod sdf;
+mod sheets;
 mod support;
 mod textures;
 #[cfg(all(feature = "viewer", target_os = "linux"))]

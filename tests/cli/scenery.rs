@@ -42,7 +42,7 @@ fn scenery_is_neither_changed_nor_counted() {
 #[test]
 fn a_sheet_has_no_scenery() {
     let folder = staged();
-    folder.render("--sheet 2x1 --out a.exr");
+    folder.render("--sheet 2x1 --keep-camera --fps 30 --out a.exr");
     assert_eq!(areas(&folder, 1.0), [0.0, 2.0 * 3.0 * 4.0]);
 }
 

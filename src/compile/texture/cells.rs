@@ -36,7 +36,7 @@ impl CellSettings {
 
     pub fn of(emitter: &Emitter) -> Self {
         let (hardness, cutoff) = (emitter.hardness(), emitter.least_opaque());
-        let (is_moved, is_plain) = (emitter.moves_texture(), !emitter.has_texturing());
+        let (is_moved, is_plain) = (emitter.displaces_texels(), !emitter.has_texturing());
         Self {
             hardness,
             cutoff,

@@ -3,7 +3,8 @@
 use super::field::{Field, Table, Visit};
 use crate::effect::{
     Background, Beam, Burst, Collider, ColorBySpeed, Distortion, Effect, Emitter, Erosion,
-    Flipbook, Force, Foreground, Keyframe, Lens, Light, Motion, Post, Shape, Strip, Sweep, Uv,
+    Flipbook, Force, Foreground, Keyframe, Lens, Light, Motion, MotionVectors, Post, Shape, Strip,
+    Sweep, Uv,
 };
 
 /// A struct lists only the fields that hold numbers. An enum's variants list all of theirs, so that
@@ -39,7 +40,7 @@ table!(struct Emitter {
     velocity: 1, speed: 1, outward_speed: 1, inherit_velocity: 0, gravity: 1, drag: 0, wind: 1,
     forces: 0, colliders: 0, bounce: 0, friction: 0,
     size: 1, size_over_life: 0, color: 0, color_over_life: 0, alpha_over_life: 0, intensity: 0,
-    uv: 0, second_uv: 0, erosion: 0, color_by_speed: 0, distortion: 0,
+    uv: 0, second_uv: 0, erosion: 0, color_by_speed: 0, distortion: 0, motion_vectors: 0,
     flipbook: 0, cutoff: 0, soft: 0, near_fade: 1,
     emission: 0, emission_over_life: 0,
     thickness: 1, thickness_over_life: 0, rotation: 0, tumble: 0, radius: 1,
@@ -63,6 +64,7 @@ table!(struct Erosion {
     over_life: 0, feather: 0, uv: 0, edge_color: 0, edge_intensity: 0, edge_width: 0,
 });
 table!(struct ColorBySpeed { min: 1, max: 1, colors: 0 });
+table!(struct MotionVectors { strength: 0 });
 table!(struct Distortion { uv: 0, strength: 0 });
 
 table!(enum Motion {

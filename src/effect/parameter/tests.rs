@@ -92,6 +92,7 @@ radius = @0.5
 [[emitter]]
 shape.image = { file = "square", size = [@2, 1] }
 shape_scale = @3
+motion_vectors = { map = "square", strength = @0.5 }
 sweep = { direction = @[0,1,0], roughness = @0.5 }
 [[emitter]]
 shape.line = { from = @[1,0,0], to = @[2,0,0] }

@@ -3,11 +3,13 @@
 mod forecast;
 mod moments;
 mod scaling;
+mod showing;
 #[cfg(test)]
 mod tests;
 
 use std::{collections::HashMap, iter};
 
+pub use self::showing::Showing;
 use super::{Effect, Emitter, Trigger, limits, timing::NUDGE};
 
 impl Effect {

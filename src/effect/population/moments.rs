@@ -4,11 +4,11 @@ use super::forecast::{Cohort, mean};
 use crate::effect::{Effect, Emitter, Trigger};
 
 /// The longest wait, from the first birth, for an effect to fill up or for anything to happen.
-const PATIENCE: f64 = 60.0;
+pub const PATIENCE: f64 = 60.0;
 /// The same for a burst, whose moment is known.
 const PATIENCE_FOR_BURSTS: f64 = 600.0;
 /// Particles that outlive all patience get this many seconds to spread out.
-const SPREADING: f64 = 10.0;
+pub const SPREADING: f64 = 10.0;
 /// The fewest and the most moments at even intervals.
 const SAMPLES: [f64; 2] = [24.0, 240.0];
 
@@ -50,7 +50,7 @@ fn first_birth(cohorts: &[Cohort]) -> f64 {
 
 impl Cohort<'_> {
     /// The effect's time at which its root first has particles, if it ever does.
-    fn first_birth(&self) -> Option<f64> {
+    pub fn first_birth(&self) -> Option<f64> {
         let steady = self.root.first_steady_birth();
         let clock =
             self.root.all_bursts().map(|burst| burst.time).chain(steady).reduce(f64::min)?;

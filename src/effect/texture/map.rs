@@ -12,6 +12,7 @@ pub(crate) enum Map {
     Second,
     Erosion,
     Distortion,
+    Motion,
 }
 
 /// What a texture's channels stand for.
@@ -27,13 +28,14 @@ pub(crate) enum Channels {
 }
 
 impl Map {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Normal,
         Self::SixWayFirst,
         Self::SixWaySecond,
         Self::Second,
         Self::Erosion,
         Self::Distortion,
+        Self::Motion,
     ];
 
     pub fn channels(self) -> Channels {
@@ -55,6 +57,7 @@ impl Map {
             Self::Second => fault.under("second_texture"),
             Self::Erosion => fault.under("map").under("erosion"),
             Self::Distortion => fault.under("map").under("distortion"),
+            Self::Motion => fault.under("map").under("motion_vectors"),
             Self::Normal => fault.under("normal_map").under("lighting"),
             Self::SixWayFirst | Self::SixWaySecond => {
                 let index = usize::from(self == Self::SixWaySecond);
@@ -77,5 +80,6 @@ impl Emitter {
             .chain(&mut self.second_texture)
             .chain(self.erosion.iter_mut().flat_map(|it| &mut it.map))
             .chain(distorts.then_some(&mut self.distortion.map))
+            .chain(self.motion_vectors.iter_mut().map(|it| &mut it.map))
     }
 }

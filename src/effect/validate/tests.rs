@@ -38,7 +38,7 @@ const EMITTER_NUMBERS: &str = "
     uv.tiling=@ uv.offset=@ uv.scroll=[@,0] uv.twist=@ second_uv.tiling=[1,@] erosion.over_life=[@]
     erosion.feather=@ erosion.uv.tiling=@ erosion.edge_color=[@,0,0] erosion.edge_intensity=@
     erosion.edge_width=@ color_by_speed.min=@ color_by_speed.max=@ color_by_speed.colors=[[@,0,0]]
-    distortion.strength=@ distortion.uv.scroll=[0,@]
+    motion_vectors={map='square',strength=@} distortion.strength=@ distortion.uv.scroll=[0,@]
     flipbook.fps=@ cutoff=@ soft=@ near_fade=@ axis=[@,1,0] normal=[@,1,0] cap=-@ roll=@ spin=@
     motion.keyframes.keys.time=@ motion.keyframes.keys.position=[@,0,0]
     motion.keyframes.keys.rotation=[@,0,0] forces_over_life=[@] spin_over_life=[@]
@@ -89,6 +89,10 @@ fn senseless_keys_are_refused_at_their_line() {
         (
             "forces = [\n'vortex',\n{ vector_field.file = 'gone.fga' }, #!\n]",
             "cannot read gone.fga",
+        ),
+        (
+            "trail = 1\nmotion_vectors = { map = 'square', strength = 1 } #!",
+            "cannot go with a strip",
         ),
         ("loop = true #!", "needs a `duration`"),
         ("rate_over_time = [0, 1] #!", "needs a `duration`"),

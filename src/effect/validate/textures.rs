@@ -81,7 +81,7 @@ impl<'a> Footprint<'a> {
             sheet,
             edges,
             e.loop_length(),
-            [e.moves_texture(), e.has_texturing()],
+            [e.displaces_texels(), e.has_texturing()],
         )) {
             self.frames += frames;
         }

@@ -1,7 +1,7 @@
 //! The checks of what happens to a texture on its quad.
 
 use super::bounds::*;
-use crate::effect::{ColorBySpeed, Distortion, Emitter, Erosion, Uv, limits};
+use crate::effect::{Blend, ColorBySpeed, Distortion, Emitter, Erosion, Uv, limits};
 
 const REPEATS: Bounds = -limits::REPEATS..=limits::REPEATS;
 
@@ -10,7 +10,23 @@ pub fn check(e: &Emitter) -> Check {
     uv(&e.second_uv).map_err(|fault| fault.under("second_uv"))?;
     e.erosion.iter().try_for_each(erosion).map_err(|fault| fault.under("erosion"))?;
     e.color_by_speed.iter().try_for_each(by_speed).map_err(|f| f.under("color_by_speed"))?;
+    motion_vectors(e)?;
     distortion(&e.distortion).map_err(|fault| fault.under("distortion"))
+}
+
+fn motion_vectors(e: &Emitter) -> Check {
+    let Some(vectors) = &e.motion_vectors else { return Ok(()) };
+    within("strength", vectors.strength, -1.0..=1.0).map_err(|f| f.under("motion_vectors"))?;
+    let others = [
+        (e.draws_strips(), "a strip"),
+        (e.mesh.is_some(), "a mesh"),
+        (e.moves_texture(), "`uv`"),
+        (e.blend == Blend::Distort, "distortion"),
+    ];
+    others.into_iter().try_for_each(|(has, other)| {
+        let remedy = "remove it, and set `blend = true` in `flipbook`";
+        require("motion_vectors", !has, &format!("cannot go with {other}"), remedy)
+    })
 }
 
 fn uv(uv: &Uv) -> Check {

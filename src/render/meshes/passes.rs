@@ -91,7 +91,7 @@ impl MeshScratch {
 }
 
 fn culling<'a>(route: &Route, figure: &'a Figure) -> Recipe<'a> {
-    let matters = Takes::MOTION.when(!figure.is_additive());
+    let matters = Takes::MOTION.when(route.setup.traces(&figure.material));
     route.orienting(Recipe::compute(shader!("mesh_cull.comp")), matters, &figure.material)
 }
 
@@ -129,6 +129,7 @@ fn drawing<'a>(
         Takes::ENCODE_SRGB
             | Takes::OVERDRAW
             | Takes::SOLID
+            | Takes::MOTION_AS_COLOR
             | Takes::SCENE_DEPTH.when(samples_depth),
     )
 }

@@ -20,6 +20,7 @@ impl Kind {
     pub const PNG: Self = Self::new("a PNG", &["png", "apng"], b"\x89PNG");
     pub const EXR: Self = Self::new("an EXR", &["exr"], b"\x76\x2f\x31\x01");
     pub const JPEG: Self = Self::new("a JPEG", &["jpg", "jpeg"], b"\xff\xd8\xff");
+    pub const TGA: Self = Self::new("a TGA", &["tga"], b"\0\0\x02\0\0\0\0\0");
     pub const GIF: Self = Self::new("a GIF", &["gif"], b"GIF8");
     pub const CAPTURE: Self = Self::new("a RenderDoc capture", &["rdc"], b"RDOC");
     pub const BAKE: Self = Self::new("a bake", &["bake"], b"\x89MOTES");
@@ -29,8 +30,16 @@ impl Kind {
     pub const MARKDOWN: Self = Self::new("Markdown", &["md", "markdown"], b"Device: ");
     pub const SVG: Self = Self::new("an SVG", &["svg"], b"<svg");
 
-    const BINARY: [Self; 7] =
-        [Self::FIELD, Self::BAKE, Self::PNG, Self::EXR, Self::JPEG, Self::GIF, Self::CAPTURE];
+    const BINARY: [Self; 8] = [
+        Self::TGA,
+        Self::FIELD,
+        Self::BAKE,
+        Self::PNG,
+        Self::EXR,
+        Self::JPEG,
+        Self::GIF,
+        Self::CAPTURE,
+    ];
     const TEXT: [Self; 4] = [Self::JSON, Self::CSV, Self::MARKDOWN, Self::SVG];
 
     const fn new(
@@ -65,6 +74,7 @@ impl From<Format> for Kind {
             Format::Png => Self::PNG,
             Format::Exr => Self::EXR,
             Format::Jpeg => Self::JPEG,
+            Format::Tga => Self::TGA,
         }
     }
 }

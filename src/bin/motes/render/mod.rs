@@ -1,7 +1,9 @@
 //! `motes render`: a picture, an animation or a flipbook sheet of an effect.
 
 mod film;
+mod motion;
 mod product;
+mod sheet;
 mod writers;
 
 use std::{
@@ -10,7 +12,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::builder::ArgPredicate;
 use motes::{
     Effect,
@@ -19,15 +21,20 @@ use motes::{
     headless::{Format, Renderer, Settings},
 };
 
-use self::{film::Film, product::Product};
+use self::{
+    film::{Film, Reel},
+    product::Product,
+    sheet::Sheet,
+};
 use crate::{
+    Misuse,
     output::{Claims, Kind, Output, remark},
-    post::Offline,
     scene::{self, SceneArgs},
     trial::{Counts, Purpose, Trial},
 };
 
 const DEFAULT_FPS: f64 = 30.0;
+const MAX_FPS: f64 = 10_000.0;
 const DEFAULT_FRAMES: Range<u32> = 0..60;
 /// Frames are numbered below this.
 const MAX_FRAMES: u32 = 1_000_000;
@@ -37,7 +44,7 @@ const MAX_FRAMES: u32 = 1_000_000;
 pub struct Args {
     /// A built-in effect, or the path of an effect file
     effect: String,
-    /// A .png, .exr, .jpg, .gif or .apng file, or numbered files such as frame_####.png [default: EFFECT.png, unless it exists]
+    /// A .png, .exr, .tga, .jpg, .gif or .apng file, or numbered files such as frame_####.png [default: EFFECT.png, unless it exists]
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
     /// The moment of a picture [default: when much is visible], or of frame 0 [default: 0]
@@ -48,18 +55,38 @@ pub struct Args {
     fps: Option<f64>,
     /// Animate: a number of frames, or a range such as 20-39 [default for animations: 60]
     #[arg(long, value_name = "N|FIRST-LAST", value_parser = parse_frames)]
-    frames: Option<Range<u32>>,
+    frames: Option<Frames>,
+    /// The number of the file that shows --time, such as 1001 [default: 0]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..i64::from(MAX_FRAMES)))]
+    first_frame: Option<u32>,
     /// Lay the frames out as a transparent flipbook, with cells of --resolution [default: 256x256]
     #[arg(long, value_name = "COLUMNSxROWS", value_parser = parse_grid)]
     sheet: Option<UVec2>,
     /// Leave the background out
     #[arg(long)]
     transparent: bool,
+    /// Store an EXR's colours in 16 bits
+    #[arg(long)]
+    half_float: bool,
+    /// Give an EXR the channel Z, in metres
+    #[arg(long, conflicts_with = "sheet")]
+    depth: bool,
+    /// Give an EXR the channels forward.u and forward.v, in pixels a frame
+    #[arg(long, conflicts_with = "sheet")]
+    velocity: bool,
     /// Write the last frame's particle counts as JSON
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
     #[command(flatten)]
     scene: SceneArgs,
+    #[command(flatten)]
+    flipbook: sheet::SheetArgs,
+}
+
+#[derive(Clone)]
+enum Frames {
+    Count(u32),
+    Numbered(Range<u32>),
 }
 
 impl Args {
@@ -72,10 +99,10 @@ impl Args {
         let path = self.out.clone().unwrap_or_else(default_name);
         let product = Product::of(&path, self.frames.is_some(), self.sheet)?;
         let fps = self.fps.unwrap_or(DEFAULT_FPS);
-        let frames = self.frames.clone().unwrap_or(product.default_frames());
+        let frames = self.frames(&product)?;
         product.check(&self, &frames, fps)?;
         let mut effect = self.scene.load(&self.effect)?;
-        let (output, stats) = self.claim(&path, &product, &frames, &effect)?;
+        let (output, maps, stats) = self.claim(&path, &product, &frames, &effect)?;
 
         let settings = Settings {
             frame_rate: self.fps,
@@ -86,53 +113,76 @@ impl Args {
         let is_still = matches!(product, Product::Still(_));
         let time = self.time.or((!is_still).then_some(0.0));
         let start = self.scene.stage(&trial, &mut effect, Purpose::Picture, time)?;
-        let effect = self.pared(effect, &product);
-        let [first, last] = [frames.start, frames.end - 1].map(|n| start + f64::from(n) / fps);
-        let renderer = trial.renderer(&effect, first)?;
-        let source = Offline::new(trial.gpu, renderer, effect.post)?;
-        let mut film = Film::new(source, start, fps, frames);
-        writers::write(&mut film, &product, output)?;
+        let mut effect = self.pared(effect, &product);
+        let reel = Reel { start, fps, frames };
+        let film = if let Product::Sheet(grid, format) = product {
+            let sheet = Sheet::plan(&self, &trial, &mut effect, (grid, format), reel)?;
+            sheet.write(&effect, &path, output, maps)?
+        } else {
+            let mut film = Film::new(&trial, &effect, reel, self.depth || self.velocity)?;
+            writers::write(&mut film, &product, &self, output)?;
+            let Reel { frames, .. } = &film.reel;
+            let [first, last] = [frames.start, frames.end - 1].map(|frame| self.number(frame));
+            let span = match is_still {
+                true => format!("at {start:.3} s"),
+                false => format!("frames {first} to {last} at {fps} a second"),
+            };
+            report(&path, self.scene.resolution, &span);
+            film
+        };
 
         if let Some(stats) = stats {
+            let last = film.reel.time(film.reel.frames.end - 1);
             write_stats(film.renderer(), trial.scenery(&effect, last)?, stats)?;
         }
-        let [width, height] = (self.scene.resolution * self.sheet.unwrap_or(UVec2::ONE)).into();
-        let span = if is_still {
-            format!("at {first:.3} s")
-        } else {
-            format!("frames {} to {} at {fps} a second", film.frames.start, film.frames.end - 1)
-        };
-        remark(format_args!("Wrote {}: {width}x{height}, {span}.", path.display()));
         if film.is_empty {
             remark("note: no particle was in view; try another --time, or check the [camera]");
         }
         Ok(())
     }
 
-    /// The outputs for the product, or its first frame, and for the counts.
+    /// Counted from the one at `--time`.
+    fn frames(&self, product: &Product) -> Result<Range<u32>> {
+        let first = self.number(0);
+        Ok(match self.frames.clone() {
+            None => product.default_frames(),
+            Some(Frames::Count(count)) => 0..count,
+            Some(Frames::Numbered(Range { start, end })) => {
+                ensure!(start >= first, Misuse(format!("frame {start} is before --first-frame")));
+                start - first..end - first
+            }
+        })
+    }
+
+    /// What a frame's file is called.
+    fn number(&self, frame: u32) -> u32 {
+        self.first_frame.unwrap_or(0) + frame
+    }
+
+    /// The outputs for the product or its first frame, for a sheet's maps, and for the counts.
     fn claim(
         &self,
         path: &Path,
         product: &Product,
         frames: &Range<u32>,
         effect: &Effect,
-    ) -> Result<(Output, Option<Output>)> {
+    ) -> Result<(Output, Vec<Output>, Option<Output>)> {
         let mut claims = Claims::default();
         claims.read_effect(&self.effect, effect);
         let stats = self.stats.as_deref().map(|path| claims.write(path, Kind::JSON)).transpose()?;
-        let output = match (product, &self.out) {
-            (Product::Sequence(pattern, _), _) => {
-                claims.write_frames(frames.clone().map(|n| pattern.path(n)), product.kind())?;
-                Output::create(&pattern.path(frames.start))?
-            }
-            (_, Some(_)) => claims.write(path, product.kind())?,
-            (_, None) => {
-                let output = Output::create_new(path)?;
-                claims.write(path, product.kind())?;
-                output
-            }
+        if let Product::Sequence(pattern, _) = product {
+            let path = |frame| pattern.path(self.number(frame));
+            claims.write_frames(frames.clone().map(path), product.kind())?;
+            return Ok((Output::create(&path(frames.start))?, Vec::new(), stats));
+        }
+        let mut claim = |path: &Path| -> Result<Output> {
+            let new = self.out.is_none().then(|| Output::create_new(path)).transpose()?;
+            Ok(new.unwrap_or(claims.write(path, product.kind())?))
         };
-        Ok((output, stats))
+        let output = claim(path)?;
+        let maps =
+            self.flipbook.map_paths(path).iter().map(|it| claim(it)).collect::<Result<_>>()?;
+        Ok((output, maps, stats))
     }
 
     /// The effect, without what the product leaves out.
@@ -150,6 +200,10 @@ impl Args {
     }
 }
 
+fn report(path: &Path, UVec2 { x, y }: UVec2, span: &str) {
+    remark(format_args!("Wrote {}: {x}x{y}, {span}.", path.display()));
+}
+
 fn write_stats(renderer: &Renderer, scenery: Counts, output: Output) -> Result<()> {
     let Counts { alive, visible, spawned, dropped } = Counts::of(renderer, scenery);
     let stats = serde_json::json!({
@@ -163,11 +217,11 @@ fn write_stats(renderer: &Renderer, scenery: Counts, output: Output) -> Result<(
 }
 
 fn parse_fps(text: &str) -> Result<f64, &'static str> {
-    let fps = text.trim().parse().ok().filter(|fps| (0.01..=10_000.0).contains(fps));
+    let fps = text.trim().parse().ok().filter(|fps| (0.01..=MAX_FPS).contains(fps));
     fps.ok_or("give from 0.01 to 10000 frames a second")
 }
 
-fn parse_frames(text: &str) -> Result<Range<u32>, String> {
+fn parse_frames(text: &str) -> Result<Frames, String> {
     let number = |text: &str| text.trim().parse::<u32>().ok();
     let frames = match text.split_once('-') {
         Some((first, last)) => number(first).zip(number(last).and_then(|last| last.checked_add(1))),
@@ -176,6 +230,15 @@ fn parse_frames(text: &str) -> Result<Range<u32>, String> {
     let frames = frames.map(|(start, end)| start..end);
     frames
         .filter(|frames| !frames.is_empty() && frames.end <= MAX_FRAMES)
+        .map(
+            |frames| {
+                if text.contains('-') {
+                    Frames::Numbered(frames)
+                } else {
+                    Frames::Count(frames.end)
+                }
+            },
+        )
         .ok_or(format!("give from 1 to {MAX_FRAMES} frames, or a range within those such as 20-39"))
 }
 

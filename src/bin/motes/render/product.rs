@@ -32,15 +32,15 @@ impl Product {
         let ends_with = |name| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(name));
         match (Format::of(path).ok(), Pattern::of(path), sheet) {
             (Some(format), None, Some(grid)) => Ok(Self::Sheet(grid, format)),
-            (_, _, Some(_)) => refuse("a sheet is one .png or .exr file"),
+            (_, _, Some(_)) => refuse("a sheet is one .png, .tga or .exr file"),
             (Some(format), Some(pattern), _) => Ok(Self::Sequence(pattern, format)),
-            (None, Some(_), _) => refuse("numbered files end with .png, .exr or .jpg"),
+            (None, Some(_), _) => refuse("numbered files end with .png, .exr, .tga or .jpg"),
             (Some(format), ..) if !has_frames => Ok(Self::Still(format)),
             (Some(Format::Png), ..) => Ok(Self::Apng),
             (Some(_), ..) => refuse("it holds one frame, so put #### in its name to number them"),
             _ if ends_with("apng") => Ok(Self::Apng),
             _ if ends_with("gif") => Ok(Self::Gif),
-            _ => refuse("end its name with .png, .exr, .jpg, .gif or .apng"),
+            _ => refuse("end its name with .png, .exr, .tga, .jpg, .gif or .apng"),
         }
     }
 
@@ -83,7 +83,22 @@ impl Product {
                     .into()
             }
             Self::Sheet(..) if is_opaque => {
-                "JPEG has no alpha channel, which a sheet needs: use .png or .exr".into()
+                "JPEG has no alpha channel, which a sheet needs: use .png, .tga or .exr".into()
+            }
+            _ if args.half_float && self.format() != Some(Format::Exr) => {
+                "--half-float is for .exr files".into()
+            }
+            _ if (args.depth || args.velocity) && self.format() != Some(Format::Exr) => {
+                "only .exr files have channels for --depth and --velocity".into()
+            }
+            _ if args.first_frame.is_some() && !matches!(self, Self::Sequence(..)) => {
+                "--first-frame numbers files, so put #### in the name".into()
+            }
+            Self::Sheet(..)
+                if 2 * args.flipbook.padding() >= args.scene.resolution.min_element() =>
+            {
+                "the padding leaves nothing of a cell: lower --padding, or raise --resolution"
+                    .into()
             }
             _ if f64::from(count - 1) / fps > seconds => {
                 format!("one run covers at most {seconds} s: split it with --frames FIRST-LAST")

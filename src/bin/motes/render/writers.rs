@@ -3,55 +3,48 @@
 use std::io::Write;
 
 use anyhow::Result;
-use motes::{
-    glam::{UVec2, Vec4, uvec2},
-    headless::{Format, Picture},
-};
+use motes::headless::{Exr, Format};
 
-use super::{Film, Product};
+use super::{Args, Film, Product, film::Shot};
 use crate::output::Output;
 
 /// Each GIF frame's palette is fitted to about this many of its pixels.
 const PALETTE_SAMPLES: usize = 50_000;
 
-pub fn write(film: &mut Film, product: &Product, output: Output) -> Result<()> {
+/// Of any product but a sheet.
+pub fn write(film: &mut Film, product: &Product, args: &Args, output: Output) -> Result<()> {
+    let fps = film.reel.fps;
+    let save = |shot: &Shot, format, fps, output: Output| {
+        let (depths, velocities) =
+            (args.depth.then(|| shot.depths()), args.velocity.then(|| shot.velocities()));
+        let mut channels = Vec::from_iter(depths.iter().map(|depths| ("Z", &depths[..])));
+        channels
+            .extend(velocities.iter().flat_map(|[u, v]| [("forward.u", &u[..]), ("forward.v", v)]));
+        let exr = Exr { half: args.half_float, fps, channels: &channels };
+        output.finish(|file| match format {
+            Format::Exr => Ok(shot.picture.write_exr(file, &exr)?),
+            _ => Ok(shot.picture.write(file, format)?),
+        })
+    };
     match *product {
-        Product::Still(format) => {
-            let mut output = Some(output);
-            let take = |picture| output.take().map_or(Ok(()), |to| save(&picture, format, to));
-            film.develop(|_, picture| Ok(picture), take)
-        }
         Product::Sequence(ref pattern, format) => film.develop(
-            |frame, picture| save(&picture, format, Output::create(&pattern.path(frame))?),
+            |shot| {
+                save(
+                    &shot,
+                    format,
+                    Some(fps),
+                    Output::create(&pattern.path(args.number(shot.frame)))?,
+                )
+            },
             Ok,
         ),
-        Product::Sheet(grid, format) => save(&sheet(film, grid)?, format, output),
+        Product::Still(format) | Product::Sheet(_, format) => {
+            let (mut output, fps) = (Some(output), args.fps.or(args.velocity.then_some(fps)));
+            film.develop(Ok, |shot| output.take().map_or(Ok(()), |to| save(&shot, format, fps, to)))
+        }
         Product::Apng => output.finish(|file| apng(film, file)),
         Product::Gif => output.finish(|file| gif(film, file)),
     }
-}
-
-fn save(picture: &Picture, format: Format, output: Output) -> Result<()> {
-    output.finish(|file| Ok(picture.write(file, format)?))
-}
-
-/// The frames row by row from the top left, as a flipbook reads them.
-fn sheet(film: &mut Film, grid: UVec2) -> Result<Picture> {
-    let cell = film.renderer().size();
-    let size = grid * cell;
-    let mut pixels = vec![Vec4::ZERO; size.element_product() as usize];
-    let first = film.frames.start;
-    film.develop(
-        |frame, picture| Ok((frame - first, picture)),
-        |(index, picture)| {
-            let corner = uvec2(index % grid.x, index / grid.x) * cell;
-            for (y, row) in (corner.y..).zip(picture.pixels.chunks(cell.x as usize)) {
-                pixels[(y * size.x + corner.x) as usize..][..row.len()].copy_from_slice(row);
-            }
-            Ok(())
-        },
-    )?;
-    Ok(Picture { size, pixels })
 }
 
 fn apng(film: &mut Film, file: impl Write) -> Result<()> {
@@ -59,13 +52,13 @@ fn apng(film: &mut Film, file: impl Write) -> Result<()> {
     let mut encoder = png::Encoder::new(file, size.x, size.y);
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fast);
-    encoder.set_animated(film.frames.len() as u32, 0)?;
+    encoder.set_animated(film.reel.frames.len() as u32, 0)?;
     // A delay is a ratio of two 16-bit numbers.
-    let scale = (f64::from(u16::MAX) / film.fps).min(1000.0).floor();
-    encoder.set_frame_delay(scale as u16, (scale * film.fps).round() as u16)?;
+    let scale = (f64::from(u16::MAX) / film.reel.fps).min(1000.0).floor();
+    encoder.set_frame_delay(scale as u16, (scale * film.reel.fps).round() as u16)?;
     let mut writer = encoder.write_header().map_err(png_cause)?;
     film.develop(
-        |_, picture| Ok(picture.to_srgb8()),
+        |shot| Ok(shot.picture.to_srgb8()),
         |texels| writer.write_image_data(texels.as_flattened()).map_err(png_cause),
     )?;
     writer.finish().map_err(png_cause)
@@ -80,13 +73,13 @@ fn png_cause(error: png::EncodingError) -> anyhow::Error {
 }
 
 fn gif(film: &mut Film, file: impl Write) -> Result<()> {
-    let ([width, height], fps) = (film.renderer().size().as_u16vec2().into(), film.fps);
+    let ([width, height], fps) = (film.renderer().size().as_u16vec2().into(), film.reel.fps);
     let mut encoder = gif::Encoder::new(file, width, height, &[])?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     // Delays are whole hundredths of a second. Rounding the clock, and not each one, keeps the pace.
     let clock = |frame: u32| (f64::from(frame) * 100.0 / fps).round();
     film.develop(
-        |number, picture| {
+        |Shot { frame: number, picture, .. }| {
             let mut texels = picture.to_srgb8_over_black();
             let stride = (texels.len() / PALETTE_SAMPLES).clamp(1, 30) as i32;
             let mut frame =

@@ -217,6 +217,8 @@ impl Doubts {
         let plays = fps.is_some_and(|fps| fps > 0.0);
         let is_idle =
             e.grid().element_product() == 1 && (plays || random_start || blend || impostor);
+        let has_one_frame = e.motion_vectors.is_some() && e.frame_count() == 1;
+        self.idle("motion_vectors", has_one_frame, "with one cell", "give `flipbook` its grid");
         self.idle("flipbook", is_idle, "with one cell", "give it `columns` and `rows`");
         let problem = "is an impostor, whose cell goes by the view and not by `fps`";
         self.add("flipbook", impostor && plays, problem, "remove `fps` or `impostor`");
