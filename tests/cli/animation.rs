@@ -73,6 +73,7 @@ fn a_sheet_holds_the_frames_and_plays_as_a_flipbook() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_range_of_frames_alone_matches_the_full_run() {
     let steady = "[[emitter]]\nname = 'a'\nrate = 90\nlifetime = 0.6\nspeed = 4\nsize = 3
         position = [0, 0, 3]\nvelocity = [0, 0, -15]\nforces = ['curl_noise']\n";

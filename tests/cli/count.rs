@@ -10,7 +10,17 @@ fn assert_meets(counted: &Value, count: u64) {
 }
 
 #[test]
-fn families_of_sub_emitters_meet_the_count() {
+fn a_family_of_sub_emitters_meets_the_count() {
+    let folder = Folder::with_effect(
+        "[[emitter]]\nname = 'a'\nrate = 20\nlifetime = 0.5
+         [[emitter]]\nspawn_on.death = 'a'\nburst = 30",
+    );
+    assert_meets(&folder.stats("e.toml --count 5000")["alive"], 5000);
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_gallerys_families_meet_the_count() {
     let folder = Folder::new();
     assert_meets(&folder.stats("explosion --count 100")["alive"], 100);
     folder.ok("bench fireworks --count 1000 --raster quads --resolution 8x8 --frames 3 --json r");

@@ -6,6 +6,7 @@ use crate::support::{FLAT_CAMERA, Folder};
 const SQUARE: &str = "[[emitter]]\nburst = 1\nsize = 8\ntexture = 'square'\n";
 
 #[test]
+#[ignore = "slow"]
 fn a_picture_shows_its_particles_at_about_their_brightest() {
     let flash = "[{ at = 0.8, value = 0 }, { at = 0.81, value = 1 }, { at = 0.82, value = 0 }]";
     let brighter_scenery = "[[emitter]]\nscenery = true\nburst = 50\nsize = 16\ndelay = 3

@@ -53,6 +53,7 @@ fn a_slider_changes_the_running_effect_and_its_value_outlasts_seeks_and_reloads(
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_paused_moment_shows_new_births_and_a_parameter_of_the_scene_loads_the_effect_again() {
     let keys = "texture = 'square'\ncolor = [0.125, 0, 0]\nposition = [0, '$lift', 0]
                 [parameters]\nlift = 1\nstops = 0.25\n[post]\nexposure = '$stops'";

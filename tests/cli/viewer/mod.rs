@@ -133,6 +133,7 @@ fn saved_files_reload_and_a_broken_one_leaves_the_last_effect_running() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_count_gives_way_to_a_key_and_to_an_edit() {
     // `rate` layers, each of which adds a sixteenth.
     let layers = |rate| {

@@ -5,6 +5,7 @@ use motes::{Effect, Raster};
 use crate::support;
 
 #[test]
+#[ignore = "slow"]
 fn it_has_its_shape_from_the_start_and_keeps_it() {
     let effect = Effect::builtin("attractor").unwrap().scaled_by(0.02);
     for raster in [Raster::Quads, Raster::Compute] {

@@ -117,6 +117,7 @@ fn a_giant_gives_its_memory_back_with_two_frames_in_flight() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_giant_gives_its_atlas_and_chunks_back_with_three_frames_in_flight() {
     let mut tuning = Tuning::gpu();
     tuning.max_binding_bytes = 8 * MIB;

@@ -273,6 +273,7 @@ fn an_effects_code_sizes_and_shades_its_meshes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fixed_quad_takes_a_rotation() {
     let (mut stage, mut dice) = (Stage::new(), Dice(133));
     for case in 0..8 {

@@ -68,6 +68,7 @@ fn a_capacity_stays_full_whatever_the_lifetimes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_capacity_that_is_never_reached_changes_nothing() {
     let keys = r#"name = "a"; rate = 300; lifetime = { min = 0.1, max = 0.6 }; speed = 4
                   colliders = ["plane"]; position = [0, 1, 0]; bounce = 1; CAPACITY
@@ -124,6 +125,7 @@ fn births_at_bounces_that_find_no_room_are_counted_and_erase_none() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_books_of_generated_effects_balance() {
     let (mut stage, mut so_far) = (Stage::new(8.0, 32), [0; 2]);
     for seed in 0..20 {

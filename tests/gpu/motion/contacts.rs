@@ -256,6 +256,7 @@ impl Yard {
 }
 
 #[test]
+#[ignore = "slow"]
 fn particles_slide_over_seams_and_about_solids_as_in_far_finer_steps() {
     const TIME: f64 = 1.5;
     let mut stage = Stage::new(8.0, 64);

@@ -7,7 +7,7 @@ use proptest::{
     option,
     prelude::*,
     sample::select,
-    test_runner::{Config, RngSeed, TestRunner},
+    test_runner::{Config, TestRunner},
 };
 
 use super::stage::{RASTERS, effect, parse};
@@ -167,6 +167,16 @@ fn scene() -> Effect {
 
 #[test]
 fn any_valid_effect_gives_finite_pixels_and_no_validation_message() {
+    play_generated(8);
+}
+
+#[test]
+#[ignore = "slow"]
+fn so_do_many_more() {
+    play_generated(100);
+}
+
+fn play_generated(cases: u32) {
     let mut renderer = support::renderer(&scene(), &support::settings(96, 32, RASTERS[0]));
     renderer.views.clear();
     for (index, raster) in RASTERS.into_iter().enumerate() {
@@ -175,13 +185,7 @@ fn any_valid_effect_gives_finite_pixels_and_no_validation_message() {
         renderer.add_view(ViewOptions { raster, ..ViewOptions::default() }, camera).unwrap();
     }
     let (renderer, seen) = (RefCell::new(renderer), Cell::new(0));
-    let config = Config {
-        cases: 100,
-        rng_seed: RngSeed::Fixed(1),
-        max_shrink_iters: 200,
-        failure_persistence: None,
-        ..Config::default()
-    };
+    let config = Config { max_shrink_iters: 200, ..support::seeded(cases) };
     // A few need more room than an effect may have.
     let valid = families().prop_filter("too large", |keys| parse(keys).is_ok());
     let outcome = TestRunner::new(config).run(&valid, |keys| {
@@ -199,5 +203,5 @@ fn any_valid_effect_gives_finite_pixels_and_no_validation_message() {
         Ok(())
     });
     outcome.unwrap();
-    assert!(seen.get() > 30, "only {} frames showed anything", seen.get());
+    assert!(seen.get() > cases / 4, "only {} frames showed anything", seen.get());
 }

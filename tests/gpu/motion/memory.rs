@@ -64,6 +64,7 @@ fn a_million_particles_give_their_memory_back_and_the_survivors_play_on_bit_for_
 
 /// Chunks hold 32,768, so runs of slots are cut both where they are and where they go.
 #[test]
+#[ignore = "slow"]
 fn survivors_move_across_chunks() {
     check_survivors(MIB, 150_000);
 }

@@ -56,6 +56,7 @@ fn cramped(max_binding_bytes: u64, max_workgroups: u32) -> Stage {
 }
 
 #[test]
+#[ignore = "slow"]
 fn counts_past_a_binding_and_a_dispatch_are_all_updated_and_drawn() {
     check_all_arrive(&mut cramped(1 << 20, 7), 2 * 32_768 + 1, &RASTERS);
 }

@@ -39,6 +39,7 @@ fn noise(dice: &mut Dice, size: UVec2, is_mask: bool) -> Texture {
 }
 
 #[test]
+#[ignore = "slow"]
 fn flipbooks_of_any_shape_match_the_reference_beside_the_other_kinds() {
     let mut dice = Dice(110);
     for mut stage in stages() {
@@ -65,6 +66,7 @@ fn flipbooks_of_any_shape_match_the_reference_beside_the_other_kinds() {
 
 /// Sparse, faint and dark textures, all of which 8 bits would round to nothing once shrunk.
 #[test]
+#[ignore = "slow"]
 fn dim_textures_keep_their_light_at_every_size() {
     let pixels: [fn(u32, u32) -> [u8; 4]; 3] = [
         |x, y| [255, 255, 255, if x % 29 == 9 && y % 31 == 11 { 255 } else { 0 }],

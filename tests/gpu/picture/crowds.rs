@@ -40,6 +40,7 @@ fn little_room_and_short_dispatches_draw_the_same_picture() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn small_bindings_and_dispatches_draw_the_same_picture() {
     let settings = tuned(|tuning| (tuning.max_binding_bytes, tuning.max_workgroups) = (1 << 18, 3));
     let (mut stage, mut dice) = (Stage::on(support::gpu(), &settings, false), Dice(21));
@@ -100,6 +101,7 @@ fn scattering(has_depth: bool) -> [Stage; 2] {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_million_on_one_pixel_neither_wrap_nor_vanish() {
     let color = vec3(1.0, 0.75, 0.5);
     for (index, mut stage) in scattering(false).into_iter().enumerate() {

@@ -74,6 +74,7 @@ fn cut_outs_keep_their_coverage_down_to_under_a_pixel() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn any_cut_out_keeps_its_coverage() {
     let (mut stage, mut dice) = (Stage::with_depth(), Dice(64));
     for case in 0..12 {

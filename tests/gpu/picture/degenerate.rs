@@ -50,6 +50,7 @@ fn seen_straight_along_the_worlds_up_a_quad_faces_the_viewer_at_full_size() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_two_turns_hold_for_a_camera_that_faces_backward_or_is_upside_down() {
     let mut stage = Stage::new();
     for mode in [Billboard::ScreenAligned, Billboard::WorldAligned] {

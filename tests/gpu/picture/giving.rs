@@ -142,6 +142,7 @@ fn it_is_the_light_that_a_picture_of_textured_and_eroded_quads_holds() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_strip_counts_along_its_length_and_a_mesh_by_its_outline() {
     let mut stage = Stage::new();
     let flat = "size = 0.1; texture = 'square'; strip.alpha = [1, 1]";

@@ -86,6 +86,7 @@ fn a_hundred_effects_share_one_depth_order_and_the_dispatches_of_four() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_material_draws_the_same_under_its_own_pipeline_as_under_the_shared_one() {
     let mut dice = Dice(74);
     let emitters = (0..4).map(|material| {

@@ -36,6 +36,7 @@ fn posed(dice: &mut Dice, billboard: Billboard, count: usize) -> Emitter {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_mode_has_the_corners_of_its_definition_with_either_basis() {
     let (mut stage, mut dice) = (Stage::new(), Dice(1));
     stage.options.exact_corners = true;

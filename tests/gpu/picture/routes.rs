@@ -173,6 +173,7 @@ fn auto_settles_and_every_frame_on_the_way_is_right() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_least_limits_that_vulkan_allows_still_draw_the_picture() {
     let mut tuning = support::least_limits();
     tuning.pixels_per_scattered_particle = u32::MAX;

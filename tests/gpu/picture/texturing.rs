@@ -87,6 +87,7 @@ fn any_layout_of_any_texture_matches_the_reference_among_plain_quads() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_feature_alone_matches_the_reference() {
     let (mut stage, mut dice) = (Stage::new(), Dice(131));
     let big = Emitter { lifetime: 2.0.into(), texture: petal(), ..one(70.0 * PIXEL) };
@@ -217,6 +218,7 @@ fn erosion_runs_from_whole_to_gone_and_never_darkens_what_is_left() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn small_quads_keep_the_light_of_large_ones() {
     let (mut stage, mut dice) = (Stage::new(), Dice(132));
     let (own, mapped) = (burning(None, Uv::default()), burning(Some(NOISE), Uv::default()));

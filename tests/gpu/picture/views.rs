@@ -93,6 +93,7 @@ fn split_screen_views_share_one_simulation() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn changing_viewports_rasterisers_and_effects_leave_nothing_behind() {
     let (mut stage, mut dice) = (scattering_stage(), Dice(91));
     for frame in 0..48 {

@@ -18,8 +18,9 @@ use crate::{
 };
 
 const BOTH: [Raster; 2] = [Raster::Quads, Raster::Compute];
-/// A pixel's coverage is estimated along the strip's own axes, which is less exact at corners.
-const WITHIN: Tolerance = Tolerance { light: 0.012, psnr: 40.0, pixel: 0.2 };
+/// A pixel's coverage is estimated along the strip's own axes, so in the notch of a sharp joint only one
+/// edge counts.
+const WITHIN: Tolerance = Tolerance { light: 0.012, psnr: 40.0, pixel: 0.4 };
 
 /// A metre at the origin is 9.4 pixels.
 fn eye() -> Eye {

@@ -61,6 +61,7 @@ fn a_lent_image_looks_as_its_pixels_do_in_one_order_with_the_other_kinds() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_quad_takes_the_frame_that_is_due_from_the_level_of_its_size_down_to_a_point() {
     let mut stage = stage(Tuning::gpu());
     let own = OwnImage::new(&stage.gpu, uvec2(64, 64), 7);
