@@ -97,6 +97,8 @@ impl HostMesh {
             index_bytes.is_some_and(|bytes| index_offset % bytes == 0),
             "a lent mesh's indices must be `UINT16` or `UINT32`, at a multiple of their size",
         )?;
+        let first_index = index_offset / index_bytes.unwrap_or(1);
+        require(first_index < 1 << 31, "a lent mesh's indices must start within the first 2³¹")?;
         require(
             index_count % 3 == 0 && (1..=limits::MESH_SIZE).contains(&(index_count as usize / 3)),
             &format!(
@@ -131,7 +133,8 @@ impl HostMesh {
             vertices: [self.vertices.as_raw(), vertex_offset - lead, bytes],
             stride: stride / 4,
             offsets: offsets.map(|offset| offset.map(|at| (lead as u32 + at) / 4)),
-            indices: [self.indices.as_raw(), index_offset],
+            indices: self.indices.as_raw(),
+            first_index: first_index as u32,
             index_type: self.index_type.as_raw(),
             index_count,
             bounds,

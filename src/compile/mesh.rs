@@ -83,7 +83,7 @@ impl Geometry {
             copies: 1,
             vertex_bits: VERTEX_BITS,
         };
-        let rows = vec![uvec4(mesh.index_count, 0, 1, VERTEX_BITS)];
+        let rows = vec![uvec4(mesh.index_count, mesh.first_index, 1, VERTEX_BITS)];
         Self { parts: vec![part], rows, indices: Vec::new() }
     }
 

@@ -11,8 +11,10 @@ pub struct LentMesh {
     pub(crate) stride: u32,
     /// Of the first position, normal, UV and colour, in floats from the bytes that are bound.
     pub(crate) offsets: [Option<u32>; 4],
-    /// The buffer, and the offset of the first.
-    pub(crate) indices: [u64; 2],
+    /// The buffer as Vulkan numbers it.
+    pub(crate) indices: u64,
+    /// A draw starts here, since lavapipe 22 ignores a binding's offset in an indirect one.
+    pub(crate) first_index: u32,
     pub(crate) index_type: i32,
     pub(crate) index_count: u32,
     pub(crate) bounds: [Vec3; 2],

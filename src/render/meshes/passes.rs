@@ -196,11 +196,11 @@ pub fn draw(
         let (job, buffers) = (&list.jobs[0], &figure.buffers);
         let (vertices, indices) = match figure.lent {
             Some(lent) => {
-                let ([buffer, offset, range], [indices, first]) = (lent.vertices, lent.indices);
+                let [buffer, offset, range] = lent.vertices;
                 let vertices =
                     vk::DescriptorBufferInfo { buffer: Handle::from_raw(buffer), offset, range };
                 let kind = vk::IndexType::from_raw(lent.index_type);
-                (Binding::Range(vertices), (Handle::from_raw(indices), first, kind))
+                (Binding::Range(vertices), (Handle::from_raw(lent.indices), 0, kind))
             }
             // The shader then reads none, but the binding must be valid.
             None => {
