@@ -460,6 +460,36 @@ typedef struct {
     float slope_bias;
 } MotesShadow;
 
+// A box along the world's axes.
+typedef struct {
+    // Its least corner.
+    double least[3];
+    // Its greatest.
+    double greatest[3];
+} MotesBounds;
+
+// How much a view may leave out of instances that are far away.
+typedef struct {
+    // An instance is not drawn if it covers less than this share of the view. By default, that of
+    // four pixels in 1920×1080.
+    float least_cover;
+    // An emitter with more points than this for each pixel of its bounds is thinned. By default, 4.
+    float points_per_pixel;
+    // In place of those, it leaves out only what lies outside it, so that no pixel changes.
+    bool is_full;
+} MotesDetail;
+
+// What all instances may take together. By default there is no limit.
+//
+// Whole instances give way: first those of the lowest priority, of those first the ones that no
+// view sees, and then the farthest.
+typedef struct {
+    // The particles that the instances which are simulated have room for.
+    uint64_t particles;
+    // The memory for the states of all particles, asleep or not.
+    uint64_t state_bytes;
+} MotesBudget;
+
 // A light in the world.
 typedef struct {
     // Which of the other fields count.
@@ -498,6 +528,22 @@ typedef struct {
     uint32_t seed;
 } MotesEvent;
 
+// What the instances took in one frame.
+typedef struct {
+    // The instances that were simulated.
+    uint32_t awake;
+    // Those that were not.
+    uint32_t asleep;
+    // Those of the sleepers that a view would have drawn, but for the budget.
+    uint32_t left_out;
+    // How often so far an instance has had to give up its particles.
+    uint64_t evictions;
+    // What counts against the budget's `particles`.
+    uint64_t particles;
+    // What counts against its `state_bytes`.
+    uint64_t state_bytes;
+} MotesUsage;
+
 // The GPU's time in one pass of a frame.
 typedef struct {
     // Also its label in a debugger. It lasts as long as the library is loaded.
@@ -525,6 +571,8 @@ typedef struct {
     uint64_t dropped;
     // All events so far that you will never get, for want of capacity.
     uint64_t events_dropped;
+    // The instances that were awake and asleep, and what they took of the budget.
+    MotesUsage usage;
     // All the device memory that the system holds now.
     uint64_t memory_bytes;
     // The dispatches that the frame recorded.
@@ -545,7 +593,11 @@ typedef struct {
 
 // What one view saw in that frame. It is all 0 if the frame did not prepare the view.
 typedef struct {
-    // Live particles, in view or not.
+    // The instances that it did not cull.
+    uint32_t instances;
+    // The slots for their particles that it passed over, to thin them.
+    uint64_t thinned_out;
+    // The live particles in their other slots, in view or not.
     uint64_t alive;
     // Those that were not culled.
     uint64_t visible;
@@ -934,6 +986,23 @@ MotesResult motes_begin_shadow(MotesSystem system,
                                const MotesCamera *light,
                                const MotesShadow *shadow);
 
+// Gives a box that holds all that an instance can draw, as of the last update. It is infinite
+// before the first, or if there is no telling.
+MotesResult motes_get_bounds(MotesSystem system, MotesInstance instance, MotesBounds *out);
+
+// Whether an instance may be culled, thinned and put to sleep where it is not seen, as it may at
+// first.
+MotesResult motes_set_culling(MotesSystem system, MotesInstance instance, bool on);
+
+// Sets a view's detail, from its next `motes_begin_view`.
+MotesResult motes_set_detail(MotesSystem system, MotesView view, const MotesDetail *detail);
+
+// Sets the budget, from the next update.
+MotesResult motes_set_budget(MotesSystem system, const MotesBudget *budget);
+
+// Under a budget, an instance gives way to any of a higher priority. It starts at 0.
+MotesResult motes_set_priority(MotesSystem system, MotesInstance instance, int32_t priority);
+
 // Replaces your lights, from the next update. They light every particle that has `lighting`.
 MotesResult motes_set_lights(MotesSystem system, const MotesLight *lights, uint32_t count);
 
@@ -956,7 +1025,7 @@ MotesResult motes_poll_events(MotesSystem system,
 MotesResult motes_set_event_capacity(MotesSystem system, uint32_t events);
 
 // Whether an instance reports the events and the light that its emitters ask for, as it does at
-// first. Turn that off for one that is too far away to matter.
+// first. Turn that off for one that is too far away to matter: only then can it sleep.
 MotesResult motes_set_reporting(MotesSystem system, MotesInstance instance, bool on);
 
 // Gives the counts and times of the latest frame that is known to have finished.

@@ -123,7 +123,7 @@ pub extern "C" fn motes_set_event_capacity(system: MotesSystem, events: u32) -> 
 }
 
 /// Whether an instance reports the events and the light that its emitters ask for, as it does at
-/// first. Turn that off for one that is too far away to matter.
+/// first. Turn that off for one that is too far away to matter: only then can it sleep.
 #[unsafe(no_mangle)]
 pub extern "C" fn motes_set_reporting(
     system: MotesSystem,

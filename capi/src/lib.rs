@@ -30,6 +30,8 @@ pub mod recording;
 
 pub mod passes;
 
+pub mod culling;
+
 pub mod lights;
 
 pub mod events;

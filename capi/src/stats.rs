@@ -11,6 +11,7 @@ use motes::{Raster, Result};
 
 use crate::{
     arguments::{c_string, invalid, text},
+    culling::MotesUsage,
     handles::{MotesSystem, MotesView},
     lights::MotesEmittedLight,
     result::{MotesResult, answer, lock},
@@ -41,6 +42,8 @@ pub struct MotesStats {
     pub dropped: u64,
     /// All events so far that you will never get, for want of capacity.
     pub events_dropped: u64,
+    /// The instances that were awake and asleep, and what they took of the budget.
+    pub usage: MotesUsage,
     /// All the device memory that the system holds now.
     pub memory_bytes: u64,
     /// The dispatches that the frame recorded.
@@ -80,6 +83,7 @@ pub extern "C" fn motes_get_stats(
                 spawned: stats.spawned,
                 dropped: stats.dropped,
                 events_dropped: stats.events_dropped,
+                usage: stats.usage.into(),
                 memory_bytes: motes.memory_bytes(),
                 dispatches: stats.dispatches,
                 barriers: stats.barriers,
@@ -96,7 +100,11 @@ pub extern "C" fn motes_get_stats(
 /// What one view saw in that frame. It is all 0 if the frame did not prepare the view.
 #[repr(C)]
 pub struct MotesViewStats {
-    /// Live particles, in view or not.
+    /// The instances that it did not cull.
+    pub instances: u32,
+    /// The slots for their particles that it passed over, to thin them.
+    pub thinned_out: u64,
+    /// The live particles in their other slots, in view or not.
     pub alive: u64,
     /// Those that were not culled.
     pub visible: u64,
@@ -123,6 +131,8 @@ pub extern "C" fn motes_get_view_stats(
             Raster::Compute => MotesRaster::Compute,
         };
         Ok(MotesViewStats {
+            instances: seen.instances,
+            thinned_out: seen.thinned_out,
             alive: seen.alive,
             visible: seen.visible,
             raster,

@@ -13,6 +13,6 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Werror)
 add_subdirectory(../../example example)
 find_package(Threads REQUIRED)
 
-add_executable(api main.c rig.c events.c lending.c lighting.c memory.c passes.c reading.c
-                   refusals.c steering.c views.c threads.cpp ../../example/glue.c)
+add_executable(api main.c rig.c culling.c events.c lending.c lighting.c memory.c passes.c
+                   reading.c refusals.c steering.c views.c threads.cpp ../../example/glue.c)
 target_link_libraries(api PRIVATE host motes::shared Threads::Threads m)

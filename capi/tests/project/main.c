@@ -11,6 +11,7 @@ int main(int argc, char **argv) {
     test_memory(&rig);
     test_steering(&rig);
     test_views(&rig);
+    test_culling(&rig);
     test_passes(&rig);
     test_events(&rig);
     test_lighting(&rig);

@@ -62,6 +62,7 @@ void test_refusals(Rig *rig);
 void test_memory(Rig *rig);
 void test_steering(Rig *rig);
 void test_views(Rig *rig);
+void test_culling(Rig *rig);
 void test_passes(Rig *rig);
 void test_events(Rig *rig);
 void test_lighting(Rig *rig);
