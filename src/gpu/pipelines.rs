@@ -133,11 +133,13 @@ impl Drop for Pipeline {
 #[derive(Default)]
 pub struct Stock(Mutex<HashMap<Key, Arc<Pipeline>>>);
 
+/// A pass's first and last shader, and the layout of the host's set.
+type LayoutKey = ([Shader; 2], vk::DescriptorSetLayout);
+
 /// No lock is held while one is built, so a thread that records never waits for a thread that loads.
 pub struct Pipelines {
     pub scene: SetLayout,
-    /// By each pass's first and last shader, and the layout of the host's set.
-    layouts: Mutex<HashMap<([Shader; 2], vk::DescriptorSetLayout), Arc<PassLayout>>>,
+    layouts: Mutex<HashMap<LayoutKey, Arc<PassLayout>>>,
     hooks: Mutex<HashMap<u64, ShadingHook>>,
     built: Mutex<HashMap<Key, Arc<Pipeline>>>,
     pub stock: OnceLock<Arc<Stock>>,

@@ -13,10 +13,10 @@ use super::{
     rays, rig,
 };
 
-/// Out of view.
+/// In view, where a larger particle can hide them.
 const SHORT_LIVED: &[&str] = &[
-    "position = [500, 0, 0]; rate = 600; lifetime = 0.05; blend = 'cutout'",
-    "position = [500, 0, 0]; rate = 600; lifetime = 0.05; mesh = 'cube'",
+    "position = [0, 0, -1]; rate = 600; lifetime = 0.05; blend = 'cutout'",
+    "position = [0, 0, -1]; rate = 600; lifetime = 0.05; mesh = 'cube'",
 ];
 
 /// A pass with vectors and a mask, and a shadow map.
@@ -79,7 +79,7 @@ fn soak(frames: usize) {
         loaded.push_back(motes.add_effect(&passing).unwrap());
         let instances =
             [(); 3].map(|()| motes.spawn(loaded[loaded.len() - 1], Spawn::default()).unwrap());
-        motes.burst(instances[0], frame % 2, DVec3::X * 500.0, frame as u32 % 5 * 100).unwrap();
+        motes.burst(instances[0], frame % 2, DVec3::NEG_Z, frame as u32 % 5 * 100).unwrap();
         if loaded.len() > 3 {
             motes.remove_effect(loaded.pop_front().unwrap()).unwrap();
         }
