@@ -7,7 +7,7 @@ use crate::{
     effect::Effect,
     error::{Result, require},
     render::{Staged, textures::Pace},
-    schedule::{EffectId, Script},
+    schedule::{EffectId, InstanceId, Script},
 };
 
 impl Motes {
@@ -49,6 +49,12 @@ impl Motes {
         self.scene.replacements.push((id, staged));
         self.has_lost_effects = true;
         Ok(())
+    }
+
+    /// Whether an instance's particles outlast the changes that the next update takes up.
+    pub(crate) fn lives_on(&self, instance: InstanceId) -> Result<bool> {
+        let instance = self.scene.simulation.schedule.instance(instance)?;
+        Ok(instance.has_started && instance.latest_script().continues(&instance.script))
     }
 
     /// Unloads an effect, and removes its instances.

@@ -77,7 +77,9 @@ impl Loader {
         self.effects().iter().try_for_each(|(offer, layers)| self.build(offer, *layers))
     }
 
-    pub(super) fn load_without_pipelines(&self, effect: &Effect) -> Result<ReadyEffect> {
+    /// Like [`load_with_scenery`](Self::load_with_scenery), but each pipeline is built when a frame
+    /// first needs it. That suits a software driver, which compiles it only then anyway.
+    pub fn load_without_pipelines(&self, effect: &Effect) -> Result<ReadyEffect> {
         let effect = &*effect.with_meshes()?;
         effect.validate()?;
         let effect = &effect.without_disabled().with_shapes_read()?.with_fields_read()?;

@@ -5,6 +5,7 @@ use std::{borrow::Cow, sync::Arc};
 use glam::{UVec2, uvec2};
 use serde::{Deserialize, Deserializer, de::Error};
 
+use super::texture::derived::{Derivation, derive};
 use super::{Channels, Effect, EffectError, Image, Map, Texture, names::named};
 
 /// The shape that lights see in a quad. A mesh has its own.
@@ -155,7 +156,11 @@ impl Effect {
                 Some(known) => &made[known],
                 None => {
                     let map = map.load_as(Channels::Data)?;
-                    &*made.push_mut((key, Arc::new(with_alpha(&color, &map, channel))))
+                    let make = || with_alpha(&color, &map, channel);
+                    &*made.push_mut((
+                        key,
+                        derive(Derivation::AlphaFrom(channel), [&color, &map], make),
+                    ))
                 }
             };
             effect.to_mut().emitters[index].texture = Texture::Pixels(image.clone());

@@ -91,6 +91,14 @@ macro_rules! named {
             }
         }
 
+        /// For the schema's defaults.
+        #[cfg(feature = "schema")]
+        impl serde::Serialize for $type {
+            fn serialize<S: serde::Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+                output.serialize_str(self.name())
+            }
+        }
+
         #[cfg(feature = "schema")]
         impl schemars::JsonSchema for $type {
             fn schema_name() -> std::borrow::Cow<'static, str> {

@@ -1,6 +1,9 @@
 //! The commands about effect files, which need no GPU: `check`, `list`, `new` and `schema`.
 
-use std::{io::Write, path::PathBuf};
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, ensure};
 use motes::Effect;
@@ -20,8 +23,8 @@ pub struct Check {
 impl Check {
     pub fn run(self) -> Result<()> {
         let report = |file: &String| {
-            let (effect, warnings) = scene::load_and_count_warnings(file)?;
-            let verdict = match warnings {
+            let (effect, warnings) = scene::load_with_warnings(file)?;
+            let verdict = match warnings.len() {
                 0 => "ok".into(),
                 1 => "1 warning".into(),
                 many => format!("{many} warnings"),
@@ -54,26 +57,31 @@ impl New {
     pub fn run(self) -> Result<()> {
         let source = Effect::builtin_source(&self.effect)?;
         let path = self.out.unwrap_or_else(|| format!("{}.toml", self.effect).into());
-        let mut files = vec![(Output::create_new(&path)?, path.clone(), source.as_bytes())];
-        let mut others = Effect::builtin_files(&self.effect, &path)?;
-        // What exists by now is a stream, and nothing can lie beside that.
-        if path.exists() && !others.is_empty() {
-            remark("The effect's code is left out: name a file with --out to get that too.");
-            others.clear();
-        }
-        // Copies of an effect in one folder share its code.
-        others.retain(|(other, bytes)| !std::fs::read(other).is_ok_and(|old| old == *bytes));
-        for (other, bytes) in others {
-            let name = other.display();
-            ensure!(!other.exists(), "{name} exists already: name another folder with --out");
-            files.push((Output::create_new(&other)?, other, bytes));
-        }
-        for (output, path, bytes) in files {
-            output.finish(|file| Ok(file.write_all(bytes)?))?;
-            remark(format_args!("Wrote {}.", path.display()));
-        }
-        Ok(())
+        write_copy(&self.effect, source, &path)
     }
+}
+
+/// Writes `text`, which began as the built-in effect `name`, to a new file, and its code beside it.
+pub fn write_copy(name: &str, text: &str, path: &Path) -> Result<()> {
+    let mut files = vec![(Output::create_new(path)?, path.to_owned(), text.as_bytes())];
+    let mut others = Effect::builtin_files(name, path)?;
+    // What exists by now is a stream, and nothing can lie beside that.
+    if path.exists() && !others.is_empty() {
+        remark("The effect's code is left out: name a file with --out to get that too.");
+        others.clear();
+    }
+    // Copies of an effect in one folder share its code.
+    others.retain(|(other, bytes)| !std::fs::read(other).is_ok_and(|old| old == *bytes));
+    for (other, bytes) in others {
+        let name = other.display();
+        ensure!(!other.exists(), "{name} exists already: name another folder with --out");
+        files.push((Output::create_new(&other)?, other, bytes));
+    }
+    for (output, path, bytes) in files {
+        output.finish(|file| Ok(file.write_all(bytes)?))?;
+        remark(format_args!("Wrote {}.", path.display()));
+    }
+    Ok(())
 }
 
 pub fn list() -> Result<()> {

@@ -74,6 +74,8 @@ enum Way<'a> {
     Sources,
     /// The sources of this effect file and text, or else the bake beside it.
     Either(&'a Path, &'a str),
+    /// The same, unless the effect that was read before this edit has the code.
+    Edit(&'a Path, &'a str, &'a Effect),
     /// With what messages call it.
     Bake(&'a Bake, &'a str),
     Memory {
@@ -90,6 +92,15 @@ impl<'a> Supply<'a> {
         Self(Way::Memory { glsl, bake })
     }
 
+    /// For the `text` of a `file`, which is an edit of `earlier`.
+    pub fn edit(file: &'a Path, text: &'a str, earlier: &'a Effect) -> Self {
+        Self(Way::Edit(file, text, earlier))
+    }
+
+    pub fn earlier(&self) -> Option<&'a Effect> {
+        if let Way::Edit(.., earlier) = self.0 { Some(earlier) } else { None }
+    }
+
     /// Gives `effect` its code, and returns any warning.
     pub fn load(self, effect: &mut Effect, base_dir: &Path) -> Result<Option<Fault>, Fault> {
         for code in effect.emitters.iter_mut().flat_map(|emitter| &mut emitter.code) {
@@ -97,12 +108,19 @@ impl<'a> Supply<'a> {
                 Way::Memory { glsl, .. } => Home::Text(glsl.into()),
                 _ => Home::Folder(base_dir.into()),
             };
+            let mut known = self.earlier().into_iter().flat_map(Effect::codes);
+            if let Some(known) = known.find(|known| known.origin.name == code.origin.name) {
+                code.clone_from(known);
+            }
         }
         match self.0 {
+            Way::Edit(file, text, _) if effect.codes().any(|code| code.compiled.is_none()) => {
+                return from_either(effect, file, text);
+            }
             Way::Either(file, text) if effect.codes().next().is_some() => {
                 return from_either(effect, file, text);
             }
-            Way::Sources | Way::Either(..) => effect.compile_all()?,
+            Way::Sources | Way::Either(..) | Way::Edit(..) => effect.compile_all()?,
             Way::Bake(bake, label) => bake.apply(effect, label)?,
             // While Motes itself is being changed, the bake can be stale. Adding then compiles.
             Way::Memory { bake, .. } => {

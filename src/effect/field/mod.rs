@@ -172,13 +172,22 @@ impl Effect {
 
     /// The effect with those files read, if it was built in Rust.
     pub(crate) fn with_fields_read(mut self) -> Result<Self, EffectError> {
-        self.read_fields(Path::new(""))?;
+        self.read_fields(Path::new(""), None)?;
         Ok(self)
     }
 
-    /// Reads each such file once, and keeps its grid.
-    pub(super) fn read_fields(&mut self, base_dir: &Path) -> Result<(), Fault> {
+    /// Reads each such file once, unless an `earlier` effect has, and keeps its grid.
+    pub(super) fn read_fields(
+        &mut self,
+        base_dir: &Path,
+        earlier: Option<&Self>,
+    ) -> Result<(), Fault> {
         let mut library = Library::default();
+        for field in earlier.iter().flat_map(|it| &it.emitters).flat_map(Emitter::fields) {
+            if let Some(FieldSource::Read(path, grid)) = field.file {
+                library.files.insert((path.clone(), grid.kind()), grid.clone());
+            }
+        }
         for (index, emitter) in self.emitters.iter_mut().enumerate() {
             let mut read = |list, item, kind, keys| {
                 library.read(kind, keys, base_dir).map_err(|fault| {

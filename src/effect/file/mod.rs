@@ -5,6 +5,7 @@ mod literal;
 mod quantity;
 mod reader;
 mod references;
+mod reread;
 #[cfg(feature = "schema")]
 mod schema;
 mod sizes;
@@ -143,7 +144,8 @@ pub(super) fn read(
         let span = root.locate(&fault.path);
         fault.at(span)
     };
-    let mut effect = build(root, base_dir).map_err(|fault| report(locate(fault)))?;
+    let mut effect =
+        build(root, base_dir, supply.earlier()).map_err(|fault| report(locate(fault)))?;
     let stale_bake = supply.load(&mut effect, base_dir).map_err(|fault| report(locate(fault)))?;
     let unused = effect.unused_parameters().map(|(name, fault)| root.at_parameter(name, fault));
     let doubts =
@@ -153,7 +155,7 @@ pub(super) fn read(
     Ok((effect, warnings))
 }
 
-fn build(root: Node, base_dir: &Path) -> Result<Effect, Fault> {
+fn build(root: Node, base_dir: &Path, earlier: Option<&Effect>) -> Result<Effect, Fault> {
     let mut effect = Effect::deserialize(root)?;
     references::bind(&mut effect, root)?;
     let states_up = root.states(&[Step::Key("camera"), Step::Key("up")]);
@@ -161,11 +163,12 @@ fn build(root: Node, base_dir: &Path) -> Result<Effect, Fault> {
         effect.camera.up = DVec3::NEG_Z;
     }
     effect.resolve_texture_files(base_dir);
+    earlier.inspect(|earlier| effect.take_files_of(earlier, base_dir));
     effect.read_mesh_files(base_dir)?;
     effect.check()?;
     effect.decode_texture_files()?;
     effect.read_shapes(base_dir)?;
-    effect.read_fields(base_dir)?;
+    effect.read_fields(base_dir, earlier)?;
     Ok(effect)
 }
 

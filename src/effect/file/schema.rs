@@ -9,9 +9,12 @@ use schemars::{
     json_schema,
     transform::{RecursiveTransform, Transform},
 };
+use serde::{Serialize, Serializer, ser::Error};
 
-use super::{Plain, VERSION};
-use crate::effect::{Curve, Effect, FieldSource, ImageFile, Model, Range, Solid, Texture, Value};
+use super::{Plain, VERSION, keys::keys_of};
+use crate::effect::{
+    Curve, Effect, Emitter, FieldSource, ImageFile, Model, Range, Solid, Texture, Value,
+};
 
 impl Effect {
     /// A JSON Schema of effect files, with each name in its usual spelling.
@@ -33,6 +36,10 @@ impl Effect {
             parameters["additionalProperties"] =
                 json_schema!({ "anyOf": [{ "type": ["number", "boolean"] }, numbers(2, 4), hex_color()] })
                     .into();
+        }
+        if let Some(emitter) = schema.pointer_mut("/definitions/Emitter") {
+            // JSON's keys have no order, and a form needs one.
+            emitter["x-order"] = keys_of::<Emitter>().into();
         }
         for name in ["Shape", "Force", "Collider", "Motion"] {
             let kinds = schema.pointer_mut(&format!("/definitions/{name}/oneOf"));
@@ -82,6 +89,35 @@ fn pair([(a, first), (b, second)]: [(&str, &Schema); 2]) -> Schema {
         "required": [a, b],
         "additionalProperties": false,
     })
+}
+
+// The schema gives a key's default only if it can be written, as these three are in a file.
+
+impl<Q: Serialize + PartialEq> Serialize for Range<Q> {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        if self.min == self.max {
+            return self.min.serialize(output);
+        }
+        output.collect_map([("min", &self.min), ("max", &self.max)])
+    }
+}
+
+impl<Q: Serialize> Serialize for Curve<Q> {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Key<Q> {
+            at: f32,
+            value: Q,
+        }
+        output.collect_seq(self.keys.iter().map(|(at, value)| Key { at: *at, value }))
+    }
+}
+
+impl Serialize for Texture {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        let name = Self::named().find(|(_, texture)| texture == self).map(|(name, _)| name);
+        output.serialize_str(name.ok_or_else(|| S::Error::custom("the texture has no name"))?)
+    }
 }
 
 macro_rules! schema {

@@ -4,6 +4,7 @@ mod alpha;
 mod compressed;
 #[cfg(feature = "images")]
 pub(super) mod decode;
+pub(super) mod derived;
 mod file;
 pub(super) mod generated;
 mod lent;
@@ -26,6 +27,7 @@ use serde::{
     de::{Error, MapAccess, Visitor, value::MapAccessDeserializer},
 };
 
+use self::derived::{Derivation, derive};
 pub(super) use self::file::{BACKSLASH_ADVICE, parse_path};
 pub(crate) use self::{
     compressed::{BlockFormat, Codec, Compressed},
@@ -118,7 +120,7 @@ impl Texture {
     }
 
     /// The textures that a file can ask for by name.
-    fn named() -> impl Iterator<Item = (&'static str, Self)> {
+    pub(super) fn named() -> impl Iterator<Item = (&'static str, Self)> {
         let generated = Generated::ALL.iter().map(|&kind| (kind.name(), Self::Generated(kind)));
         [("soft-disc", Self::SoftDisc), ("square", Self::Square)].into_iter().chain(generated)
     }
@@ -135,7 +137,10 @@ impl Texture {
                 return Err(Fault::new("a lent image has its pixels on the GPU alone"));
             }
         };
-        Ok(if image.channels == channels { image } else { Arc::new(image.read_as(channels)) })
+        if image.channels == channels {
+            return Ok(image);
+        }
+        Ok(derive(Derivation::ReadAs(channels), [&image; 2], || image.read_as(channels)))
     }
 
     /// The width and height, if they are within limits. Of a file, only the header is read.
@@ -255,7 +260,7 @@ impl Effect {
     }
 
     /// In the order of [`textures`](Self::textures).
-    fn textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
+    pub(super) fn textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
         (self.emitters.iter_mut().flat_map(Emitter::textures_mut))
             .chain(&mut self.background.image)
             .chain(self.foreground.iter_mut().flat_map(|layer| &mut layer.image))

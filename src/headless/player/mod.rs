@@ -9,7 +9,7 @@ use self::distortion::Distorter;
 pub use self::frame::{DepthBuffer, Drawing, Frame};
 use crate::{
     api::{Motes, ReadyEffect, ViewId, ViewStats},
-    effect::{Effect, Reach, Value},
+    effect::{Effect, Emitter, Reach, Value},
     error::{Error, Result, require},
     schedule::{EffectId, InstanceId, Spawn},
 };
@@ -124,6 +124,28 @@ impl Player {
         motes.remove_effect(other.id).and(outcome)
     }
 
+    /// Goes over to `effect`, which is an edit of its own and of which `ready` was made, under the same
+    /// [`id`](Self::id) and at the same time. Returns whether the particles live on. If they cannot,
+    /// or would not show the edit, it [stops](Self::stop). After a failure it keeps its own effect.
+    pub fn revise(
+        &mut self,
+        motes: &mut Motes,
+        effect: Effect,
+        ready: ReadyEffect,
+    ) -> Result<bool> {
+        motes.replace_effect(self.id, ready)?;
+        // The instances' own values would hide the new defaults.
+        let lives_on = std::mem::take(&mut self.values).is_empty()
+            && self.instances.len() == effect.instances as usize
+            && self.effect.emitters.iter().map(births).eq(effect.emitters.iter().map(births))
+            && self.instances.iter().all(|&instance| motes.lives_on(instance).unwrap_or(false));
+        self.effect = effect;
+        if !lives_on {
+            self.stop(motes)?;
+        }
+        Ok(lives_on)
+    }
+
     /// Sets parameters in each instance, and in those that later seeks start. If that would start
     /// their particles again, it [stops](Self::stop), so that the clock stays true.
     ///
@@ -169,4 +191,13 @@ impl Player {
         let seconds = reached - std::mem::replace(&mut self.time, reached);
         self.instances.iter().try_for_each(|&instance| motes.advance(instance, seconds))
     }
+}
+
+/// The keys whose change [reaches](Reach::Births) no living particle.
+fn births(e: &Emitter) -> impl PartialEq {
+    (
+        (e.position, &e.motion, &e.shape, e.shape_scale, e.sweep, e.direction),
+        (e.enabled, e.burst, &e.bursts, e.rate, &e.rate_over_time, e.lifetime, &e.attributes),
+        (e.velocity, e.speed, e.outward_speed, e.inherit_velocity, e.spin),
+    )
 }

@@ -23,6 +23,8 @@ pub struct StoredSheet {
     grid: Grid,
     /// That of its compressed levels, or of its lent image.
     slot: Option<usize>,
+    /// By cutoff, for as long as an effect holds them.
+    thresholds: Mutex<Vec<(f32, Weak<Piece>)>>,
 }
 
 enum Source {
@@ -34,6 +36,20 @@ impl StoredSheet {
     /// All that sampling it needs.
     pub fn features(&self) -> u32 {
         self.sheet.features | self.slot.map_or(0, |slot| FIRST_IMAGES << (slot / 2))
+    }
+
+    /// `None` unless it has them for every cutoff.
+    fn thresholds_for(&self, cutoffs: &[f32]) -> Option<Vec<Arc<Piece>>> {
+        let known = lock(&self.thresholds);
+        let find =
+            |cutoff: &f32| known.iter().filter(|it| it.0 == *cutoff).find_map(|it| it.1.upgrade());
+        cutoffs.iter().map(find).collect()
+    }
+
+    fn remember(&self, cutoffs: &[f32], thresholds: &[Arc<Piece>]) {
+        let mut known = lock(&self.thresholds);
+        known.retain(|(_, piece)| piece.strong_count() > 0);
+        known.extend(cutoffs.iter().copied().zip(thresholds.iter().map(Arc::downgrade)));
     }
 
     pub fn loan(&self) -> Option<&Loan> {
@@ -88,17 +104,24 @@ impl Library {
 
     /// The sheet of `image` that is stored already, if that is precise enough, or else a new one.
     pub fn sheet_of(&self, image: Arc<Image>, demand: &Demand) -> Result<Supply> {
+        let (sheet, thresholds) = self.find_or_store(image, demand)?;
+        sheet.remember(&demand.cutoffs, &thresholds);
+        Ok((sheet, thresholds))
+    }
+
+    fn find_or_store(&self, image: Arc<Image>, demand: &Demand) -> Result<Supply> {
         let Demand { grid, gain, ref cutoffs, .. } = *demand;
         let serves = |known: &Arc<StoredSheet>| matches!(&known.source, Source::Image(of) if known.grid == grid && known.sheet.bears(gain) && *of == image);
         if let Some(known) = self.sheets().find(serves) {
-            let mips = || match (&known.source, known.slot) {
+            if let Some(thresholds) = known.thresholds_for(cutoffs) {
+                return Ok((known, thresholds));
+            }
+            let mips = match (&known.source, known.slot) {
                 (Source::Image(image), Some(_)) => Mips::compressed(image, grid),
                 _ => None,
             };
-            let thresholds = match cutoffs[..] {
-                [] => Vec::new(),
-                _ => mips().unwrap_or_else(|| Mips::decoded(&image, grid)).thresholds(cutoffs),
-            };
+            let thresholds =
+                mips.unwrap_or_else(|| Mips::decoded(&image, grid)).thresholds(cutoffs);
             return Ok((known, self.store_thresholds(thresholds)?));
         }
 
@@ -146,7 +169,14 @@ impl Library {
     fn store(&self, encoded: Encoded, source: Source, grid: Grid) -> Result<Option<Supply>> {
         let Encoded { sheet, parts, thresholds } = encoded;
         let slot = if let Source::Lent(loan) = &source { Some(loan.slot) } else { None };
-        let mut stored = StoredSheet { sheet, pieces: Vec::new(), source, grid, slot };
+        let mut stored = StoredSheet {
+            sheet,
+            pieces: Vec::new(),
+            source,
+            grid,
+            slot,
+            thresholds: Mutex::default(),
+        };
         for part in parts {
             let Some((piece, slot)) = self.place(part)? else { return Ok(None) };
             stored.pieces.push(piece);

@@ -1,6 +1,7 @@
 //! `motes view`, in a real window. `motes render` says what it should show.
 
 mod editing;
+mod editor;
 mod window;
 
 use image::{Rgb, RgbImage, RgbaImage};

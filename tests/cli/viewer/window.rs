@@ -1,6 +1,7 @@
 //! The viewer on an X server of its own, worked through xdotool.
 
 use std::{
+    collections::HashMap,
     fs::{self, File},
     io::{BufRead, BufReader},
     process::{Child, Command, Stdio},
@@ -110,6 +111,70 @@ impl<'a> Window<'a> {
             fs::remove_file(&path).unwrap();
             is_right(&picture).then_some(())
         });
+    }
+
+    /// The frame's number and its widgets, from the file of `--widgets widgets`.
+    fn widgets(&mut self) -> (u64, HashMap<String, [f32; 4]>) {
+        let list = self.until("frame", |it| fs::read_to_string(it.folder.path("widgets")).ok());
+        let widget = |line: &str| {
+            let mut words = line.splitn(5, ' ');
+            let place = [(); 4].map(|()| words.next().unwrap().parse().unwrap());
+            (words.next().unwrap().to_owned(), place)
+        };
+        let (frame, widgets) = list.split_once('\n').unwrap();
+        (frame.parse().unwrap(), widgets.lines().map(widget).collect())
+    }
+
+    /// Runs xdotool's commands, and waits until a whole frame has seen them.
+    fn act_in_a_frame(&mut self, script: &str) {
+        // Asking for the pointer makes the server handle them first.
+        self.act(&format!("{script} getmouselocation"));
+        let (frame, _) = self.widgets();
+        self.until("next frame", |it| (it.widgets().0 > frame + 1).then_some(()));
+    }
+
+    /// Waits for a widget to come to rest, and returns its left, top, right and bottom.
+    #[track_caller]
+    pub fn await_widget(&mut self, name: &str) -> [f32; 4] {
+        let mut last = None;
+        self.until(&format!("widget `{name}`"), |window| {
+            let (frame, widgets) = window.widgets();
+            let place = *widgets.get(name)?;
+            let (earlier, old) = last.replace((frame, place))?;
+            (earlier < frame && old == place).then_some(place)
+        })
+    }
+
+    /// Moves the pointer to the middle of a widget.
+    #[track_caller]
+    fn point_at(&mut self, name: &str) -> [i32; 2] {
+        let [left, top, right, bottom] = self.await_widget(name);
+        let [x, y] = [left + right, top + bottom].map(|sum| sum as i32 / 2);
+        self.act_in_a_frame(&format!("mousemove --window WINDOW {x} {y}"));
+        [x, y]
+    }
+
+    /// Clicks each widget in turn. The last may close the window.
+    #[track_caller]
+    pub fn click(&mut self, names: &[&str]) {
+        for name in names {
+            self.point_at(name);
+            self.act("click --delay 0 1 getmouselocation");
+            let (frame, _) = self.widgets();
+            let has_ended = |it: &mut Self| it.viewer.0.try_wait().unwrap().is_some();
+            self.until("click", |it| (it.widgets().0 > frame + 1 || has_ended(it)).then_some(()));
+        }
+    }
+
+    /// Drags a widget through places, in pixels from where it is.
+    #[track_caller]
+    pub fn drag(&mut self, name: &str, way: &[[i32; 2]]) {
+        let [x, y] = self.point_at(name);
+        self.act_in_a_frame("mousedown 1");
+        for [right, down] in way {
+            self.act_in_a_frame(&format!("mousemove --window WINDOW {} {}", x + right, y + down));
+        }
+        self.act_in_a_frame("mouseup 1");
     }
 
     /// Waits for the viewer to succeed, and returns all that it printed.

@@ -39,9 +39,18 @@ fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
     DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+type Rescue = Box<dyn FnOnce() + Send>;
+
+/// What saves the work that Ctrl-C would lose.
+pub fn rescue() -> MutexGuard<'static, Option<Rescue>> {
+    static RESCUE: Mutex<Option<Rescue>> = Mutex::new(None);
+    RESCUE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Makes Ctrl-C leave no unfinished file behind.
 pub fn clean_up_on_interrupt() -> Result<()> {
     Ok(ctrlc::set_handler(|| {
+        rescue().take().into_iter().for_each(|rescue| rescue());
         // The lock is held to the end, so that no other thread starts a draft or puts one in place.
         let drafts = drafts();
         for folder in drafts.iter() {

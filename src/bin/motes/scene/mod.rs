@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::Result;
 use motes::{
     Basis, Billboard, Effect, Expansion, Raster, Tuning, ViewOptions,
-    effect::{Blend, limits},
+    effect::{Blend, Warning, limits},
     glam::{UVec2, Vec2, uvec2},
     headless::{Gpu, GpuOptions, Renderer, Settings},
 };
@@ -168,10 +168,10 @@ impl SceneArgs {
 
 /// Loads a built-in effect by its name, or else a file by its path, and prints its warnings.
 pub fn load(effect: &str) -> Result<Effect> {
-    Ok(load_and_count_warnings(effect)?.0)
+    Ok(load_with_warnings(effect)?.0)
 }
 
-pub fn load_and_count_warnings(effect: &str) -> Result<(Effect, usize)> {
+pub fn load_with_warnings(effect: &str) -> Result<(Effect, Vec<Warning>)> {
     let path = Path::new(effect);
     let looks_like_a_path =
         path.is_file() || path.extension().is_some() || path.components().count() > 1;
@@ -181,7 +181,7 @@ pub fn load_and_count_warnings(effect: &str) -> Result<(Effect, usize)> {
         Err(unknown) => return Err(unknown.into()),
     };
     warnings.iter().for_each(|warning| crate::output::remark(format_args!("warning: {warning}\n")));
-    Ok((effect, warnings.len()))
+    Ok((effect, warnings))
 }
 
 pub fn parse_time(text: &str) -> Result<f64, String> {

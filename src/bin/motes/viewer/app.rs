@@ -1,6 +1,11 @@
 //! The window, and what it does in each frame.
 
-use std::{ops::ControlFlow, path::PathBuf, sync::Arc, time::Instant};
+use std::{
+    ops::ControlFlow,
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Context, Result, ensure};
 use motes::{
@@ -17,10 +22,11 @@ use super::{
     Args,
     clock::STEP,
     controls::{Controls, Errand},
+    editor::{Departure, Editor, Exporter, Notice},
     explain,
     frames::Frames,
     gui::{Drawing, Gui},
-    loading::{Arrival, LoadingThread, News, Order, Staging, Values},
+    loading::{Arrival, Change, LoadingThread, News, Order, Staging, Values},
     panel::{self, Status},
     parameters,
     profile::{Profile, Sample},
@@ -44,15 +50,21 @@ pub struct Viewer {
     swapchain: Swapchain,
     vulkan: Vulkan,
     window: Arc<Window>,
+    title: String,
     size: UVec2,
     is_hidden: bool,
 
     controls: Controls,
+    editor: Editor,
+    /// Whether the user has quit, and has said what to do with any unsaved work.
+    has_quit: bool,
     /// The last that the loading thread was sent.
     ordered: Option<Order>,
     status: Status,
     profile: Profile,
     last_frame: Instant,
+    /// The start of the frame that made the edit which is being loaded.
+    edited_at: Instant,
     /// Whether this is a run of `--frames`.
     is_timed: bool,
     renderdoc: Option<RenderDoc>,
@@ -64,6 +76,9 @@ fn milliseconds(since: Instant) -> f64 {
 }
 
 impl Viewer {
+    /// The longest that a frame waits for the loading thread.
+    const PATIENCE: Duration = Duration::from_millis(100);
+
     pub fn new(events: &ActiveEventLoop, args: &Args) -> Result<Self> {
         let scene = &args.scene;
         let extensions =
@@ -89,7 +104,9 @@ impl Viewer {
         let options = ViewOptions { billboard, ..scene.settings().options };
         let look = Look { options, split: None, props: None, chose_quads: false };
         let values = parameters.values.iter().cloned().collect();
-        let order = Order { source: args.effect.clone(), count, values, look };
+        let order =
+            Order { source: args.effect.clone(), opening: 0, draft: None, count, values, look };
+        let exporter = Exporter::new(scene.device.device.as_deref(), scene.seed);
         Ok(Self {
             frames: Frames::new(&vulkan)?,
             loading: LoadingThread::new(Staging {
@@ -103,17 +120,21 @@ impl Viewer {
                 tuning: scene.device.tuning(),
             }),
             show: None,
-            gui: Gui::new(&vulkan, &window, swapchain.format)?,
+            gui: Gui::new(&vulkan, &window, swapchain.format, args.widgets.as_deref())?,
             swapchain,
             size: <[u32; 2]>::from(window.inner_size()).into(),
             window,
+            title: String::new(),
             is_hidden: false,
-            controls: Controls::new(order, !args.no_vsync),
+            controls: Controls::new(order, !args.no_vsync, args.frames.is_none()),
+            editor: Editor::new(&args.effect, &args.save_to, exporter),
+            has_quit: false,
             ordered: None,
             status: Status::new(&vulkan.gpu().info().name),
             vulkan,
             profile: Profile::new(args.frames.map_or(Profile::GRAPHED, |frames| frames as usize)),
             last_frame: Instant::now(),
+            edited_at: Instant::now(),
             is_timed: args.frames.is_some(),
             renderdoc,
             save_to: args.save_to.clone(),
@@ -122,6 +143,7 @@ impl Viewer {
 
     /// Frees everything, and fails if the validation layer had anything to say about that.
     pub fn close(self) -> Result<()> {
+        output::rescue().take().filter(|_| !self.has_quit).into_iter().for_each(|rescue| rescue());
         let gpu = self.vulkan.gpu().clone();
         drop(self);
         Ok(gpu.check_validation()?)
@@ -129,6 +151,11 @@ impl Viewer {
 
     pub fn handle(&mut self, event: &WindowEvent) -> Result<ControlFlow<()>> {
         match *event {
+            WindowEvent::CloseRequested if self.editor.document.is_unsaved() => {
+                self.window.set_minimized(false);
+                self.window.focus_window();
+                self.editor.depart(Departure::Quit);
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => {
                 return Ok(ControlFlow::Break(()));
             }
@@ -148,21 +175,31 @@ impl Viewer {
             self.report()?;
             return Ok(ControlFlow::Break(()));
         }
-        let quits = self.controls.errands.contains(&Errand::Quit);
-        Ok(if quits { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        Ok(if self.has_quit { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
     }
 
     fn frame(&mut self) -> Result<()> {
         let interval = milliseconds(std::mem::replace(&mut self.last_frame, Instant::now()));
         self.tick(if self.is_timed { STEP } else { interval / 1e3 });
-        let Self { gui, controls, status, profile, show, .. } = self;
-        gui.offer_keys(|key| controls.press(key));
+        let Self { gui, controls, editor, status, profile, show, .. } = self;
+        gui.offer_keys(|key| (!editor.is_asking() || key == egui::Key::S) && controls.press(key));
         let drawing = gui.run(&self.window, |ui| {
-            panel::lay_out(ui, controls, status, show.as_ref().map(|show| (show, &*profile)))
+            panel::lay_out(
+                ui,
+                controls,
+                editor,
+                status,
+                show.as_ref().map(|show| (show, &*profile)),
+            )
         })?;
         self.status.stage = drawing.stage;
         self.apply_edits();
+        let is_edited = self.follow_editor();
         self.place_order(drawing.stage);
+        if is_edited && !std::mem::replace(&mut self.status.is_busy, true) {
+            self.edited_at = self.last_frame;
+            self.await_edit()?;
+        }
         let laying_out = milliseconds(self.last_frame);
 
         let acquired = self.frames.make_room()?;
@@ -191,7 +228,9 @@ impl Viewer {
             );
             self.announce(saved.map(|()| path));
         }
-        if let Some(show) = self.show.as_ref().filter(|show| show.has_own_stats()) {
+        if let Some(show) =
+            self.show.as_ref().filter(|show| self.controls.is_profiling && show.has_own_stats())
+        {
             self.profile.push(Sample {
                 passes: show.motes.stats().passes.clone(),
                 interval,
@@ -199,13 +238,23 @@ impl Viewer {
             });
         }
         self.vulkan.gpu().check_validation()?;
-        self.hear_news()
+        // A window with nothing to draw waits a little, and leaves the processor to the loader.
+        while let Some(news) =
+            self.loading.news(if self.show.is_none() { Self::PATIENCE } else { Duration::ZERO })
+        {
+            self.hear(news)?;
+        }
+        Ok(())
     }
 
     fn tick(&mut self, seconds: f64) {
         let (Some(show), clock) = (&self.show, &mut self.controls.clock) else { return };
         // A one-shot effect plays over and over.
-        if !clock.is_paused && show.player.time() > 1.0 && show.player.is_over(&show.motes) {
+        if !clock.is_paused
+            && clock.cycle.is_none()
+            && show.player.time() > 1.0
+            && show.player.is_over(&show.motes)
+        {
             clock.restart();
         } else {
             clock.tick(seconds, show.player.time());
@@ -224,13 +273,13 @@ impl Viewer {
         let stage = Attachment { size: drawing.stage.min(window.size), ..window };
         let show = self.show.as_mut().filter(|_| stage.size.min_element() > 0);
         let drawn = if show.is_some() { stage.size } else { UVec2::ZERO };
-        let Controls { orbit, clock, shows_panel, .. } = &self.controls;
+        let Controls { orbit, clock, is_profiling, .. } = &self.controls;
 
         self.frames.submit(Some(image.drawn), |commands| {
             // The display may still be reading the image.
             commands.barrier(window, ImageUse::ACQUIRED, ImageUse::DRAWN);
             if let Some(show) = show {
-                show.motes.set_profiling(*shows_panel);
+                show.motes.set_profiling(*is_profiling);
                 show.record(commands, stage, &orbit.lens(), clock.goal(), clock.stride())?;
                 // The labels are blended over the picture.
                 commands.barrier(window, ImageUse::DRAWN, ImageUse::DRAWN);
@@ -300,6 +349,57 @@ impl Viewer {
         }
     }
 
+    /// Brings the order and the window into line with the editor. Returns whether it has made an edit.
+    fn follow_editor(&mut self) -> bool {
+        let quit = self.take(Errand::Quit).then_some(Departure::Quit);
+        let Self { editor, controls, status, .. } = self;
+        quit.or(controls.picked.take().map(Departure::Open))
+            .into_iter()
+            .for_each(|it| editor.depart(it));
+        match editor.departure.take() {
+            Some(Departure::Quit) => self.has_quit = true,
+            Some(Departure::Open(source)) => {
+                editor.open(&source);
+                controls.start_afresh();
+            }
+            None => {}
+        }
+        for notice in editor.notices.drain(..) {
+            match notice {
+                Notice::Lasting(notice) => status.tell(&notice),
+                Notice::Fleeting(notice) => status.show(&notice),
+            }
+        }
+        *output::rescue() = editor.document.rescue();
+        controls.call_it(editor.source());
+        let title = format!(
+            "{}{} - Motes",
+            editor.source(),
+            if editor.document.is_unsaved() { " *" } else { "" }
+        );
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        let draft = editor.draft();
+        let is_edited = draft.is_some() && draft != controls.order.draft;
+        // Meeting a count takes trial runs, which an edit cannot wait for.
+        controls.order.count.take_if(|_| is_edited && self.show.is_some());
+        controls.order.draft = draft;
+        is_edited
+    }
+
+    /// So that this very frame shows the edit. One that needs new pipelines shows later.
+    fn await_edit(&mut self) -> Result<()> {
+        let start = Instant::now();
+        while self.status.is_busy
+            && let Some(news) = self.loading.news(Self::PATIENCE.saturating_sub(start.elapsed()))
+        {
+            self.hear(news)?;
+        }
+        Ok(())
+    }
+
     /// Sends the loading thread whatever the controls have changed.
     fn place_order(&mut self, stage: UVec2) {
         let order = &mut self.controls.order;
@@ -311,34 +411,33 @@ impl Viewer {
         }
     }
 
-    fn hear_news(&mut self) -> Result<()> {
-        while let Some(news) = self.loading.news(self.show.is_none()) {
-            self.status.is_busy = !matches!(news, News::Loaded { .. } | News::LookReady(_));
-            match news {
-                News::Busy => {}
-                News::Recounted => {
-                    self.controls.order.count = None;
-                    self.status
-                        .tell("the file's births have changed, so the count is its own again");
-                }
-                News::Reset(name) => {
-                    self.controls.order.values.remove(&name);
-                    self.status.tell(&format!("the file has changed, so `{name}` loses its value"));
-                }
-                News::Caveat(caveat) => {
-                    caveat.iter().for_each(|it| output::remark(format_args!("warning: {it}")));
-                    self.status.caveat = caveat;
-                }
-                News::Failed(error) => self.complain(error)?,
-                News::Loaded { source, defaults, arrival } => {
-                    self.welcome(source, defaults, *arrival)?
-                }
-                News::LookReady(look) => {
-                    if let Some(show) = self.show.as_mut().filter(|show| show.look != look) {
-                        self.frames.finish()?;
-                        show.dress(look)?;
-                        self.profile.samples.clear();
-                    }
+    fn hear(&mut self, news: News) -> Result<()> {
+        self.status.is_busy = !matches!(news, News::Loaded { .. } | News::LookReady(_));
+        match news {
+            News::Busy => {}
+            News::Saved => self.editor.hear_of_save(),
+            News::Recounted => {
+                self.controls.order.count = None;
+                self.status.tell("the file's births have changed, so the count is its own again");
+            }
+            News::Reset(name) => {
+                self.controls.order.values.remove(&name);
+                self.status.tell(&format!("the file has changed, so `{name}` loses its value"));
+            }
+            News::Caveat(caveat) => {
+                caveat.iter().for_each(|it| output::remark(format_args!("warning: {it}")));
+                self.status.caveat = caveat;
+            }
+            News::Failed(error) => self.complain(error)?,
+            News::Loaded { source, change, defaults, warnings, arrival } => {
+                self.editor.warnings = warnings;
+                self.welcome(source, change, defaults, *arrival)?
+            }
+            News::LookReady(look) => {
+                if let Some(show) = self.show.as_mut().filter(|show| show.look != look) {
+                    self.frames.finish()?;
+                    show.dress(look)?;
+                    self.profile.samples.clear();
                 }
             }
         }
@@ -353,21 +452,41 @@ impl Viewer {
         Ok(())
     }
 
-    fn welcome(&mut self, source: String, defaults: Values, arrival: Arrival) -> Result<()> {
-        self.frames.finish()?;
+    fn welcome(
+        &mut self,
+        source: String,
+        change: Change,
+        defaults: Values,
+        arrival: Arrival,
+    ) -> Result<()> {
+        // A revision frees nothing that a frame may be using.
+        if change != Change::Edit || matches!(arrival, Arrival::Show(_)) {
+            self.frames.finish()?;
+        }
+        let (clock, mut lives_on) = (&mut self.controls.clock, false);
         let show = match arrival {
             Arrival::Show(show) => self.show.insert(show),
             Arrival::Effect(effect, ready) => {
                 let show = self.show.as_mut().context("an effect came before its show")?;
-                if let Err(error) = show.replace(effect, ready) {
+                let outcome = match change {
+                    Change::Edit => {
+                        show.revise(effect, ready, clock.is_paused).map(|it| lives_on = it)
+                    }
+                    _ => show.replace(effect, ready),
+                };
+                if let Err(error) = outcome {
                     return self.complain(explain(error));
                 }
                 show
             }
         };
-        self.controls.welcome(show.player.effect(), defaults, source != self.status.source);
-        output::remark(format_args!("loaded {source}"));
-        self.window.set_title(&format!("{source} - Motes"));
+        if change != Change::Edit {
+            output::remark(format_args!("loaded {source}"));
+        } else if !lives_on {
+            show.replay(clock)?;
+        }
+        self.editor.latency = (change == Change::Edit).then(|| milliseconds(self.edited_at));
+        self.controls.welcome(show.player.effect(), defaults, change);
         (self.status.source, self.status.error) = (source, None);
         self.profile.samples.clear();
         if let Err(error) = parameters::catch_up(show, &self.controls) {

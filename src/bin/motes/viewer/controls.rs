@@ -8,7 +8,7 @@ use motes::{
 
 use super::{
     clock::Clock,
-    loading::{Order, Values},
+    loading::{Change, Order, Values},
     orbit::Orbit,
 };
 
@@ -25,13 +25,19 @@ pub enum Errand {
 }
 
 pub struct Controls {
-    /// The file that was named, if any, and the built-in effects.
+    /// The files that have been open, and the built-in effects.
     pub sources: Vec<String>,
     pub order: Order,
     pub clock: Clock,
     pub orbit: Orbit,
     pub vsync: bool,
     pub shows_panel: bool,
+    /// In place of the profiler, where there is room.
+    pub shows_editor: bool,
+    /// Whether the profiler is what the last frame showed.
+    pub is_profiling: bool,
+    /// A source to change to, once that would lose no work.
+    pub picked: Option<String>,
     pub errands: Vec<Errand>,
     /// Changes to parameters that have yet to be tried. `None` is the default.
     pub edits: Vec<(String, Option<Value>)>,
@@ -75,10 +81,11 @@ pub const BINDINGS: &[Binding] = &[
         c.clock.step([-1.0, 1.0][i])
     }),
     bind(&[Key::R], "R", "restart", |c, _| c.clock.restart()),
+    bind(&[Key::L], "L", "loop", |c, _| c.clock.toggle_loop()),
     bind(&[Key::T], "T", "slow motion", |c, _| {
         c.clock.speed = next(&SPEEDS.map(|(speed, _)| speed), &c.clock.speed);
     }),
-    bind(&[Key::E], "E", "next effect", |c, _| c.pick(next(&c.sources, &c.order.source))),
+    bind(&[Key::E], "E", "next effect", |c, _| c.picked = Some(next(&c.sources, &c.order.source))),
     bind(&[Key::ArrowDown, Key::ArrowUp], "↓ ↑", "count", |c, i| {
         c.order.count = Some([c.count() / 2, c.count().saturating_mul(2)][i].max(1));
     }),
@@ -103,23 +110,23 @@ pub const BINDINGS: &[Binding] = &[
     bind(&[Key::V], "V", "vsync", |c, _| c.vsync ^= true),
     bind(&[Key::S], "S", "screenshot", |c, _| c.errands.push(Errand::Screenshot)),
     bind(&[Key::C], "C", "RenderDoc", |c, _| c.errands.push(Errand::Capture)),
+    bind(&[Key::I], "I", "editor", |c, _| c.shows_editor ^= true),
     bind(&[Key::U], "U", "hide panel", |c, _| c.shows_panel ^= true),
     bind(&[Key::Q, Key::Escape], "Q", "quit", |c, _| c.errands.push(Errand::Quit)),
 ];
 
 impl Controls {
-    pub fn new(order: Order, vsync: bool) -> Self {
-        let mut sources: Vec<_> = Effect::builtins().map(|(name, _)| name.to_owned()).collect();
-        if !sources.contains(&order.source) {
-            sources.insert(0, order.source.clone());
-        }
+    pub fn new(order: Order, vsync: bool, shows_editor: bool) -> Self {
         Self {
-            sources,
+            sources: Effect::builtins().map(|(name, _)| name.to_owned()).collect(),
             order,
             clock: Clock::default(),
             orbit: Orbit::new(&Lens::default()),
             vsync,
             shows_panel: true,
+            shows_editor,
+            is_profiling: false,
+            picked: None,
             errands: Vec::new(),
             edits: Vec::new(),
             defaults: Values::new(),
@@ -136,21 +143,32 @@ impl Controls {
         BINDINGS.iter().find_map(meant).map(|(act, index)| act(self, index)).is_some()
     }
 
-    /// Changes to another effect, with its own count and values.
-    pub fn pick(&mut self, source: String) {
-        (self.order.source, self.order.count) = (source, None);
+    /// Follows the effect to the name that it has now.
+    pub fn call_it(&mut self, source: String) {
+        if !self.sources.contains(&source) {
+            self.sources.insert(0, source.clone());
+        }
+        self.order.source = source;
+    }
+
+    /// Prepares for another effect, with its own count and values.
+    pub fn start_afresh(&mut self) {
+        (self.order.opening, self.order.count) = (self.order.opening + 1, None);
         self.order.values.clear();
         (self.order.look.props, self.order.look.chose_quads) = (None, false);
     }
 
     /// Follows an effect that has come on stage. A paused moment and a moved camera outlast a reload,
     /// so that an edit can be seen in place.
-    pub fn welcome(&mut self, effect: &Effect, defaults: Values, is_another: bool) {
+    pub fn welcome(&mut self, effect: &Effect, defaults: Values, change: Change) {
+        let is_another = change == Change::Another;
         if is_another || effect.camera != *self.orbit.home() {
             self.orbit = Orbit::new(&effect.camera);
         }
-        self.clock.is_paused &= !is_another;
-        if !self.clock.is_paused {
+        if is_another {
+            (self.clock.is_paused, self.clock.cycle) = (false, None);
+        }
+        if !self.clock.is_paused && change != Change::Edit {
             self.clock.restart();
         }
         self.defaults = defaults;

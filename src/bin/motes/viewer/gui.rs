@@ -1,8 +1,14 @@
 //! Joins egui to the window and to Vulkan.
 
+use std::{
+    fmt::Write,
+    fs,
+    path::{Path, PathBuf},
+};
+
 use anyhow::Result;
 use ash::vk;
-use egui::{ClippedPrimitive, Context, Event, Key, Rgba, Ui, ViewportId};
+use egui::{ClippedPrimitive, Context, Event, Key, Rgba, TextureId, Ui, ViewportId};
 use egui_ash_renderer::{DynamicRendering, Options, RenderMode, Renderer, allocator::GpuAllocator};
 use motes::{
     glam::{UVec2, uvec2, vec2},
@@ -10,7 +16,7 @@ use motes::{
 };
 use winit::{event::WindowEvent, window::Window};
 
-use super::{frames::FRAMES_IN_FLIGHT, panel};
+use super::{frames::FRAMES_IN_FLIGHT, theme};
 use crate::vulkan::{Owned, Vulkan};
 
 /// A frame of the interface, ready to be drawn.
@@ -25,14 +31,24 @@ pub struct Gui {
     input: egui_winit::State,
     renderer: Renderer<GpuAllocator>,
     uploads: Owned<vk::CommandPool>,
+    /// The file of `--widgets`.
+    widgets: Option<PathBuf>,
+    /// Textures that the last frame was the last to draw.
+    spent: Vec<TextureId>,
     /// Last, since it keeps the device alive.
     vulkan: Vulkan,
 }
 
 impl Gui {
-    pub fn new(vulkan: &Vulkan, window: &Window, format: vk::Format) -> Result<Self> {
+    pub fn new(
+        vulkan: &Vulkan,
+        window: &Window,
+        format: vk::Format,
+        widgets: Option<&Path>,
+    ) -> Result<Self> {
         let context = Context::default();
-        panel::style(&context);
+        theme::style(&context);
+        widgets.inspect(|_| context.enable_accesskit());
         let scale = Some(window.scale_factor() as f32);
         let mode = RenderMode::DynamicRendering(DynamicRendering {
             color_attachment_format: format,
@@ -49,6 +65,8 @@ impl Gui {
             input: egui_winit::State::new(context, ViewportId::ROOT, window, scale, None, None),
             renderer: Renderer::with_gpu_allocator(allocator, device, mode, options)?,
             uploads: vulkan.command_pool()?,
+            widgets: widgets.map(PathBuf::from),
+            spent: Vec::new(),
             vulkan: vulkan.clone(),
         })
     }
@@ -80,11 +98,24 @@ impl Gui {
         let (input, context) = (self.input.take_egui_input(window), self.input.egui_ctx().clone());
         let mut corner = egui::Pos2::ZERO;
         let mut output = context.run_ui(input, |ui| corner = lay_out(ui));
+        if let Some(path) = &self.widgets {
+            let mut list = format!("{}\n", context.cumulative_frame_nr());
+            for (name, place) in theme::named_widgets(&output.platform_output) {
+                writeln!(list, "{} {} {} {} {name}", place.x0, place.y0, place.x1, place.y1)?;
+            }
+            let draft = path.with_extension("draft");
+            fs::write(&draft, list).and_then(|()| fs::rename(draft, path))?;
+        }
         self.input.handle_platform_output(window, output.platform_output);
 
-        // The one texture is the font atlas. It is never freed, and changes only for a new glyph.
+        // Textures change only for a new glyph or thumbnail, which is rare enough to wait for.
         let changes = std::mem::take(&mut output.textures_delta.set);
-        output.textures_delta.clear();
+        let spent =
+            std::mem::replace(&mut self.spent, output.textures_delta.free.drain().collect());
+        for id in spent {
+            self.vulkan.wait_idle();
+            self.renderer.free_texture(id)?;
+        }
         for (id, deltas) in changes {
             self.vulkan.wait_idle();
             for delta in &deltas {
@@ -114,7 +145,7 @@ impl Gui {
     ) -> Result<()> {
         commands.render(window, None, None, || {
             // On a software driver, clearing is far cheaper than egui's textured triangles.
-            let backdrop = Rgba::from(panel::BACKDROP).to_array().into();
+            let backdrop = Rgba::from(theme::BACKDROP).to_array().into();
             commands.fill(uvec2(drawn.x, 0), window.size, backdrop);
             commands.fill(uvec2(0, drawn.y), uvec2(drawn.x, window.size.y), backdrop);
             let Drawing { primitives, pixels_per_point, .. } = drawing;

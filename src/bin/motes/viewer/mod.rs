@@ -3,6 +3,8 @@
 mod app;
 mod clock;
 mod controls;
+mod document;
+mod editor;
 mod frames;
 mod gui;
 mod loading;
@@ -13,6 +15,7 @@ mod profile;
 mod show;
 mod snapshot;
 mod swapchain;
+mod theme;
 
 use std::path::{Path, PathBuf};
 
@@ -27,13 +30,14 @@ use winit::{
 
 use self::app::Viewer;
 use crate::{
+    output::{self, Output},
     renderdoc,
     scene::{self, SceneArgs},
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A built-in name, or the path of a file to reload whenever it is saved
+    /// A built-in name, or the path of a file to edit. A .toml file need not exist yet
     #[arg(default_value = "dust")]
     effect: String,
     #[command(flatten)]
@@ -44,19 +48,30 @@ pub struct Args {
     /// Start under RenderDoc, so that the C key takes a capture
     #[arg(long)]
     renderdoc: bool,
-    /// Where screenshots and captures go
+    /// Where screenshots, captures and copies of built-in effects go
     #[arg(long, value_name = "FOLDER", default_value = ".")]
     save_to: PathBuf,
     /// Time this many frames of one step each, as `motes bench` does, print the medians and exit
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: Option<u32>,
+    /// Keep in this file the frame's number and each widget's place, for a script that works the window
+    #[arg(long, value_name = "FILE", hide = true)]
+    widgets: Option<PathBuf>,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
         // A file that is there but broken can be mended while the window shows what is wrong.
         let parameters = &self.scene.overrides.parameters;
-        if !Path::new(&self.effect).is_file() {
+        let path = Path::new(&self.effect);
+        if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"))
+            && !path.exists()
+            && self.frames.is_none()
+        {
+            Output::create_new(path)?;
+            parameters.apply(&mut motes::Effect::default())?;
+            output::remark(format_args!("{} is new, and is written when you save it", self.effect));
+        } else if !path.is_file() {
             parameters.apply(&mut scene::load(&self.effect)?)?;
         } else if !parameters.values.is_empty()
             && let Ok(mut effect) = motes::Effect::load(&self.effect)

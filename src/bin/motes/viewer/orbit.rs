@@ -63,6 +63,13 @@ impl Orbit {
         self.height = (self.height / magnification).clamp(1e-3 * home, 1e3 * home);
     }
 
+    /// The same as a person would write it: with the `up` that it started from, unless it has rolled.
+    pub fn level_lens(&self) -> Lens {
+        let (lens, up) = (self.lens(), self.home.up.normalize());
+        let is_level = (self.rotation * DVec3::X).dot(up).abs() < 1e-6 && lens.up.dot(up) > 0.05;
+        Lens { up: if is_level { self.home.up } else { lens.up }, ..lens }
+    }
+
     pub fn lens(&self) -> Lens {
         // An orthographic eye stays where it was, lest zooming in should cut the effect in half.
         let distance = match self.is_orthographic {

@@ -165,7 +165,8 @@ pub fn soft_disc() -> Arc<Image> {
 }
 
 pub fn square() -> Arc<Image> {
-    Arc::new(Image::from_fn(1, 1, |_, _| Vec4::ONE))
+    static PAINTED: OnceLock<Arc<Image>> = OnceLock::new();
+    PAINTED.get_or_init(|| Arc::new(Image::from_fn(1, 1, |_, _| Vec4::ONE))).clone()
 }
 
 /// One cell of a sheet, which a painter is to fill.

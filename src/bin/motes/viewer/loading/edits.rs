@@ -1,22 +1,24 @@
 //! An edit to a file takes over from whatever overrode the same thing, so that the edit is seen.
 
-use motes::{Effect, effect::Burst};
+use std::collections::BTreeSet;
+
+use motes::{Effect, effect::Burst, glam::Vec2};
 
 use super::{News, Order, Values};
 
 /// All in an effect's file that an order can override.
 pub struct Overridable {
-    source: String,
+    opening: u32,
     instances: u32,
     births: Vec<(f64, u32, Vec<Burst>, Option<u32>)>,
     pub defaults: Values,
 }
 
 impl Overridable {
-    pub fn of(source: &str, effect: &Effect) -> Self {
+    pub fn of(opening: u32, effect: &Effect) -> Self {
         let emitters = effect.without_scenery().emitters.into_iter();
         Self {
-            source: source.into(),
+            opening,
             instances: effect.instances,
             births: emitters.map(|e| (e.rate, e.burst, e.bursts, e.capacity)).collect(),
             defaults: effect.parameters.clone(),
@@ -25,7 +27,7 @@ impl Overridable {
 
     /// Takes out of `order` what has been edited since `earlier`, and says what that was.
     pub fn prevail(&self, earlier: &Self, order: &mut Order) -> Vec<News> {
-        if self.source != earlier.source {
+        if self.opening != earlier.opening {
             return Vec::new();
         }
         let has_new_births = (self.instances, &self.births) != (earlier.instances, &earlier.births);
@@ -33,6 +35,25 @@ impl Overridable {
         let is_edited = |name: &String| self.defaults.get(name) != earlier.defaults.get(name);
         let edited = order.values.extract_if(.., |name, _| is_edited(name));
         edited.map(|(name, _)| News::Reset(name)).chain(recounted).collect()
+    }
+}
+
+/// Switches emitters off. One on which others that show depend runs on, with no size.
+pub fn hide(hidden: &BTreeSet<usize>, effect: &mut Effect) {
+    let shown =
+        (0..effect.emitters.len()).filter(|index| !hidden.is_empty() && !hidden.contains(index));
+    let needed =
+        shown.flat_map(|index| std::iter::successors(Some(index), |&it| effect.parent_of(it)));
+    let needed = BTreeSet::from_iter(needed);
+    for (index, emitter) in
+        effect.emitters.iter_mut().enumerate().filter(|(i, _)| hidden.contains(i))
+    {
+        ["size", "thickness"].into_iter().for_each(|key| emitter.unbind(key));
+        (emitter.size, emitter.thickness, emitter.stretch) = (Vec2::ZERO.into(), None, 0.0);
+        if !needed.contains(&index) {
+            emitter.unbind("enabled");
+            emitter.enabled = false;
+        }
     }
 }
 

@@ -6,13 +6,21 @@ mod watch;
 mod worker;
 
 use std::{
-    collections::BTreeMap,
-    sync::mpsc::{self, Receiver, Sender},
+    collections::{BTreeMap, BTreeSet},
+    path::PathBuf,
+    sync::{
+        Arc,
+        mpsc::{self, Receiver, Sender},
+    },
     thread::{self, JoinHandle},
     time::Duration,
 };
 
-use motes::{Effect, ReadyEffect, effect::Value, glam::UVec2};
+use motes::{
+    Effect, ReadyEffect,
+    effect::{Value, Warning},
+    glam::UVec2,
+};
 
 pub use self::staging::Staging;
 use self::worker::Worker;
@@ -26,6 +34,10 @@ pub type Values = BTreeMap<String, Value>;
 pub struct Order {
     /// A built-in name or a path.
     pub source: String,
+    /// Counts the effects that have been opened. One keeps its number when it is saved under a new name.
+    pub opening: u32,
+    /// In place of what the source holds.
+    pub draft: Option<Draft>,
     /// In place of the effect's own.
     pub count: Option<u64>,
     /// In place of the effect's defaults.
@@ -33,7 +45,29 @@ pub struct Order {
     pub look: Look,
 }
 
+/// An effect as the editor has it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Draft {
+    pub text: Arc<str>,
+    /// Of the file that it is to be.
+    pub path: PathBuf,
+    /// The emitters that are not to be seen.
+    pub hidden: BTreeSet<usize>,
+}
+
+/// How an effect that has been loaded stands to the one before.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    Another,
+    /// The same, from its file.
+    Reload,
+    /// The same, from the editor.
+    Edit,
+}
+
 pub enum News {
+    /// Some program has saved the effect's file, or one that it names.
+    Saved,
     /// The thread has set to work, which ends with `Loaded` or `LookReady`.
     Busy,
     /// An edit to the effect's births has put an end to the count that overrode them.
@@ -45,7 +79,9 @@ pub enum News {
     Failed(String),
     Loaded {
         source: String,
+        change: Change,
         defaults: Values,
+        warnings: Vec<Warning>,
         arrival: Box<Arrival>,
     },
     /// The last good effect can take on this look.
@@ -86,9 +122,8 @@ impl LoadingThread {
         _ = self.messages.send(Message::Order(order, size.max(UVec2::ONE)));
     }
 
-    /// A window with nothing to draw `waits` a little, and leaves the processor to this thread.
-    pub fn news(&self, waits: bool) -> Option<News> {
-        self.news.recv_timeout(Duration::from_millis(if waits { 60 } else { 0 })).ok()
+    pub fn news(&self, patience: Duration) -> Option<News> {
+        self.news.recv_timeout(patience).ok()
     }
 }
 

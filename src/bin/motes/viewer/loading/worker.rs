@@ -10,13 +10,13 @@ use std::{
 use anyhow::{Result, anyhow};
 use motes::{
     Effect, Loader,
-    effect::{EffectError, Reach},
+    effect::{EffectError, Reach, Warning},
     glam::UVec2,
 };
 use notify_debouncer_mini::notify;
 
 use super::{
-    Arrival, Message, News, Order, Staging,
+    Arrival, Change, Draft, Message, News, Order, Staging,
     edits::{self, Overridable},
     watch::Watch,
 };
@@ -27,7 +27,7 @@ use crate::{
 
 /// What the window has last been given.
 struct Playing {
-    source: String,
+    opening: u32,
     effect: Effect,
     /// What its code files held.
     code: Vec<Vec<u8>>,
@@ -37,6 +37,8 @@ struct Playing {
 
 pub struct Worker {
     playing: Option<Playing>,
+    /// As it was last read, unless a file has changed since. An edit takes its textures and its code.
+    known: Option<Effect>,
     /// As it was last read.
     overridable: Option<Overridable>,
     /// Why the source cannot be read, if that may be for want of a file that nothing watches.
@@ -51,6 +53,13 @@ fn warn_unwatched(error: &notify::Error) {
     output::remark(format_args!("warning: saved files may not be reloaded: {error}"));
 }
 
+fn files_of(effect: &Effect) -> Vec<PathBuf> {
+    let data =
+        [effect.texture_files(), effect.mesh_files(), effect.shape_files(), effect.field_files()]
+            .concat();
+    data.into_iter().map(PathBuf::from).chain(effect.code_files()).collect()
+}
+
 impl Worker {
     /// An unreadable source is tried again this often.
     const RETRY: Duration = Duration::from_millis(500);
@@ -58,7 +67,15 @@ impl Worker {
     pub fn new(staging: Staging, outbox: Sender<News>, saves: Sender<Message>) -> Self {
         let watch = Watch::new(move || _ = saves.send(Message::Saved)).inspect_err(warn_unwatched);
         let watch = watch.ok();
-        Self { playing: None, overridable: None, unreadable: None, watch, outbox, staging }
+        Self {
+            playing: None,
+            known: None,
+            overridable: None,
+            unreadable: None,
+            watch,
+            outbox,
+            staging,
+        }
     }
 
     /// Runs until the window closes.
@@ -71,7 +88,7 @@ impl Worker {
                 Ok(message) => message,
                 Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) => {
-                    if scene::load(&order.source).err().map(explain) == self.unreadable {
+                    if self.parse(&order).err().map(explain) == self.unreadable {
                         continue;
                     }
                     Message::Saved
@@ -84,6 +101,10 @@ impl Worker {
                     Message::Saved => is_saved = true,
                     Message::Quit => return,
                 }
+            }
+            if is_saved || (&order.source, order.opening) != (&last.source, last.opening) {
+                self.known = None;
+                self.tell([News::Saved]);
             }
             let loads = is_saved || self.needs_loading(&last, &order);
             if loads || order.look != last.look {
@@ -98,6 +119,7 @@ impl Worker {
         let mut changed = names.filter(|&name| last.values.get(name) != order.values.get(name));
         let effect = self.playing.as_ref().map(|playing| &playing.effect);
         (&order.source, order.count) != (&last.source, last.count)
+            || (order.opening, &order.draft) != (last.opening, &last.draft)
             || changed.any(|name| effect.is_some_and(|it| it.reach_of(name) == Reach::Load))
     }
 
@@ -113,9 +135,13 @@ impl Worker {
             None
         });
         let outcome = loaded.unwrap_or_else(|| News::LookReady(self.change_look(order.look, size)));
-        let playing = self.playing.as_ref();
-        let caveat = playing.and_then(|it| self.staging.caveat(&it.effect, order.look, size));
-        self.tell([News::Caveat(caveat), outcome]);
+        // Finding a caveat takes a rendering, which an edit cannot wait for.
+        if !matches!(outcome, News::Loaded { change: Change::Edit, .. }) {
+            let playing = self.playing.as_ref();
+            let caveat = playing.and_then(|it| self.staging.caveat(&it.effect, order.look, size));
+            self.tell([News::Caveat(caveat)]);
+        }
+        self.tell([outcome]);
     }
 
     /// Returns the look that the last good effect settles on.
@@ -129,35 +155,49 @@ impl Worker {
     }
 
     fn load(&mut self, order: &mut Order, size: UVec2) -> Result<News> {
-        let mut effect = self.read(&order.source)?;
-        let overridable = Overridable::of(&order.source, &effect);
+        let (mut effect, warnings) = self.read(order)?;
+        let overridable = Overridable::of(order.opening, &effect);
         let edited = self.overridable.as_ref().map(|earlier| overridable.prevail(earlier, order));
         let defaults = self.overridable.insert(overridable).defaults.clone();
         self.tell(edited.into_iter().flatten().chain(edits::apply(&mut order.values, &mut effect)));
         self.staging.adapt(&mut effect, order.count, order.look, size)?;
+        order.draft.iter().for_each(|draft| edits::hide(&draft.hidden, &mut effect));
+        let change = match (&self.playing, &order.draft) {
+            (Some(playing), Some(_)) if playing.opening == order.opening => Change::Edit,
+            (Some(playing), None) if playing.opening == order.opening => Change::Reload,
+            _ => Change::Another,
+        };
         let arrival = self.make_ready(effect, order, size)?.into();
-        Ok(News::Loaded { source: order.source.clone(), defaults, arrival })
+        Ok(News::Loaded { source: order.source.clone(), change, defaults, warnings, arrival })
+    }
+
+    fn parse(&self, order: &Order) -> Result<(Effect, Vec<Warning>)> {
+        let Some(Draft { text, path, .. }) = &order.draft else {
+            return scene::load_with_warnings(&order.source);
+        };
+        Ok(match &self.known {
+            Some(known) => known.reread(text, path)?,
+            None => Effect::builtin(&order.source).unwrap_or_default().reread(text, path)?,
+        })
     }
 
     /// Also watches all that the effect is read from.
-    fn read(&mut self, source: &str) -> Result<Effect> {
-        let own = Effect::builtin_source(source).is_err().then(|| PathBuf::from(source));
-        // Before it is read, so that no save falls between the two.
-        self.watch(|watch| watch.add(own.clone()));
+    fn read(&mut self, order: &Order) -> Result<(Effect, Vec<Warning>)> {
+        let own =
+            Effect::builtin_source(&order.source).is_err().then(|| PathBuf::from(&order.source));
+        if self.known.is_none() {
+            // Before it is read, so that no save falls between the two.
+            self.watch(|watch| watch.add(own.clone()));
+        }
         self.unreadable = None;
-        match scene::load(source) {
-            Ok(effect) => {
-                let textures = [
-                    effect.texture_files(),
-                    effect.mesh_files(),
-                    effect.shape_files(),
-                    effect.field_files(),
-                ]
-                .concat()
-                .into_iter()
-                .map(PathBuf::from);
-                self.watch(|watch| watch.set(textures.chain(effect.code_files()).chain(own)));
-                Ok(effect)
+        match self.parse(order) {
+            Ok((effect, warnings)) => {
+                let files = files_of(&effect);
+                if self.known.replace(effect.clone()).is_none_or(|known| files_of(&known) != files)
+                {
+                    self.watch(|watch| watch.set(files.into_iter().chain(own)));
+                }
+                Ok((effect, warnings))
             }
             Err(error) => {
                 let code = error.downcast_ref().map_or(&[][..], EffectError::code_files).to_vec();
@@ -175,7 +215,7 @@ impl Worker {
 
     fn make_ready(&mut self, effect: Effect, order: &Order, size: UVec2) -> Result<Arrival> {
         let (staging, mut look) = (&self.staging, order.look);
-        let is_another = self.playing.as_ref().is_some_and(|it| it.source != order.source);
+        let is_another = self.playing.as_ref().is_some_and(|it| it.opening != order.opening);
         let code =
             Vec::from_iter(effect.code_files().iter().filter_map(|file| fs::read(file).ok()));
         let has_new_code = self.playing.as_ref().is_some_and(|it| it.code != code);
@@ -188,13 +228,16 @@ impl Worker {
             !is_another && playing.look.grants(look) && needs(&playing.effect) == needs(&effect)
         };
         if let Some(playing) = self.playing.as_mut().filter(suits) {
-            let ready = playing.loader.load_with_scenery(&effect)?;
+            let ready = match staging.vulkan.gpu().info().is_cpu() {
+                true => playing.loader.load_without_pipelines(&effect)?,
+                false => playing.loader.load_with_scenery(&effect)?,
+            };
             (playing.effect, playing.code) = (effect.clone(), code);
             return Ok(Arrival::Effect(effect, ready));
         }
         let show = staging.show(effect.clone(), look, size)?;
-        let (source, loader) = (order.source.clone(), show.motes.loader());
-        self.playing = Some(Playing { source, effect, code, look: show.look, loader });
+        let (opening, loader) = (order.opening, show.motes.loader());
+        self.playing = Some(Playing { opening, effect, code, look: show.look, loader });
         Ok(Arrival::Show(show))
     }
 }

@@ -3,8 +3,11 @@
 use egui::{Align2, Color32, FontId, Mesh, Rect, Sense, Ui, pos2, vec2};
 use indicatif::{HumanBytes, HumanCount};
 
-use super::{FAINT, TEXT, WELL};
-use crate::viewer::{profile::Profile, show::Show};
+use crate::viewer::{
+    profile::Profile,
+    show::Show,
+    theme::{FAINT, TEXT, WELL},
+};
 
 const ROW_HEIGHT: f32 = 15.0;
 

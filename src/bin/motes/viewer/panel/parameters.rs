@@ -6,8 +6,11 @@ use motes::{
     effect::{Reach, Value},
 };
 
-use super::{ACCENT, FAINT, LABEL_WIDTH, WIDGET_WIDTH};
-use crate::viewer::controls::Controls;
+use super::{LABEL_WIDTH, WIDGET_WIDTH};
+use crate::viewer::{
+    controls::Controls,
+    theme::{ACCENT, FAINT},
+};
 
 pub fn show(ui: &mut Ui, controls: &mut Controls, effect: &Effect) {
     let Controls { defaults, order, edits, .. } = controls;

@@ -3,10 +3,13 @@
 use egui::{ComboBox, Grid, Slider, SliderClamping, Ui};
 use motes::{Billboard, Effect, Shading};
 
-use super::{ACCENT, LABEL_WIDTH, WIDGET_WIDTH, faint};
+use super::{LABEL_WIDTH, WIDGET_WIDTH};
 use crate::{
     scene::parse_count,
-    viewer::controls::{BASES, Controls, RASTERS, modes},
+    viewer::{
+        controls::{BASES, Controls, RASTERS, modes},
+        theme::{ACCENT, faint},
+    },
 };
 
 pub fn show(ui: &mut Ui, controls: &mut Controls) {
@@ -75,9 +78,7 @@ fn effect(ui: &mut Ui, controls: &mut Controls) {
             }
         }
     });
-    if let Some(source) = picked {
-        controls.pick(source);
-    }
+    controls.picked = picked.or(controls.picked.take());
 }
 
 fn mode(ui: &mut Ui, value: &mut Option<Billboard>, none: &'static str) {

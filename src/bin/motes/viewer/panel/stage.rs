@@ -5,22 +5,22 @@ use std::time::Duration;
 use egui::{Align2, Color32, FontId, Mesh, Painter, PointerButton, Rect, Sense, Ui, pos2, vec2};
 use motes::{Billboard, Shading, glam::dvec2};
 
-use super::{ACCENT, BACKDROP, FAINT, Status, TEXT};
+use super::Status;
 use crate::post::HEAT;
-use crate::viewer::{clock::Clock, controls::Controls, orbit::Orbit, profile::Profile, show::Show};
+use crate::viewer::{
+    clock::Clock,
+    orbit::Orbit,
+    profile::Profile,
+    show::Show,
+    theme::{ACCENT, BACKDROP, FAINT, TEXT},
+};
 
 const MARGIN: f32 = 18.0;
 const ERROR_BACKDROP: Color32 = Color32::from_rgb(96, 20, 28);
 const NOTICE_TIME: Duration = Duration::from_secs(4);
 
-pub fn show(
-    ui: &mut Ui,
-    controls: &mut Controls,
-    status: &Status,
-    playing: Option<(&Show, &Profile)>,
-) {
+pub fn show(ui: &mut Ui, status: &Status, playing: Option<(&Show, &Profile)>) {
     let stage = ui.max_rect();
-    steer(ui, stage, &mut controls.orbit);
     let (painter, inside) = (&ui.painter_at(stage), stage.shrink(MARGIN));
     if let Some((show, profile)) = playing {
         if show.look.split.is_some() {
@@ -51,7 +51,8 @@ pub fn notice(ui: &Ui, clock: &Clock, status: &Status, show: Option<&Show>) {
     }
 }
 
-fn steer(ui: &mut Ui, stage: Rect, orbit: &mut Orbit) {
+pub fn steer(ui: &mut Ui, orbit: &mut Orbit) {
+    let stage = ui.max_rect();
     let response = ui.allocate_rect(stage, Sense::drag());
     // A slow frame holds the way to the press too, which is no part of the drag.
     let since_press = ui.input(|it| Some(it.pointer.latest_pos()? - it.pointer.press_origin()?));

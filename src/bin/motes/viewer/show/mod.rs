@@ -15,7 +15,7 @@ use motes::{
 pub use self::{look::Look, props::suits_props};
 use self::{look::Needs, props::Props};
 use super::{
-    clock::STEP,
+    clock::{Clock, STEP},
     frames::{FRAMES_IN_FLIGHT, Frames},
 };
 use crate::{post::PostProcess, vulkan::Vulkan};
@@ -117,11 +117,42 @@ impl Show {
             options.layers = options.layers.and(Some(self.player.id()));
             self.motes.set_view_options(view, options)?;
         }
-        let post = self.look.post(self.player.effect()).unwrap_or_default();
-        self.post.iter_mut().for_each(|passes| passes.change(post));
         // The bloom may need other images, and the depth is of the old effect.
         (self.size, self.frames) = (UVec2::ZERO, 0);
         self.follow_effect();
+        Ok(())
+    }
+
+    /// Goes over to an edit of its effect, with the same [`Needs`]. Returns whether the particles live
+    /// on. If they cannot, or with `is_paused`, the present moment is played again.
+    pub fn revise(&mut self, effect: Effect, ready: ReadyEffect, is_paused: bool) -> Result<bool> {
+        // Only a trial shows whether there is room for several instances.
+        if effect.instances > 1 && effect.live_count() > self.player.effect().live_count() {
+            self.replace(effect, ready)?;
+            self.player.stop(&mut self.motes)?;
+            return Ok(false);
+        }
+        let blooms = |effect: &Effect| effect.post.bloom > 0.0;
+        if blooms(&effect) != blooms(self.player.effect()) {
+            self.size = UVec2::ZERO;
+        }
+        let lives_on = self.player.revise(&mut self.motes, effect, ready)? && !is_paused;
+        if !lives_on {
+            self.player.stop(&mut self.motes)?;
+        }
+        self.follow_effect();
+        Ok(lives_on)
+    }
+
+    /// Has the next frame play the present moment again. If it is playing, and that would mean going
+    /// far back, it goes to an earlier one.
+    pub fn replay(&self, clock: &mut Clock) -> Result<()> {
+        let seconds = clock.goal() - self.player.latest_start(&self.motes, clock.goal())?;
+        if seconds > Clock::LONGEST_REPLAY && !clock.is_paused && clock.cycle.is_none() {
+            clock.restart();
+            clock.seek(warm_up_moment(self.player.effect()));
+        }
+        clock.hurry();
         Ok(())
     }
 
@@ -141,6 +172,8 @@ impl Show {
         let effect = self.player.effect();
         self.scenery_count = effect.scenery().live_count();
         self.props.iter_mut().for_each(|props| props.arrange(effect));
+        let post = self.look.post(effect).unwrap_or_default();
+        self.post.iter_mut().for_each(|passes| passes.change(post));
     }
 
     /// Whether the latest finished frame is one that the window has shown in this look.
