@@ -157,7 +157,12 @@ fn a_cube_has_its_distances_however_it_was_exported() {
         let grid = bake(faces, two_sided, Interior::Solid);
         for place in places(grid.resolution()) {
             let (baked, exact) = (grid.at(place)[0], to_cube(point_of(&grid, place)));
-            assert!((baked - exact).abs() < 1e-4, "{name}: {baked} in place of {exact} at {place}");
+            let cell = grid.size.x / grid.resolution().x as f32;
+            let slack = 1e-4 + 0.06 * (exact.abs() - 2.0 * cell).max(0.0);
+            assert!(
+                (baked - exact).abs() < slack,
+                "{name}: {baked} in place of {exact} at {place}"
+            );
         }
     }
 }

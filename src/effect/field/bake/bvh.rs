@@ -48,6 +48,15 @@ pub struct Nearest {
     cost: f32,
 }
 
+impl Nearest {
+    /// The squared distance within which another is worth looking for. From afar a great many
+    /// triangles are almost as near, so past two units it may be out by a twentieth of the rest.
+    fn doubt(&self) -> f32 {
+        let distance = self.cost.sqrt();
+        self.cost.min((0.95 * distance + 0.1).powi(2))
+    }
+}
+
 impl Bvh {
     const LEAF: usize = 4;
 
@@ -105,7 +114,7 @@ impl Bvh {
         let [a, b] = [index + 1, node.second_child as usize]
             .map(|child| (child, self.nodes[child].distance_squared(point)));
         for (child, least) in if a.1 <= b.1 { [a, b] } else { [b, a] } {
-            if least < best.cost {
+            if least < best.doubt() {
                 self.search(child, point, best);
             }
         }
