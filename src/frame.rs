@@ -1,7 +1,8 @@
 //! A frame, from top to bottom: the order of the passes, and what each reads and writes.
 //!
 //! ```text
-//! update          upload → (emit → (spawn → simulate) for each generation) for each round → photometer
+//! update          rounds for the sleepers that are steered or nearly in view →
+//!                 upload → (emit → (spawn → simulate) for each generation) for each round → photometer
 //! begin_view      rounds for the sleepers in view → cull the meshes → orient the cut-outs → motion
 //! draw_opaque     meshes → cut-outs → background
 //! prepare         orient → sort                                      for quads
@@ -44,7 +45,7 @@ pub fn update(
     recorder.barrier(Hazard::DrawsStillReading);
     // Both go by the tables that the upload is about to replace.
     coast(recorder, scene)?;
-    scene.simulation.schedule.wake_disturbed();
+    scene.simulation.schedule.wake_early();
     wake(recorder, scene, events)?;
     recorder.labelled("upload", |r| scene.upload(r, seconds))?;
 

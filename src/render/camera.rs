@@ -235,7 +235,8 @@ impl Optics {
             (bounds.w + MARGIN) * w - y,
             ends[0],
             ends[1],
-        ];
+        ]
+        .map(|plane| plane / plane.xyz().length().max(1e-30));
         let density = to_pixels.x_axis.xy().perp_dot(to_pixels.y_axis.xy()).abs().into();
         Frustum {
             eye: self.eye,

@@ -45,8 +45,8 @@ pub struct Usage {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Cost {
-    particles: u64,
+pub(super) struct Cost {
+    pub particles: u64,
     slots: u64,
 }
 
@@ -93,7 +93,7 @@ impl Budget {
 
 impl Instance {
     /// What it takes while it is awake, with what its rate and the host's bursts are about to add.
-    fn cost(&self) -> Cost {
+    pub(super) fn cost(&self) -> Cost {
         let mut cost = Cost { particles: self.fed.into(), slots: 0 };
         let lineage = &self.script.lineage;
         for (index, (source, family)) in self.sources.iter().zip(&lineage.families).enumerate() {

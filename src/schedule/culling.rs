@@ -10,6 +10,9 @@ use crate::compile::bounds::Aabb;
 /// An instance falls asleep when no view has seen it in so many frames.
 const DROWSY_FRAMES: i64 = 15;
 
+/// The rounds of catching up that one update gives the sleepers which are nearly in view.
+const STIRRING_ROUNDS: u32 = 16;
+
 /// What the views go by, and what they have made of an instance.
 pub struct Notice {
     /// Whether the host lets it be culled.
@@ -19,6 +22,11 @@ pub struct Notice {
     cover: f64,
     /// Whether it has anything opaque.
     casts: bool,
+    /// Whether catching up takes a round for each step. It then starts before it is seen, so that a
+    /// turning camera does not bring hundreds of rounds in every frame.
+    wakes_slowly: bool,
+    /// The last frame in which such a one was nearly in view.
+    near_in: i64,
     /// The most by which the host has multiplied its rates.
     pub(super) top_rate: f64,
     /// The last frames in which a view saw it, and in which one did not draw all its particles.
@@ -41,6 +49,8 @@ impl Notice {
             bounds: None,
             cover: 0.0,
             casts: false,
+            wakes_slowly: false,
+            near_in: Self::NEVER,
             top_rate: 1.0,
             seen_in,
             slighted_in,
@@ -54,6 +64,10 @@ impl Notice {
             _ => Some(Sight::WHOLE),
         }
     }
+
+    fn is_near(&self, frustum: &Frustum) -> bool {
+        self.wakes_slowly && self.bounds.is_some_and(|bounds| frustum.is_near(&bounds, self.cover))
+    }
 }
 
 impl Instance {
@@ -66,7 +80,9 @@ impl Instance {
 
     /// Whether it should be simulated, if the budget allows. `frame` is the last that had views.
     pub(super) fn is_wanted(&self, frame: i64) -> bool {
-        frame - self.notice.seen_in < DROWSY_FRAMES || !self.can_sleep()
+        let Notice { seen_in, near_in, .. } = self.notice;
+        let last = if self.sleep.is_asleep { seen_in } else { seen_in.max(near_in) };
+        frame - last < DROWSY_FRAMES || !self.can_sleep()
     }
 
     /// Brings its bounds up to this update.
@@ -79,6 +95,7 @@ impl Instance {
                 !is_fed || self.script.emitters().first().is_some_and(|it| it.bounds.is_some());
             self.notice.bounds = self.track.bounds(envelope).filter(|_| is_known);
             self.notice.casts = self.script.effect.has_cutouts();
+            self.notice.wakes_slowly = self.script.lineage.lockstep || self.track.has_moved();
             let tint = self.tint.truncate().max_element().max(1.0) * self.tint.w.max(1.0);
             self.notice.cover = if is_fed || self.track.has_fired() {
                 f64::INFINITY
@@ -145,6 +162,9 @@ impl Schedule {
                 let last = std::mem::replace(&mut instance.notice.seen_in, self.frame);
                 sees_sleepers |= is_asleep;
                 self.usage.left_out += u32::from(is_asleep && last != self.frame);
+            } else if instance.notice.is_near(&frustum) {
+                let last = std::mem::replace(&mut instance.notice.near_in, self.frame);
+                self.near.extend((is_asleep && last != self.frame).then_some(id));
             }
             if !is_asleep
                 && frustum.takes_blended
@@ -171,14 +191,21 @@ impl Schedule {
         }
     }
 
-    /// Starts to wake those that have been disturbed, unless they have no slots.
-    pub fn wake_disturbed(&mut self) {
+    /// Starts to wake those that have been disturbed, and stirs those that are nearly in view as far
+    /// as the budget allows. It passes over any that has no slots.
+    pub fn wake_early(&mut self) {
         // The last update may have failed part of the way.
         self.is_updating = false;
-        for id in self.disturbed.drain(..) {
+        let mut particles = self.usage.particles;
+        let disturbed = self.disturbed.drain(..).map(|id| (id, true));
+        for (id, must) in disturbed.chain(self.near.drain(..).map(|id| (id, false))) {
             let instance = self.instances.get_mut(id);
-            if let Some(instance) = instance.filter(|it| it.sleep.is_asleep && !it.is_evicted) {
-                instance.wake();
+            let Some(instance) = instance.filter(|it| it.sleep.is_asleep && !it.is_evicted) else {
+                continue;
+            };
+            particles = particles.saturating_add(instance.cost().particles);
+            if must || particles <= self.budget.particles {
+                instance.stir(if must { u32::MAX } else { STIRRING_ROUNDS });
                 self.waking.push(id);
             }
         }

@@ -85,9 +85,10 @@ pub struct Schedule {
     /// The instances that this update simulates, and whether it has yet to finish that.
     awake: Vec<InstanceId>,
     is_updating: bool,
-    /// Sleepers that are catching up, and those that must before the next update.
+    /// Sleepers that are catching up, those that must before the next update, and those that may.
     waking: Vec<InstanceId>,
     disturbed: Vec<InstanceId>,
+    near: Vec<InstanceId>,
     /// The number of the last frame that had views, those views, and whether that is this frame.
     frame: i64,
     views: Vec<Frustum>,
@@ -114,6 +115,7 @@ impl Schedule {
             is_updating: false,
             waking: Vec::new(),
             disturbed: Vec::new(),
+            near: Vec::new(),
             frame: 0,
             views: Vec::new(),
             has_new_views: false,

@@ -42,7 +42,7 @@ pub struct Frustum {
     /// For a shadow map, the eye that sees the shadows; and it draws only what is opaque.
     pub viewer: DVec3,
     pub takes_blended: bool,
-    /// Each is positive on the inside.
+    /// Each gives the metres by which a point is inside it.
     pub planes: [DVec4; 6],
     /// Gives the homogeneous coordinate `w`.
     pub depth: DVec4,
@@ -64,21 +64,31 @@ pub struct Sight {
 }
 
 impl Frustum {
-    /// `cover` is in square metres.
-    pub fn sight(&self, bounds: &Aabb, cover: f64) -> Option<Sight> {
+    /// If `bounds` come within `margin` metres of it, the least `w` within them; and unless their
+    /// `cover`, in square metres, is too little at that, how many times the least it is.
+    fn meet(&self, bounds: &Aabb, cover: f64, margin: f64) -> Option<(f64, f64)> {
         let (centre, half) = ((bounds.centre() - self.eye).extend(1.0), bounds.half());
         let spread = |plane: &DVec4| plane.xyz().abs().dot(half);
         let nearest = (self.depth.dot(centre) - spread(&self.depth)).max(1e-9);
         let least = f64::from(self.detail.least_cover) * self.pixels * nearest * nearest;
-        let is_outside = |plane: &DVec4| plane.dot(centre) + spread(plane) < 0.0;
-        if cover * self.density < least || self.planes.iter().any(is_outside) {
-            return None;
-        }
+        let is_outside = |plane: &DVec4| plane.dot(centre) + spread(plane) < -margin;
+        let is_culled = cover * self.density < least || self.planes.iter().any(is_outside);
+        (!is_culled).then(|| (nearest, cover * self.density / least))
+    }
+
+    /// Whether a turn of 20°, or coming a tenth nearer, might bring them into view.
+    pub fn is_near(&self, bounds: &Aabb, cover: f64) -> bool {
+        let turn = if self.depth.xyz() == DVec3::ZERO { 0.0 } else { 0.35 };
+        self.meet(bounds, 1.25 * cover, turn * bounds.centre().distance(self.eye)).is_some()
+    }
+
+    pub fn sight(&self, bounds: &Aabb, cover: f64) -> Option<Sight> {
+        let (nearest, share) = self.meet(bounds, cover, 0.0)?;
         let density = self.density / (nearest * nearest);
-        let pixels = (4.0 * half.max_element().powi(2) * density).max(1.0);
+        let pixels = (4.0 * bounds.half().max_element().powi(2) * density).max(1.0);
         Some(Sight {
             // `min` passes over the quotient of two zeros.
-            fade: (cover * self.density / least - 1.0).min(1.0) as f32,
+            fade: (share - 1.0).min(1.0) as f32,
             density,
             points: pixels * f64::from(self.detail.points_per_pixel),
         })

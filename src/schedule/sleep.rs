@@ -55,6 +55,8 @@ struct Present {
     bursts: Vec<Fired>,
     /// The last step whose births cannot show.
     skips_to: i64,
+    /// After so many more rounds it sleeps again, however far it has got.
+    rounds: u32,
 }
 
 impl Cue {
@@ -189,8 +191,14 @@ impl Instance {
 
     /// Starts to catch up with the last update. [`replay`](Self::replay) goes on from here.
     pub(super) fn wake(&mut self) {
+        self.stir(u32::MAX);
+    }
+
+    /// The same, for so many `rounds` at the most.
+    pub(super) fn stir(&mut self, rounds: u32) {
         let (latest, script) = (self.sleep.latest, &self.script);
         self.sleep.note_latest();
+        self.sleep.calm_at = self.sleep.calm_at.max(latest.now);
         let skips_to = (latest.step() - script.lineage.horizon - 4).max(self.first_step());
         // The host must hear of nothing twice, nor late.
         self.quiet_until = self.quiet_until.max(latest.step() as f64);
@@ -200,6 +208,7 @@ impl Instance {
             feed: self.feed.take(),
             bursts: std::mem::take(&mut self.bursts),
             skips_to,
+            rounds,
         });
         self.sleep.is_asleep = false;
         self.spawn.unseen_until = self.spawn.unseen_until.max(latest.now / STEPS_PER_SECOND);
@@ -215,34 +224,39 @@ impl Instance {
     fn take_cue(&mut self, cue: Cue) {
         (self.now, self.placement.transform) = (cue.now, cue.transform);
         (self.is_stopped, self.breaks) = (cue.is_stopped, cue.breaks);
-        if std::mem::replace(&mut self.rate_scale, cue.rate) != cue.rate {
+        if std::mem::replace(&mut self.rate_scale, cue.rate) != cue.rate && !self.sleep.is_asleep {
             self.retime(&self.script.clone(), cue.rate);
         }
     }
 
     /// Goes on to the next of the updates that it slept through that has steps left to take.
-    /// Returns whether there is one; if not, it is back in the present.
+    /// Returns whether it is to take a round of those; if not, it is back in the present.
     pub(super) fn replay(&mut self) -> bool {
-        while let Some(Present { skips_to, .. }) = self.sleep.present {
-            let skips_to = skips_to.min(self.step + self.steps_owed());
+        let Some(mut present) = self.sleep.present.take() else { return false };
+        loop {
+            let skips_to = present.skips_to.min(self.step + self.steps_owed());
             if skips_to > self.step {
                 self.skip_to(skips_to, self.is_stopped);
             }
-            if self.steps_owed() > 0 {
+            if self.steps_owed() > 0 && present.rounds > 0 {
+                present.rounds -= 1;
+                self.sleep.present = Some(present);
                 return true;
             }
+            if self.steps_owed() > 0 {
+                (self.sleep.taken, self.sleep.is_asleep) = ((self.cue(), self.placement), true);
+                break;
+            }
             self.end_update();
-            if let Some(cue) = self.sleep.journal.pop_front() {
-                self.take_cue(cue);
-                if cue.jumps {
-                    self.placement = Placement::at_rest(cue.transform, cue.now);
-                }
-            } else if let Some(present) = self.sleep.present.take() {
-                self.take_cue(present.cue);
-                (self.is_stopped, self.feed) = (present.is_stopped, present.feed);
-                self.bursts = present.bursts;
+            let Some(cue) = self.sleep.journal.pop_front() else { break };
+            self.take_cue(cue);
+            if cue.jumps {
+                self.placement = Placement::at_rest(cue.transform, cue.now);
             }
         }
+        self.take_cue(present.cue);
+        (self.is_stopped, self.feed) = (present.is_stopped, present.feed);
+        self.bursts = present.bursts;
         false
     }
 

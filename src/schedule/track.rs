@@ -109,6 +109,10 @@ impl Track {
         (self.legs[1].has_strays, self.has_changed) = (true, true);
     }
 
+    pub fn has_moved(&self) -> bool {
+        self.legs.iter().any(|leg| leg.has_moved)
+    }
+
     pub fn has_fired(&self) -> bool {
         self.legs.iter().any(|leg| leg.has_fired)
     }
@@ -116,7 +120,7 @@ impl Track {
     /// In the world, around all that the instance can draw.
     pub fn bounds(&self, envelope: &Envelope) -> Option<Aabb> {
         let ([old, new], (transform, _)) = (self.legs, self.last);
-        let is_shaken = envelope.is_fixed && (old.has_moved || new.has_moved);
+        let is_shaken = envelope.is_fixed && self.has_moved();
         if is_shaken || old.has_strays || new.has_strays || !envelope.is_known() {
             return None;
         }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use motes::{
-    Effect, Error, Raster, Spawn,
+    Budget, Effect, Error, Raster, Spawn,
     glam::{DVec3, Vec3},
 };
 
@@ -148,6 +148,36 @@ fn a_warm_frame_allocates_nothing() {
     assert!(counts[0] > 0 && counts[25..] == [0; 25], "{counts:?}");
     assert!(rig.motes.stats().view(views[0].0).unwrap().visible > 100);
     assert!(rig.motes.stats().light(instance).is_some() && heard > 200);
+    rig.close();
+}
+
+#[test]
+fn a_warm_frame_allocates_nothing_as_instances_sleep_wake_and_give_way() {
+    let mut rig = Rig::new(2);
+    let (surface, [(view, camera)]) = rig.stage(Setup::default(), Raster::Quads);
+    let effect = effect("[[emitter]]\nrate = 3000\nlifetime = 0.1\nspeed = 9\nsize = 0.01");
+    let effect = rig.motes.add_effect(&effect).unwrap();
+    let place = |index: u32| DVec3::X * f64::from(1000 * (index % 3));
+    let instances = Vec::from_iter((0..9).map(|index| {
+        let spawn = Spawn { transform: place(index).into(), ..Spawn::default() };
+        rig.motes.spawn(effect, spawn).unwrap()
+    }));
+    // Two of the three in view may play, and four of the nine may keep their particles.
+    rig.motes.set_budget(Budget { particles: 800, state_bytes: 56_000 });
+    let mut frame = |index: u32| {
+        let mut camera = camera;
+        camera.view *= motes::glam::DMat4::from_translation(-place(index / 20));
+        let steering = super::allocations::during(|| {
+            rig.motes.move_to(instances[0], DVec3::Y * f64::from(index % 7)).unwrap();
+            rig.motes.set_rate(instances[1], f64::from(index % 2)).unwrap();
+            rig.motes.set_priority(instances[2], (index / 7 % 2) as i32).unwrap();
+        });
+        steering + rig.record(&surface, &[(view, camera)])
+    };
+    let counts: Vec<_> = (0..190).map(&mut frame).collect();
+    assert!(counts[130..] == [0; 60], "{counts:?}");
+    let usage = rig.motes.stats().usage;
+    assert!((usage.awake, usage.left_out) == (2, 1) && usage.evictions > 15, "{usage:?}");
     rig.close();
 }
 

@@ -6,7 +6,7 @@ mod capacity;
 mod collisions;
 mod contacts;
 mod events;
-mod fields;
+pub mod fields;
 mod forces;
 pub mod generated;
 mod memory;

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use motes::{
-    Error, Raster, Spawn, Tuning, ViewOptions,
+    Budget, Error, Raster, Spawn, Tuning, ViewOptions,
     effect::Blend,
     effect::{FieldKind, Force},
     glam::{DVec3, Vec4},
@@ -112,12 +112,13 @@ fn a_view_with_no_pixels_carries_on() {
     }
 }
 
-/// Effects, instances, bursts, fields and views come and go around one instance that stays.
+/// Effects, instances, bursts, fields, views and budgets come and go around one instance that stays.
 fn soak(frames: u32) {
     let (_image, wind) = fields::lend(FieldKind::Vector, |place| place);
     let mut stage = Stage::new(8.0, 16);
     stage.draw_with(Raster::Auto).play("burst = 70; shape = \"ball\"; lifetime = 1e6").at(0.0);
-    let survivors = stage.picture();
+    let (survivors, survivor) = (stage.picture(), stage.instance);
+    stage.motes().set_priority(survivor, 1).unwrap();
     let effects = [
         "rate = 3000; lifetime = 0.05; events = ['death']; gives_light = true",
         r#"name = "a"; burst = 20; lifetime = 0.02 | spawn_on = { death = "a" }; burst = 9"#,
@@ -129,7 +130,7 @@ fn soak(frames: u32) {
     }
     let (mut dice, mut loaded, mut peaks) = (Dice(5), VecDeque::new(), [0; 2]);
     stage.motes().set_event_capacity(1000).unwrap();
-    let mut heard = 0;
+    let (mut heard, mut slept) = (0, 0);
     for frame in 0..frames {
         let motes = stage.motes();
         // SAFETY: the image has been painted, and outlives the stage.
@@ -137,13 +138,20 @@ fn soak(frames: u32) {
         let effect = motes.add_effect(&effects[frame as usize % 3]).unwrap();
         let instances = [(); 5].map(|()| motes.spawn(effect, Spawn::default()).unwrap());
         motes.burst(instances[0], 0, DVec3::X, dice.between(0.0, 100.0) as u32).unwrap();
+        // Some sleep, some of those are woken by the view that comes, and some give way.
+        motes.move_to(instances[3], DVec3::X * 100.0).unwrap();
+        motes.teleport(instances[4], DVec3::X * 100.0).unwrap();
+        motes.set_priority(instances[2], -1).unwrap();
+        let state_bytes = if frame % 20 < 15 { u64::MAX } else { 60_000 };
+        motes.set_budget(Budget { state_bytes, ..Budget::default() });
         motes.remove(instances[dice.between(1.0, 5.0) as usize]).unwrap();
         loaded.push_back(effect);
         if loaded.len() > 4 {
             motes.remove_effect(loaded.pop_front().unwrap()).unwrap();
         }
         if frame % 10 == 0 {
-            let (view, camera) = stage.renderer.views.pop().unwrap();
+            let (view, mut camera) = stage.renderer.views.pop().unwrap();
+            camera.view.w_axis.x = if frame % 20 == 0 { -100.0 } else { 0.0 };
             stage.motes().remove_view(view).unwrap();
             stage.renderer.add_view(ViewOptions::default(), camera).unwrap();
         }
@@ -151,13 +159,15 @@ fn soak(frames: u32) {
         // For a while nobody listens.
         heard +=
             std::iter::from_fn(|| stage.motes().poll_event().filter(|_| frame % 100 < 70)).count();
+        slept += stage.motes().stats().usage.asleep;
         let peak = &mut peaks[usize::from(frame >= 100)];
         *peak = stage.motes().memory_bytes().max(*peak);
     }
     assert!(peaks[1] <= peaks[0] + peaks[0] / 10, "memory rose: {peaks:?}");
     assert!(heard > 20 * frames as usize && stage.motes().stats().events_dropped > 0, "{heard}");
+    assert!(slept > frames && stage.motes().stats().usage.evictions > u64::from(frames / 10));
     loaded.into_iter().for_each(|effect| stage.motes().remove_effect(effect).unwrap());
-    assert!(stage.at(0.0).picture() == survivors);
+    assert!(stage.look_at(DVec3::ZERO).at(0.0).picture() == survivors);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use motes::{
     Camera, Effect, InstanceId, Motes, Raster, Spawn, Transform, ViewOptions,
-    effect::{Blend, Texture},
+    effect::{Blend, Collider, FieldKind, Force, Texture},
     glam::{DMat4, DVec3, DVec4, Mat4, Quat, Vec3, Vec4, uvec2},
     headless::Renderer,
 };
@@ -16,6 +16,7 @@ use proptest::{
 use super::Level;
 use crate::{
     motion::{
+        fields::grid,
         generated::{one_of, some_of},
         stage::{effect, parse},
     },
@@ -230,6 +231,36 @@ fn strips_meshes_and_shapes_of_data_keep_within_their_bounds() {
 }
 
 #[test]
+fn an_effects_own_fields_keep_its_particles_within_its_bounds() {
+    let mut fence = Fence::new();
+    let (position, rotation, size) = (Vec3::X, Vec3::new(20.0, 30.0, 0.0), None);
+    let file = |kind, sample: fn(DVec3) -> DVec3| Some(grid(kind, 8, sample).into());
+    let gale = file(FieldKind::Vector, |_| DVec3::new(0.0, 30.0, 40.0));
+    let ball = file(FieldKind::Distance, |place| DVec3::X * (place.length() - 3.0));
+    let hill = file(FieldKind::Height, |place| DVec3::X * (2.0 + 0.5 * place.x));
+    for (force, collider) in [
+        (
+            Some(Force::VectorField {
+                file: gale,
+                position,
+                rotation,
+                size,
+                strength: 2.0,
+                tile: true,
+            }),
+            None,
+        ),
+        (None, Some(Collider::DistanceField { file: ball, position, rotation, size })),
+        (None, Some(Collider::HeightField { file: hill, position, rotation, size })),
+    ] {
+        let mut effect = plain(&effect("rate = 200; lifetime = 0.4; shape = 'ball'"));
+        effect.emitters[0].forces.extend(force);
+        effect.emitters[0].colliders.extend(collider);
+        assert_eq!(fence.check(&effect, 0.6, steer(0)).unwrap()[0], 6);
+    }
+}
+
+#[test]
 fn every_built_in_effect_keeps_within_its_bounds() {
     let mut fence = Fence::new();
     for (name, _) in Effect::builtins() {
@@ -264,7 +295,11 @@ fn what_has_no_bounds_is_never_culled_unless_it_states_them() {
     let mut level = Level::new();
     level.look_at(Level::ELSEWHERE);
     let stated = "bounds = { min = [-1, -2, -3], max = [1, 2, 3] }";
-    for keys in ["motion = { linear = { velocity = [1, 0, 0] } }", "colliders = ['depth']"] {
+    for keys in [
+        "motion = { linear = { velocity = [1, 0, 0] } }",
+        "colliders = ['depth']",
+        "forces = ['vector_field']",
+    ] {
         for (bounds, drawn) in [("", 1), (stated, 0)] {
             let effect = level.load(&format!("rate = 60; {keys}; {bounds}"));
             let instance = level.spawn(effect, DVec3::X);

@@ -1,8 +1,9 @@
 //! An instance that comes into view shows what it would have shown, in that very frame.
 
 use motes::{
-    EffectId, InstanceId, Motes, Raster, Transform, ViewOptions,
-    glam::{DVec3, Quat},
+    Camera, EffectId, InstanceId, Motes, Raster, Transform, ViewOptions,
+    effect::Lens,
+    glam::{DVec3, Quat, UVec2},
     headless::Picture,
 };
 
@@ -97,6 +98,34 @@ fn a_camera_cut_shows_bit_for_bit_what_an_instance_that_never_slept_shows() {
 }
 
 #[test]
+fn a_turning_camera_finds_a_slow_waker_caught_up_with_no_long_frame() {
+    let mut level = Level::new();
+    let effect = level.load(&ROCKETS.replace("0.35", "1.5"));
+    let (steer, place) = (WAYS[2].1, DVec3::Z * -60.0);
+    let [expected, shown] = [false, true].map(|culls| {
+        level.look_at(Level::ELSEWHERE).frames(1);
+        let instance = level.spawn(effect, DVec3::ZERO);
+        level.motes().set_culling(instance, culls).unwrap();
+        level.renderer.advance(2.0).unwrap();
+        let mut dispatches = Vec::new();
+        for frame in 0..40 {
+            // By two degrees in each frame.
+            let (sin, cos) = f64::from(2 * (39 - frame)).to_radians().sin_cos();
+            let lens =
+                Lens { eye: place, target: place + DVec3::new(sin, 0.0, cos), ..Lens::default() };
+            level.renderer.views[0].1 = Camera::from_lens(&lens, UVec2::splat(Level::EDGE));
+            steer(level.motes(), instance, frame).unwrap();
+            dispatches.push(level.frames(1).motes().stats().dispatches);
+        }
+        let picture = level.picture();
+        level.motes().remove(instance).unwrap();
+        (picture, dispatches[0], dispatches.into_iter().max().unwrap())
+    });
+    assert!(shown.0 == expected.0 && shown.0.total_light().x > 0.1);
+    assert!(shown.1 == 0 && shown.2 <= 18 * expected.2, "{} of {}", shown.2, expected.2);
+}
+
+#[test]
 fn sleepers_take_no_dispatch_and_each_view_draws_only_what_it_sees() {
     let mut level = Level::new();
     let effect = level.load("rate = 600; lifetime = 0.2; speed = 2; size = 0.3");
@@ -165,6 +194,25 @@ fn what_cannot_catch_up_or_is_heard_of_stays_awake_and_is_still_culled() {
         assert_eq!(level.motes().stats().light(instance).is_some(), keys.contains("light"));
         level.motes().remove_effect(effect).unwrap();
     }
+}
+
+#[test]
+fn a_sleeper_that_is_asked_to_report_tells_of_all_from_then_on_and_of_nothing_before() {
+    let mut level = Level::new();
+    level.look_at(Level::ELSEWHERE).frames(1);
+    let effect = level.load("rate = 600; lifetime = 0.1; events = ['death']");
+    let [expected, heard] = [false, true].map(|culls| {
+        let instance = level.spawn(effect, DVec3::ZERO);
+        level.motes().set_culling(instance, culls).unwrap();
+        level.motes().set_reporting(instance, false).unwrap();
+        assert_eq!(level.frames(20).usage().asleep, u32::from(culls));
+        level.motes().set_reporting(instance, true).unwrap();
+        level.frames(3).motes().remove(instance).unwrap();
+        Vec::from_iter(
+            std::iter::from_fn(|| level.motes().poll_event()).map(|it| (it.seed, it.time)),
+        )
+    });
+    assert!(heard == expected && heard.len() == 30, "{heard:?}");
 }
 
 #[test]
