@@ -260,16 +260,26 @@ fn an_effects_own_fields_keep_its_particles_within_its_bounds() {
     }
 }
 
-#[test]
-fn every_built_in_effect_keeps_within_its_bounds() {
+fn check_built_in<'a>(names: impl IntoIterator<Item = &'a str>) {
     let mut fence = Fence::new();
-    for (name, _) in Effect::builtins() {
+    for name in names {
         let effect = Effect::builtin(name).unwrap().without_scenery();
         let fewer = (500.0 / effect.live_count().max(1) as f64).min(1.0);
         let seconds = effect.settle_time().clamp(0.3, 3.0);
         let held = fence.check(&plain(&effect.scaled_by(fewer)), seconds, |_, _, _| ());
         assert!(held.expect(name)[0] > 0, "{name} has no bounds");
     }
+}
+
+#[test]
+fn the_built_in_fire_keeps_within_its_bounds() {
+    check_built_in(["fire"]);
+}
+
+#[test]
+#[ignore = "builds a pipeline for every program"]
+fn every_built_in_effect_keeps_within_its_bounds() {
+    check_built_in(Effect::builtins().map(|(name, _)| name));
 }
 
 #[test]

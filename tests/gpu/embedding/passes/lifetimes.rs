@@ -59,7 +59,8 @@ fn a_loaded_effect_builds_no_pipeline_and_a_warm_frame_allocates_nothing() {
     host.rig.motes.remove_effect(gone).unwrap();
     let ready = host.rig.motes.loader().load(&effect(SHORT_LIVED)).unwrap();
     let effect = host.rig.motes.add_ready(ready).unwrap();
-    host.rig.motes.spawn(effect, Spawn::default()).unwrap();
+    let instance = host.rig.motes.spawn(effect, Spawn::default()).unwrap();
+    host.rig.motes.set_culling(instance, false).unwrap();
     let counts =
         Vec::from_iter((0..20).map(|_| (host.frame(), host.rig.motes.stats().pipelines_built)));
     assert!(counts[0].0 > 0 && counts[12..] == [(0, 0); 8], "{counts:?}");
