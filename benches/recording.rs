@@ -1,7 +1,7 @@
 //! The CPU's time to record a frame, with the driver's share left out: `cargo bench --bench recording`.
 //!
 //! Motes runs on a real device whose command and descriptor functions are replaced by ones that do
-//! nothing. Every instance moves and gives birth in every frame.
+//! nothing. Every instance is in view, and moves and gives birth in every frame.
 
 #[path = "../tests/gpu/embedding/allocations.rs"]
 mod allocations;
@@ -54,9 +54,9 @@ fn measure(host: &Host, effect: &Effect, instances: u64) -> motes::Result<(Vec<f
     let instances = (0..instances).map(spawn).collect::<motes::Result<Vec<_>>>()?;
 
     let mut frame = |index: usize| {
-        let start = Instant::now();
+        let (place, start) = (DVec3::X * (0.01 * index as f64).sin(), Instant::now());
         for &instance in &instances {
-            motes.move_to(instance, DVec3::X * (0.01 * index as f64)).unwrap();
+            motes.move_to(instance, place).unwrap();
         }
         // SAFETY: the device is muted.
         unsafe { mute::frame(&mut motes, view, &camera).unwrap() };
@@ -65,5 +65,6 @@ fn measure(host: &Host, effect: &Effect, instances: u64) -> motes::Result<(Vec<f
     (0..WARM_UP).for_each(|index| _ = frame(index));
     let mut times = Vec::with_capacity(FRAMES);
     let allocations = allocations::during(|| times.extend((WARM_UP..).take(FRAMES).map(frame)));
+    assert_eq!(motes.stats().usage.asleep, 0);
     Ok((times, allocations))
 }

@@ -140,32 +140,34 @@ impl Batches {
                     return;
                 }
                 let look = setup.look_of(material);
-                let mut job = ViewJob {
-                    features: look.features(),
-                    traits: look.traits(),
-                    ..job(scene, instance, &window, setup.mode_of(material), optics)
-                };
-                let motion = self.motion.as_mut().filter(|_| setup.traces(material));
+                let mut job = job(scene, instance, window, setup.mode_of(material), optics);
+                (job.features, job.traits) = (look.features(), look.traits());
                 job.tint.w *= sight.fade;
-                self.thinned_out += thin(&mut job, instance.stride(window.emitter, sight));
-                if let Some(figure) = &effect.offer.figures[window.emitter] {
-                    let (first, textures) =
-                        (self.meshes.motions, (&scene.textures, effect.textures));
-                    self.meshes.add(figure, job, motion.is_some(), textures);
-                    if let Some(motion) = motion {
-                        motion.add((id, instance), &window, (material, job), first);
-                    }
-                    return;
-                }
+                let stride = instance.stride(window.emitter, sight);
+                let figure = effect.offer.figures[window.emitter].as_ref();
+                let is_traced = self.motion.is_some() && setup.traces(material);
+                let textures = (&scene.textures, effect.textures);
                 let is_few = self.rooms[self.room_of[first + window.emitter]].1 < crowd;
                 let shared = effect.offer.shared[window.emitter].as_ref().filter(|_| is_few);
                 let served = shared.unwrap_or(material);
-                if let Some(motion) = motion {
-                    let batch = if served.is_opaque() { &self.cutouts } else { &self.blended };
-                    motion.add((id, instance), &window, (served, job), batch.records);
+                let tiles = tiles_each(&job, &instance.script.emitters()[window.emitter], optics);
+
+                for span in window.spans() {
+                    job.span = span;
+                    self.thinned_out += thin(&mut job, stride);
+                    if let Some(motion) = self.motion.as_mut().filter(|_| is_traced) {
+                        let first = match figure {
+                            Some(_) => self.meshes.motions,
+                            None if served.is_opaque() => self.cutouts.records,
+                            None => self.blended.records,
+                        };
+                        motion.add((id, instance), window, (served, job), first);
+                    }
+                    match figure {
+                        Some(figure) => self.meshes.add(figure, job, is_traced, textures),
+                        None => self.of(material).add(served, &job, tiles),
+                    }
                 }
-                let emitter = &instance.script.emitters()[window.emitter];
-                self.of(material).add(served, job, emitter, optics);
             });
         }
         for (batch, cutouts) in [(&mut self.cutouts, true), (&mut self.blended, false)] {
@@ -194,7 +196,7 @@ impl Batches {
     }
 }
 
-/// All but what depends on its material, and on the rest of the batch.
+/// All but its span, and what depends on its material and on the rest of the batch.
 pub fn job(
     scene: &Scene,
     instance: &Instance,
@@ -217,7 +219,6 @@ pub fn job(
         0.0
     };
     ViewJob {
-        span: window.span,
         world_rotation: window.frame.world_rotation,
         effect_rotation: transform.rotation,
         facing: rotation,
@@ -256,6 +257,15 @@ fn thin(job: &mut ViewJob, stride: u32) -> u64 {
     (job.span.slot, job.span.count) = (slot + skip, count.saturating_sub(skip).div_ceil(stride));
     (job.stride, job.growth) = (stride, (stride as f32).sqrt());
     (count - job.span.count).into()
+}
+
+/// Roughly how many of the finest tiles a quad touches, at its emitter's distance.
+fn tiles_each(job: &ViewJob, emitter: &Emitter, optics: &Optics) -> f32 {
+    let (block, size) = (&optics.block, emitter.size.max.max_element());
+    let distance = if block.perspective > 0.0 { job.from_eye.length().max(size) } else { 1.0 };
+    let pixels = size * block.to_pixels.y_axis.y.abs() / distance;
+    let tiles = 1.0 + (pixels - 1.0).max(0.0) / (1 << FINEST_TILE) as f32;
+    (tiles * tiles).min((optics.pixels() >> (2 * FINEST_TILE)).max(1) as f32)
 }
 
 /// The right axis that `facing` in `billboard.glsl` gives a quad with this normal.
@@ -301,15 +311,10 @@ impl Batch {
         room
     }
 
-    fn add(&mut self, material: &Material, job: ViewJob, emitter: &Emitter, optics: &Optics) {
-        let (block, size) = (&optics.block, emitter.size.max.max_element());
-        let distance = if block.perspective > 0.0 { job.from_eye.length().max(size) } else { 1.0 };
-        let pixels = size * block.to_pixels.y_axis.y.abs() / distance;
-        let tiles = 1.0 + (pixels - 1.0).max(0.0) / (1 << FINEST_TILE) as f32;
-        let most = (optics.pixels() >> (2 * FINEST_TILE)).max(1) as f32;
-        self.entries_guessed += f64::from((tiles * tiles).min(most)) * records_of(&job) as f64;
-        self.jobs.of(material).push(ViewJob { first_record: self.records as u32, ..job });
-        self.records += records_of(&job);
+    fn add(&mut self, material: &Material, job: &ViewJob, tiles_each: f32) {
+        self.entries_guessed += f64::from(tiles_each) * records_of(job) as f64;
+        self.jobs.of(material).push(ViewJob { first_record: self.records as u32, ..*job });
+        self.records += records_of(job);
     }
 
     fn settle(&mut self, chosen: Option<(Mix, &PixelHooks)>) {

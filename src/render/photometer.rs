@@ -85,9 +85,15 @@ impl Photometer {
             let optics = Optics { eye, ..Optics::default() };
             instance.windows(|window| {
                 if let Some((_, material)) = measured.iter().find(|it| it.0 == window.emitter) {
-                    let job = batch::job(scene, instance, &window, material.mode, &optics);
-                    self.jobs.of(material).push(ViewJob { first_record: next as u32, ..job });
-                    next += window.span.count.div_ceil(group_items(material, tuning)) as usize;
+                    let job = batch::job(scene, instance, window, material.mode, &optics);
+                    for span in window.spans() {
+                        self.jobs.of(material).push(ViewJob {
+                            span,
+                            first_record: next as u32,
+                            ..job
+                        });
+                        next += span.count.div_ceil(group_items(material, tuning)) as usize;
+                    }
                 }
             });
             self.subjects.extend((next > first).then_some((id, eye, first..next)));

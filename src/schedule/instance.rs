@@ -97,8 +97,18 @@ pub struct Fired {
     order: usize,
 }
 
-pub fn to_nearest_tick(steps: f64) -> f64 {
-    (steps * f64::from(TICKS_PER_STEP)).round() / f64::from(TICKS_PER_STEP)
+/// The nearest to a moment that is not negative. A cast is one instruction, where `round` may be a call.
+fn ticks(steps: f64) -> i64 {
+    (steps * f64::from(TICKS_PER_STEP) + 0.5) as i64
+}
+
+fn to_nearest_tick(steps: f64) -> f64 {
+    ticks(steps) as f64 / f64::from(TICKS_PER_STEP)
+}
+
+/// The step that ends at a moment's nearest tick, or next after it.
+pub fn step_of(moment: f64) -> i64 {
+    (ticks(moment) + i64::from(TICKS_PER_STEP) - 1) / i64::from(TICKS_PER_STEP)
 }
 
 /// The moment at which to show a birth that might be dead by `now`: half-way through its life.
@@ -288,7 +298,7 @@ impl Instance {
 
     /// The steps to take before the host's next burst, or else before the frame.
     pub fn steps_owed(&self) -> i64 {
-        self.bursts.first().map_or(self.moment(), |burst| burst.moment).ceil() as i64 - self.step
+        step_of(self.bursts.first().map_or(self.now, |burst| burst.moment)) - self.step
     }
 
     /// How many more steps will have no events. It is negative if the last one had them.
@@ -389,7 +399,7 @@ impl Instance {
 
     /// The frame's moment in ticks, which wrap around.
     pub fn clock(&self) -> u32 {
-        (self.moment() * f64::from(TICKS_PER_STEP)).round() as i64 as u32
+        ticks(self.now) as u32
     }
 
     pub fn take_steps(&mut self, steps: i64) {

@@ -55,6 +55,9 @@ impl<'a> Path<'a> {
 
     /// From the emitter's axes to the effect's.
     pub fn pose(self, moment: f64) -> Transform {
+        if self.emitter.motion.is_none() {
+            return self.emitter.position.into();
+        }
         let (position, _, rotation) = self.state(self.segment(moment), moment);
         Transform { position, rotation: rotation.as_quat() }
     }
@@ -141,21 +144,22 @@ impl Travel {
         if steps < f64::from(TICKS_PER_STEP).recip() || start == end {
             return Self { start: end, since, velocity: DVec3::ZERO, spin: DVec3::ZERO };
         }
-        let rotation = end.rotation.as_dquat() * start.rotation.as_dquat().conjugate();
-        let shortest = rotation.normalize() * 1_f64.copysign(rotation.w);
-        let turned = end.rotation != start.rotation;
-        let spin = if turned { shortest.to_scaled_axis() / steps } else { DVec3::ZERO };
+        let mut spin = DVec3::ZERO;
+        if end.rotation != start.rotation {
+            let rotation = end.rotation.as_dquat() * start.rotation.as_dquat().conjugate();
+            spin = (rotation.normalize() * 1_f64.copysign(rotation.w)).to_scaled_axis() / steps;
+        }
         Self { start, since, velocity: (end.position - start.position) / steps, spin }
     }
 
     /// A step ends after its frame, so this runs on past the second transform.
     pub fn at(self, moment: f64) -> Transform {
         let steps = (moment - self.since).max(0.0);
-        let rotation = DQuat::from_scaled_axis(self.spin * steps);
-        Transform {
-            position: self.start.position + self.velocity * steps,
-            rotation: (rotation * self.start.rotation.as_dquat()).as_quat(),
+        let mut rotation = self.start.rotation;
+        if self.spin != DVec3::ZERO {
+            rotation = (DQuat::from_scaled_axis(self.spin * steps) * rotation.as_dquat()).as_quat();
         }
+        Transform { position: self.start.position + self.velocity * steps, rotation }
     }
 }
 
@@ -184,6 +188,12 @@ impl Stretch {
         let (velocity, spin) =
             if start > travel.since { (travel.velocity, travel.spin) } else { Default::default() };
         let transform = travel.at(start);
+        if path.emitter.motion.is_none() && spin == DVec3::ZERO {
+            let mut stretch =
+                Self::still(transform.apply(path.emitter.position), transform.rotation);
+            stretch.powers[0] = velocity.as_vec3();
+            return (stretch, path.end);
+        }
         let segment = path.segment(start);
         // The emitter's offset from the instance, its velocity and its rotation.
         let after = |steps: f64| {

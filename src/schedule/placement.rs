@@ -31,8 +31,11 @@ pub struct Frame {
 
 /// That of a body that goes from one transform to another, in a space whose origin is `origin`.
 fn displacement([from, to]: [Transform; 2], origin: DVec3) -> Displacement {
-    if from == to {
-        return Displacement::default();
+    if from.rotation == to.rotation {
+        return Displacement {
+            shift: (to.position - from.position).as_vec3(),
+            ..Default::default()
+        };
     }
     let rotation = (to.rotation.as_dquat() * from.rotation.as_dquat().conjugate()).normalize();
     let shift = (to.position - origin) - rotation * (from.position - origin);

@@ -25,6 +25,8 @@ pub struct Ring {
     capacity: u64,
     /// For each group of recent steps that had births: its last such step, and its first birth.
     history: VecDeque<(i64, u64)>,
+    /// A copy of the first of those, which spares each view a cache miss for each instance.
+    oldest: Option<(i64, u64)>,
     /// For a bank, how many of its root's slots are in use.
     banked: Option<u64>,
 }
@@ -52,13 +54,14 @@ impl Ring {
         let most = if banked.is_some() { u64::MAX } else { capacity };
         let groups = most.min(family.horizon.min(Self::GROUPS) as u64 + 2);
         let history = VecDeque::with_capacity(groups as usize);
-        Ok(Self { head: 0, slots, capacity, history, banked })
+        Ok(Self { head: 0, slots, capacity, history, oldest: None, banked })
     }
 
     /// Empties the ring, and numbers the next birth.
     pub fn restart(&mut self, head: u64) {
         self.head = head;
         self.history.clear();
+        self.oldest = None;
         self.banked = self.banked.map(|_| 0);
     }
 
@@ -99,6 +102,7 @@ impl Ring {
             Some((last, _)) if group(*last) == group(step) => *last = step,
             _ => self.history.push_back((step, self.head)),
         }
+        self.oldest = self.history.front().copied();
         self.head = self.head.saturating_add(births);
         if let Some(bank) = family.bank {
             let room = bank.room(family, |steps| self.head - self.window(step, steps).start);
@@ -109,6 +113,7 @@ impl Ring {
     /// Forgets the births that have left nothing behind by `step`.
     pub fn expire(&mut self, family: &Family, step: i64) {
         while self.history.pop_front_if(|(last, _)| step - *last >= family.horizon).is_some() {}
+        self.oldest = self.history.front().copied();
         if self.is_empty() {
             self.restart(self.head);
         }
@@ -116,8 +121,14 @@ impl Ring {
 
     /// The births of the `horizon` steps up to `step`.
     fn window(&self, step: i64, horizon: i64) -> Range<u64> {
-        let oldest = self.history.partition_point(|&(last, _)| step - last >= horizon);
-        self.history.get(oldest).map_or(self.head, |&(_, first)| first)..self.head
+        let is_over = |&(last, _): &(i64, u64)| step - last >= horizon;
+        let oldest = match self.oldest {
+            Some(group) if is_over(&group) => {
+                self.history.get(self.history.partition_point(is_over)).copied()
+            }
+            oldest => oldest,
+        };
+        oldest.map_or(self.head, |(_, first)| first)..self.head
     }
 
     /// Those whose slots may be in use at `step`, in a member with this `horizon`.
@@ -274,7 +285,7 @@ mod tests {
 
     fn ring(family: &Family, start: u64, capacity: u64) -> Ring {
         let slots = start..start + capacity * family.slots_per_root;
-        Ring { head: 0, slots, capacity, history: VecDeque::new(), banked: None }
+        Ring { head: 0, slots, capacity, history: VecDeque::new(), oldest: None, banked: None }
     }
 
     /// Every slot of `births`, by member and then by birth.

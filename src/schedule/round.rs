@@ -38,7 +38,7 @@ pub struct Round {
     pub leaves_coasting: bool,
     /// The update's last step of particles that only coast. It is left to the first view that is
     /// prepared, or else to the next update.
-    pub coasting: Jobs<StepJob>,
+    pub coasting: Jobs<Span>,
     /// The most steps that any job takes.
     pub steps: u32,
     /// The births, and the dropped births, that the CPU has counted in all rounds so far.
@@ -66,7 +66,7 @@ struct Part<'a> {
     source: &'a Source,
     /// 0 where the host's bursts catch up.
     steps: i64,
-    setting: Setting,
+    eye: DVec3,
     /// How far the slots' origin has just moved.
     shift: Vec3,
 }
@@ -145,16 +145,16 @@ impl Round {
             source.coasts = may_coast && look.contains(Look::COASTING) && !source.ring.is_empty();
 
             let source = &instance.sources[index];
-            let setting = instance.placement.setting(
-                ancestor,
-                source.anchor,
-                instance.step,
-                steps.max(1),
-                eye,
-            );
-            let part = Part { id, instance, script, family, source, steps, setting, shift };
+            let part = Part { id, instance, script, family, source, steps, eye, shift };
             self.plan_root(&part);
-            family.members.iter().for_each(|member| self.plan_member(&part, member));
+            if source.coasts {
+                for piece in source.ring.pieces(part.moving(source, family.root())) {
+                    self.coasting.push(part.span(family.root(), piece));
+                }
+            } else {
+                let setting = part.setting();
+                family.members.iter().for_each(|member| self.plan_member(&part, setting, member));
+            }
             Ok(())
         });
         if steps == 0 {
@@ -258,6 +258,7 @@ impl Round {
                 if !moving.is_empty() {
                     let (first, stretch) = parents.ring.stretch(parent, moving);
                     let births = SpawnJob {
+                        setting: part.setting(),
                         parent_slot: first as u32,
                         children_each: script.emitters()[root.emitter].burst,
                         ..part.spawn_job(roll.span, root, &parents.ring, parent)
@@ -269,14 +270,14 @@ impl Round {
     }
 
     /// Adds the jobs of a member's steps, and of its births to a parent in the same family.
-    fn plan_member(&mut self, part: &Part, member: &Member) {
+    fn plan_member(&mut self, part: &Part, setting: Setting, member: &Member) {
         let &Part { id, instance, script, family, source, steps, .. } = part;
         let ring = &source.ring;
         let generation = &mut self.generations[member.generation];
         let programs = &script.compiled.programs[member.emitter];
         let step_job = |piece, who| StepJob {
             span: part.span(member, piece),
-            setting: part.setting,
+            setting,
             shift: part.shift,
             who,
             to_departure: ring.to_departure(member),
@@ -298,17 +299,14 @@ impl Round {
             self.elders.push(&programs.step, step_job(piece, EVERYONE), report);
         }
         for job in ring.pieces(part.moving(source, member)).map(|piece| step_job(piece, who)) {
-            if source.coasts {
-                self.coasting.push(job);
-            } else {
-                generation.steps.push(&programs.step, job, report);
-            }
+            generation.steps.push(&programs.step, job, report);
         }
 
         let Some(parent) = member.parent.map(|parent| &family.members[parent]) else { return };
         let jobs = generation.spawn.of(&programs.spawn);
         for piece in ring.pieces(part.moving(source, parent)) {
             jobs.push(SpawnJob {
+                setting,
                 parent_slot: ring.slot(parent, piece) as u32,
                 first_fresh: (source.fresh.saturating_sub(piece.first_birth)
                     * member.slots_per_root) as u32,
@@ -319,6 +317,12 @@ impl Round {
 }
 
 impl Part<'_> {
+    fn setting(&self) -> Setting {
+        let (Instance { placement, step, .. }, steps) = (self.instance, self.steps.max(1));
+        let ancestor = &self.script.emitters()[self.family.ancestor];
+        placement.setting(ancestor, self.source.anchor, *step, steps, self.eye)
+    }
+
     fn span(&self, member: &Member, piece: Piece) -> Span {
         self.source.ring.span(member, piece, self.instance.first_emitter)
     }
@@ -333,11 +337,10 @@ impl Part<'_> {
         }
     }
 
-    /// All of a job but for where its parents are. `ring` is theirs.
+    /// All of a job but for its setting and where its parents are. `ring` is theirs.
     fn spawn_job(&self, span: Span, member: &Member, ring: &Ring, parent: &Member) -> SpawnJob {
         SpawnJob {
             span,
-            setting: self.setting,
             parent_emitter: self.instance.first_emitter + parent.emitter as u32,
             to_departure: ring.to_departure(parent),
             to_extras: ring.to_extras(parent),

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 
 use super::{
     Transform,
-    instance::{Fired, Instance, to_nearest_tick},
+    instance::{Fired, Instance, step_of},
     placement::Placement,
     timetable::Timetable,
 };
@@ -61,7 +61,7 @@ struct Present {
 
 impl Cue {
     fn step(&self) -> i64 {
-        to_nearest_tick(self.now).ceil() as i64
+        step_of(self.now)
     }
 }
 

@@ -64,12 +64,14 @@ impl Track {
             if now > then {
                 let seconds =
                     (now - then).max(f64::from(TICKS_PER_STEP).recip()) / STEPS_PER_SECOND;
-                // The angle between two rotations is at most π times the chord between their quaternions.
-                let [a, b] = [from, transform].map(|it| it.rotation.as_dquat());
-                let angle = std::f64::consts::PI * (a - b).length().min((a + b).length());
                 let leg = &mut self.legs[1];
                 leg.speed = leg.speed.max(transform.position.distance(from.position) / seconds);
-                leg.spin = leg.spin.max(angle / seconds);
+                if transform.rotation != from.rotation {
+                    // The angle between two rotations is at most π times the chord between their quaternions.
+                    let [a, b] = [from, transform].map(|it| it.rotation.as_dquat());
+                    let angle = std::f64::consts::PI * (a - b).length().min((a + b).length());
+                    leg.spin = leg.spin.max(angle / seconds);
+                }
             }
         }
         self.last.1 = now;

@@ -11,7 +11,8 @@ use crate::layout::Span;
 pub struct Window {
     /// Its index in the effect.
     pub emitter: usize,
-    pub span: Span,
+    /// The second is what has wrapped around the ring, which may be none.
+    spans: [Span; 2],
     pub to_extras: u32,
     pub to_history: [u32; 2],
     /// The first of all its emitter's slots, and how many they are. A ribbon's span wraps around them.
@@ -20,6 +21,13 @@ pub struct Window {
     pub fed: bool,
     /// Whether they have yet to take the last step.
     pub coasts: bool,
+}
+
+impl Window {
+    /// From the oldest. None is empty.
+    pub fn spans(&self) -> impl Iterator<Item = Span> + use<> {
+        self.spans.into_iter().filter(|span| span.count > 0)
+    }
 }
 
 impl Instance {
@@ -35,33 +43,40 @@ impl Instance {
     }
 
     /// Calls `each` with every window, in the order in which particles at equal depth are drawn.
-    pub fn windows(&self, mut each: impl FnMut(Window)) {
+    pub fn windows(&self, mut each: impl FnMut(&Window)) {
         let (emitters, lineage) = (self.script.emitters(), &self.script.lineage);
         let transform = self.placement.transform;
         for (emitter, &(index, member)) in lineage.places.iter().enumerate() {
             let (family, source) = (&lineage.families[index], &self.sources[index]);
             let (ring, member) = (&source.ring, &family.members[member]);
             let held = ring.held(self.step, member.horizon);
-            let whole = emitters[emitter].ribbon.then_some(held.end - held.start);
-            for mut piece in ring.pieces(held).take(if whole.is_some() { 1 } else { 2 }) {
-                piece.births = whole.unwrap_or(piece.births);
-                each(Window {
-                    emitter,
-                    span: ring.span(member, piece, self.first_emitter),
-                    to_extras: ring.to_extras(member),
-                    to_history: ring.to_history(member),
-                    ring: ring.extent(member),
-                    frame: self.frame_of(emitter, false, transform, self.moment()),
-                    fed: false,
-                    coasts: source.coasts,
-                });
+            if held.is_empty() {
+                continue;
             }
+            let mut spans = [Span::default(); 2];
+            for (span, piece) in spans.iter_mut().zip(ring.pieces(held)) {
+                *span = ring.span(member, piece, self.first_emitter);
+            }
+            if emitters[emitter].ribbon {
+                spans[0].count += std::mem::take(&mut spans[1].count);
+            }
+            each(&Window {
+                emitter,
+                spans,
+                to_extras: ring.to_extras(member),
+                to_history: ring.to_history(member),
+                ring: ring.extent(member),
+                frame: self.frame_of(emitter, false, transform, self.moment()),
+                fed: false,
+                coasts: source.coasts,
+            });
         }
         if self.fed > 0 && emitters.first().is_some_and(|first| first.enabled) {
             let slot = self.feed_slots.start as u32;
-            each(Window {
+            let span = Span { first_group: 0, slot, count: self.fed, emitter: self.first_emitter };
+            each(&Window {
                 emitter: 0,
-                span: Span { first_group: 0, slot, count: self.fed, emitter: self.first_emitter },
+                spans: [span, Span::default()],
                 to_extras: 0,
                 to_history: [0; 2],
                 ring: [slot, self.fed],

@@ -29,7 +29,7 @@ use crate::{
     compile::Physics,
     error::Result,
     gpu::{Binding, Buffer, Device, Hazard, Pool, Recorder, Slot},
-    layout::glsl::*,
+    layout::{Jobs, Setting, StepJob, glsl::*},
     schedule::{InstanceId, Schedule, Usage},
 };
 
@@ -44,6 +44,8 @@ pub struct Simulation {
     emitters: TableBuffer,
     rows: TableBuffer,
     banks: BankScratch,
+    /// The jobs of a step that no view took.
+    coasting: Jobs<StepJob>,
 }
 
 impl Simulation {
@@ -66,6 +68,7 @@ impl Simulation {
             emitters: TableBuffer::new(device, "motes emitters", Format::UNDEFINED)?,
             rows: TableBuffer::new(device, "motes tables", Format::R32G32B32A32_UINT)?,
             banks: BankScratch::new(device)?,
+            coasting: Jobs::default(),
         })
     }
 
@@ -154,7 +157,13 @@ impl Simulation {
     /// Takes the step that the last update left to a view, which no view took.
     pub fn coast(&mut self, recorder: &mut Recorder) -> Result<()> {
         let passes = Passes { chunks: self.chunks(), lent: Physics::empty(), fields: &[] };
-        passes.coast(recorder, &mut self.schedule.round.coasting)?;
+        // Their space is the world's, and nothing else in their setting matters to them.
+        let setting = Setting { steps: 1, ..Setting::default() };
+        self.coasting.clear();
+        for &span in self.schedule.round.coasting.iter() {
+            self.coasting.push(StepJob { span, setting, who: EVERYONE, ..StepJob::default() });
+        }
+        passes.coast(recorder, &mut self.coasting)?;
         self.schedule.end_coasting();
         // The update is about to move these states, or to replace the tables that the step read.
         recorder.barrier(Hazard::BetweenPasses);

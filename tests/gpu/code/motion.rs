@@ -246,3 +246,17 @@ fn a_particle_that_code_sends_to_no_number_spoils_no_other() {
         play(stage.draw_with(raster), THREE, &glsl).at(0.5).shows([PLACES[0]]);
     }
 }
+
+#[test]
+fn the_host_hears_once_of_a_life_that_code_ends() {
+    let glsl = "void on_step(inout Particle p, float dt) { p.dies = p.position.x > 0.99; }";
+    let mut stage = Stage::new(8.0, 16);
+    play(&mut stage, "burst = 1; velocity = [2, 0, 0]; events = ['death']", glsl);
+    stage.renderer.advance(2.0).unwrap();
+    let death = stage.motes().poll_event().unwrap();
+    assert!(
+        (death.time - 0.5).abs() < 1e-3 && death.position.distance(DVec3::X) < 1e-3,
+        "{death:?}"
+    );
+    assert_eq!(stage.motes().poll_event(), None);
+}

@@ -188,6 +188,24 @@ fn time_that_is_skipped_has_no_events() {
 }
 
 #[test]
+fn an_instance_that_no_view_sees_is_heard_and_sleeps_only_while_it_is_not_listened_to() {
+    let mut stage = Stage::new(8.0, 16);
+    let far = Spawn { transform: (DVec3::X * 900.0).into(), ..Spawn::default() };
+    let drizzle = stage.dots("rate = 60; prewarm = 1; lifetime = 0.025; events = ['death']");
+    let instance = stage.play_as(&drizzle, far).instance;
+    stage.motes().set_culling(instance, true).unwrap();
+    for is_on in [true, false, true] {
+        stage.motes().set_reporting(instance, is_on).unwrap();
+        let start = stage.now;
+        (1..=30).for_each(|frame| _ = stage.at(start + f64::from(frame) * STEP));
+        let events = poll(stage.motes());
+        assert_eq!(events.len(), if is_on { 30 } else { 0 });
+        assert!(events.iter().all(|it| it.time > start));
+        assert_eq!(stage.motes().stats().usage.asleep, u32::from(!is_on));
+    }
+}
+
+#[test]
 fn a_flood_leaves_an_even_sample_that_repeats_and_the_rest_is_counted() {
     let mut stage = Stage::new(8.0, 16);
     // The events kept and dropped when so many die at once, in two emitters.
@@ -264,7 +282,7 @@ fn three_hundred_scaled_impacts_all_report_their_collisions() {
     };
     let places: HashMap<_, _> = (0..300).map(spawn).collect();
     let mut unheard = places.clone();
-    for event in hear(&mut stage, 1.0, 0.25) {
+    for event in hear(&mut stage, 0.75, 0.25) {
         let from_origin = event.position - places[&event.instance];
         assert!(from_origin.y.abs() < 1e-3 && event.normal.y > 0.999, "{event:?}");
         unheard.remove(&event.instance);
