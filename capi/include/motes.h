@@ -23,7 +23,6 @@
 #define MOTES_ALL_EMITTERS 4294967295
 
 // How a call ended.
-//
 typedef enum {
     // It did what was asked.
     MOTES_OK = 0,
@@ -163,7 +162,6 @@ typedef enum {
 } MotesLightKind;
 
 // What can happen to a particle. Each is a bit.
-//
 typedef enum {
     // The start of a contact with a collider. Resting and sliding are none.
     MOTES_EVENT_COLLISION = 1,
@@ -849,7 +847,6 @@ MotesResult motes_teleport(MotesSystem system,
                            const MotesTransform *transform);
 
 // Has one of an instance's emitters give birth to `count` particles about a place in the world.
-//
 MotesResult motes_burst(MotesSystem system,
                         MotesInstance instance,
                         uint32_t emitter,
@@ -863,7 +860,6 @@ MotesResult motes_set_rate(MotesSystem system, MotesInstance instance, double sc
 MotesResult motes_set_scale(MotesSystem system, MotesInstance instance, float scale);
 
 // Multiplies the colour of all an instance's particles.
-//
 MotesResult motes_set_tint(MotesSystem system, MotesInstance instance, const float tint[4]);
 
 // Multiplies the time that each update adds to an instance's clock, by 0 to 100.

@@ -11,7 +11,6 @@ use crate::{
 };
 
 /// What can happen to a particle. Each is a bit.
-///
 /// cbindgen:rename-all=None
 #[allow(non_camel_case_types)]
 #[derive(Clone, Copy)]

@@ -108,7 +108,6 @@ pub extern "C" fn motes_teleport(
 }
 
 /// Has one of an instance's emitters give birth to `count` particles about a place in the world.
-///
 /// cbindgen:ptrs-as-arrays=[[position;3]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn motes_burst(
@@ -146,7 +145,6 @@ pub extern "C" fn motes_set_scale(
 }
 
 /// Multiplies the colour of all an instance's particles.
-///
 /// cbindgen:ptrs-as-arrays=[[tint;4]]
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn motes_set_tint(

@@ -22,7 +22,6 @@ pub extern "C" fn motes_abi_version() -> u32 {
 }
 
 /// How a call ended.
-///
 /// cbindgen:rename-all=None
 #[allow(non_camel_case_types)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

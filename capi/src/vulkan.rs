@@ -11,7 +11,6 @@ pub use motes::ash::vk::{
 };
 
 /// In C, any pointer to a function can be null.
-///
 /// cbindgen:ignore
 #[allow(non_camel_case_types)]
 pub type PFN_vkGetInstanceProcAddr = Option<motes::ash::vk::PFN_vkGetInstanceProcAddr>;
