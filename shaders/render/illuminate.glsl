@@ -142,7 +142,7 @@ Pose illuminate(inout Appearance seen, Pose pose, ViewJob job, Emitter emitter, 
     }
     Cell cell = load_cell(pose.paint.cell);
     Quad quad = orient(pose, emitter.pivot, view);
-    quad.paint.color = vec4(1.0);
+    quad.paint.color.rgb = vec3(1.0);
     Sprite sprite = project(quad, cell.point_size, view);
     if (seen.life != ALIVE || is_empty(visible_box(sprite, view))) {
         return pose;

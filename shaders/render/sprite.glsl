@@ -42,6 +42,8 @@ Sprite project(Quad quad, float point_size, View view) {
     float longest = max(edges.x, edges.y);
 
     vec2 widths = area / edges.yx + 1e-12;
+    // At its point size a texture covers at most three pixels in all, and a point may hide only one.
+    point_size *= inversesqrt(max(3.0 * quad.paint.color.a, 1.0));
     float band = 2.0 * (longest / point_size - 1.0);
     float shrink = band < 1.0 ? mix(1.0, 1.5 * point_size, band) / longest : 1.0;
     // A sliver whose two edges are nearly parallel cannot be widened without growing far longer.

@@ -172,6 +172,34 @@ fn a_small_particle_that_moves_in_sub_pixel_steps_does_not_shimmer() {
 }
 
 #[test]
+fn a_small_opaque_particle_hides_its_own_area_and_never_more_than_a_whole_pixel() {
+    let mut stage = Stage::new();
+    for (texture, mean) in
+        [(Texture::SoftDisc, std::f32::consts::PI / 12.0), (Texture::Square, 1.0)]
+    {
+        for size in (5..22).map(|i| 0.2 * i as f32) {
+            let (texture, color) = (texture.clone(), Vec4::W.into());
+            let position = (vec3(0.5, 0.5, 0.0) * PIXEL).as_dvec3();
+            let speck =
+                Emitter { texture, color, position, blend: Blend::Alpha, ..one(size * PIXEL) };
+            let mut effect = scene([speck]);
+            effect.background.color = Vec4::ONE;
+            stage.play(&effect);
+            for raster in [Raster::Quads, Raster::Compute] {
+                let pixels = stage.see(&front(), raster).pixels;
+                let least = pixels.iter().map(|pixel| pixel.x).fold(1.0, f32::min);
+                let hidden = pixels.iter().map(|pixel| 1.0 - pixel.x).sum::<f32>();
+                let ratio = hidden / (size * size * mean);
+                assert!(
+                    least > -0.01 && (ratio - 1.0).abs() < 0.2,
+                    "{size} px, {raster}: {least}, {ratio}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn a_white_sprite_with_black_clear_texels_leaves_no_fringe_on_white() {
     let (mut stage, mut dice) = (Stage::new(), Dice(17));
     // One tinted texel keeps the second from being a mask.

@@ -95,8 +95,10 @@ pub fn picture_through(
             canvas.distort(&std::mem::take(&mut bending));
         }
         let exact = exact_corners || particle.emitter.blend == Blend::Cutout;
+        let hides = if particle.emitter.blend == Blend::Add { 0.0 } else { particle.alpha(eye) };
+        let point_size = sheet.point_size / (3.0 * hides).max(1.0).sqrt();
         for quad in modes::quads(particle, eye) {
-            let sprite = Sprite::new(&quad, eye, (!exact).then_some(sheet.point_size));
+            let sprite = Sprite::new(&quad, eye, (!exact).then_some(point_size));
             let lit = LitQuad { lights: &effect.lights, channels, particle, quad: &quad, eye };
             canvas.draw(&sprite, particle, sheet, &lit);
         }

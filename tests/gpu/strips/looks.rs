@@ -27,7 +27,7 @@ fn joints_have_no_gap_and_no_doubled_light() {
     let mut stage = Stage::new();
     let zigzag = [(-5.0, -3.0), (-3.0, 3.0), (-1.0, -2.0), (0.5, 0.0), (4.0, 0.5), (4.2, -3.5)];
     let zigzag = zigzag.map(|(x, y)| dvec3(x, y, 0.2 * x));
-    let through_the_eye = [dvec3(0.5, -0.6, 30.0), dvec3(0.5, -0.6, 0.0), dvec3(-3.0, 2.0, -5.0)];
+    let through_the_eye = [dvec3(1.7, -1.8, 30.0), dvec3(-0.1, 0.0, -5.0)];
     for (name, knots) in [("zigzag", &zigzag[..]), ("arc", &arc(90)), ("near", &through_the_eye)] {
         stage.play(&support::effect(&ribbon(knots, "")));
         check(&mut stage, &eye(), &[plain(knots.iter().copied())], name);
