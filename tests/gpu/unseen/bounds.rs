@@ -277,7 +277,7 @@ fn the_built_in_fire_keeps_within_its_bounds() {
 }
 
 #[test]
-#[ignore = "builds a pipeline for every program"]
+#[ignore = "slow"]
 fn every_built_in_effect_keeps_within_its_bounds() {
     check_built_in(Effect::builtins().map(|(name, _)| name));
 }
