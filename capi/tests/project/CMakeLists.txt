@@ -1,4 +1,4 @@
-# The examples link the static library, and the tests the shared one.
+# `fire` links the static library. The rest take the shared one, which is seconds quicker.
 cmake_minimum_required(VERSION 3.20)
 project(motes_tests LANGUAGES C CXX)
 set(CMAKE_C_STANDARD 99)
@@ -11,6 +11,7 @@ set(CMAKE_NO_SYSTEM_FROM_IMPORTED ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Werror)
 
 add_subdirectory(../../example example)
+set_property(TARGET impacts PROPERTY LINK_LIBRARIES host motes::shared)
 find_package(Threads REQUIRED)
 
 add_executable(api main.c rig.c culling.c events.c lending.c lighting.c memory.c passes.c
