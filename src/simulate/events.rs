@@ -45,12 +45,12 @@ impl EventLog {
         let (asked, all) = (asked.map(|count| count as usize), records.len());
         let last_full = (0..asked.len()).rfind(|&tier| asked[tier] > places_of(tier, all).len());
         let mut kept = 0;
-        for tier in last_full.map_or(0, |tier| tier + 1)..asked.len() {
+        for (tier, count) in asked.into_iter().enumerate().skip(last_full.map_or(0, |it| it + 1)) {
             let first = places_of(tier, all).start;
             if first > kept {
-                records.copy_within(first..first + asked[tier], kept);
+                records.copy_within(first..first + count, kept);
             }
-            kept += asked[tier];
+            kept += count;
         }
 
         // Records that agree in all of this are the same, so the threads' order leaves no trace.

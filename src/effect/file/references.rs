@@ -58,7 +58,7 @@ impl Walk<'_> {
         let is_among = |keys: &[&str]| latest.is_some_and(|name| keys.contains(&name));
         let is_item = matches!(self.key.0.last(), Some(Part::Index(_)));
         match (node.0.get_ref(), node.tagged()) {
-            _ if is_among(&TEXT) => Ok(()),
+            _ if is_among(TEXT) => Ok(()),
             (DeValue::String(text), _) => reference(text).map_or(Ok(()), |name| {
                 self.effect.bind_key(self.key.clone(), name).map_err(|f| f.at(node.0.span()))
             }),
