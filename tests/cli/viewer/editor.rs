@@ -41,8 +41,13 @@ fn a_drag_shows_is_one_step_and_is_saved_beside_an_outside_edit() {
     await_square(&mut window, 230, [0, 255, 0]);
     window.click(&["save"]);
     let moved = |x: &str| outside.replace("[ 0, 0, 0 ]", &format!("[ {x}, 0, 0 ]"));
+    let assert_saved = |wanted: f64| {
+        let x = motes::Effect::load(folder.path("e.toml")).unwrap().emitters[0].position.x;
+        assert!((x - wanted).abs() < 0.05, "{x} is not within a pixel of {wanted}");
+        assert_eq!(String::from_utf8(folder.read("e.toml")).unwrap(), moved(&x.to_string()));
+    };
     window.await_log("saved e.toml");
-    assert_eq!(folder.read("e.toml"), moved("3").as_bytes());
+    assert_saved(3.0);
 
     // Both change one key, and then the window is closed with that unsaved.
     window.drag("handle emitter position x", &[[-40, 0]]);
@@ -50,10 +55,10 @@ fn a_drag_shows_is_one_step_and_is_saved_beside_an_outside_edit() {
     window.click(&["answer keep mine"]);
     window.act("key q");
     window.await_widget("answer discard");
-    assert_eq!(folder.read("e.toml"), moved("-2").as_bytes());
+    assert_saved(-2.0);
     window.click(&["answer save"]);
     assert_eq!(window.await_exit().matches("loaded e.toml").count(), 1);
-    assert_eq!(folder.read("e.toml"), moved("1").as_bytes());
+    assert_saved(1.0);
 }
 
 #[test]
@@ -63,7 +68,11 @@ fn the_mouse_alone_makes_an_effect_from_nothing_saves_it_and_exports_its_flipboo
     window.click(&["add emitter", "preset points", "tab births"]);
     window.drag("rate", &[[20, 0]]);
     window.click(&["export", "sheet 4"]);
-    window.await_log("e-sheet-1.png");
+    window.await_log("e-sheet-1.toml plays it");
+    assert_eq!(
+        motes::Effect::load(folder.path("e-sheet-1.toml")).unwrap().texture_files().len(),
+        1
+    );
     let effect = motes::Effect::load(folder.path("e.toml")).unwrap();
     assert!((110.0..130.0).contains(&effect.emitters[0].rate), "{}", effect.emitters[0].rate);
     assert!(folder.png("e-sheet-1.png").pixels().any(|pixel| pixel[3] > 50));

@@ -64,7 +64,7 @@ pub struct Viewer {
     profile: Profile,
     last_frame: Instant,
     /// The start of the frame that made the edit which is being loaded.
-    edited_at: Instant,
+    edited_at: Option<Instant>,
     /// Whether this is a run of `--frames`.
     is_timed: bool,
     renderdoc: Option<RenderDoc>,
@@ -134,7 +134,7 @@ impl Viewer {
             vulkan,
             profile: Profile::new(args.frames.map_or(Profile::GRAPHED, |frames| frames as usize)),
             last_frame: Instant::now(),
-            edited_at: Instant::now(),
+            edited_at: None,
             is_timed: args.frames.is_some(),
             renderdoc,
             save_to: args.save_to.clone(),
@@ -197,7 +197,7 @@ impl Viewer {
         let is_edited = self.follow_editor();
         self.place_order(drawing.stage);
         if is_edited && !std::mem::replace(&mut self.status.is_busy, true) {
-            self.edited_at = self.last_frame;
+            self.edited_at = Some(self.last_frame);
             self.await_edit()?;
         }
         let laying_out = milliseconds(self.last_frame);
@@ -448,7 +448,7 @@ impl Viewer {
     fn complain(&mut self, error: String) -> Result<()> {
         ensure!(!self.is_timed, error);
         output::remark(format_args!("error: {error}"));
-        self.status.error = Some(error);
+        (self.status.error, self.edited_at) = (Some(error), None);
         Ok(())
     }
 
@@ -485,7 +485,12 @@ impl Viewer {
         } else if !lives_on {
             show.replay(clock)?;
         }
-        self.editor.latency = (change == Change::Edit).then(|| milliseconds(self.edited_at));
+        self.editor.latency = self
+            .edited_at
+            .take()
+            .map(milliseconds)
+            .or(self.editor.latency)
+            .filter(|_| change == Change::Edit);
         self.controls.welcome(show.player.effect(), defaults, change);
         (self.status.source, self.status.error) = (source, None);
         self.profile.samples.clear();

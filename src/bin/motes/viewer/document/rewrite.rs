@@ -14,6 +14,7 @@ use super::{
 const BOM: &str = "\u{feff}";
 
 type Splice = (Span, String);
+type Entries<'a> = Vec<(&'a String, &'a Tree)>;
 
 pub fn parse(text: &str) -> Result<Tree> {
     Ok(tree::of_root(Document::parse(text.trim_start_matches(BOM))?.as_table()))
@@ -111,7 +112,7 @@ impl Plan<'_> {
         &mut self,
         table: &'t dyn TableLike,
         wanted: &'w Tree,
-    ) -> (Vec<(&'t str, &'t Item)>, Vec<(&'w String, &'w Tree)>) {
+    ) -> (Vec<(&'t str, &'t Item)>, Entries<'w>) {
         let lost = Vec::from_iter(table.iter().filter(|(key, _)| wanted.get(key).is_none()));
         let entries = wanted.as_object().into_iter().flatten();
         let gained = Vec::from_iter(entries.filter(|(key, _)| !table.contains_key(key)));
@@ -138,7 +139,7 @@ impl Plan<'_> {
         }
     }
 
-    fn add_keys(&mut self, table: &Table, gained: Vec<(&String, &Tree)>, place: &Place) {
+    fn add_keys(&mut self, table: &Table, gained: Entries, place: &Place) {
         let Place { path, host, prefix } = *place;
         let first_section =
             || self.text.sections(host).first().map_or(self.text.0.len(), |it| it.start);
@@ -319,18 +320,16 @@ impl Plan<'_> {
         let comma = self.comma_after(&member);
         let is_apart = comma.is_some_and(|comma| comma >= text.line(member.end).end);
         let end = comma.map_or(member.end, |comma| comma + 1);
-        self.erase(
-            match (comma, index.checked_sub(1).and_then(|it| self.comma_after(&members[it]))) {
-                (Some(comma), _) if is_apart => vec![member, comma..end],
-                _ if text.starts_line(member.start) && text.ends_line(end) => {
-                    vec![text.lines(&member)]
-                }
-                (Some(_), _) if text.ends_line(end) => vec![member.start..end],
-                (Some(_), _) => vec![member.start..text.next_token(end)],
-                (None, Some(before)) if !text.ends_line(before + 1) => vec![before..end],
-                (None, _) => vec![member],
-            },
-        );
+        let before = index.checked_sub(1).and_then(|it| self.comma_after(&members[it]));
+        let span = match (comma, before) {
+            (Some(comma), _) if is_apart => return self.erase(vec![member, comma..end]),
+            _ if text.starts_line(member.start) && text.ends_line(end) => text.lines(&member),
+            (Some(_), _) if text.ends_line(end) => member.start..end,
+            (Some(_), _) => member.start..text.next_token(end),
+            (None, Some(before)) if !text.ends_line(before + 1) => before..end,
+            (None, _) => member,
+        };
+        self.erase(vec![span]);
     }
 
     fn insert_member(&mut self, whole: &Span, members: &[Span], index: usize, new: String) {

@@ -2,14 +2,15 @@
 
 use std::{
     env,
-    path::Path,
+    io::Write,
+    path::{self, Path},
     process::Command,
     thread::{self, JoinHandle},
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
-use crate::viewer::snapshot;
+use crate::{output::Output, viewer::explain};
 
 #[derive(Clone, Copy)]
 pub struct Sheet {
@@ -22,11 +23,20 @@ pub struct Sheet {
 pub const SHEETS: [Sheet; 3] =
     [Sheet { cells: 4, edge: 128 }, Sheet { cells: 8, edge: 256 }, Sheet { cells: 16, edge: 256 }];
 
+/// Each label, and its flag.
+pub const OPTIONS: [(&str, &str); 3] = [
+    ("seamless loop", "--loop"),
+    ("six-way maps", "--six-way"),
+    ("motion vectors", "--motion-vectors"),
+];
+
 #[derive(Default)]
 pub struct Exporter {
+    /// Which of the [`OPTIONS`] are on.
+    pub(super) options: [bool; OPTIONS.len()],
     /// Those of the viewer's own that the command takes too.
     flags: Vec<String>,
-    running: Option<JoinHandle<String>>,
+    running: Option<JoinHandle<Result<String>>>,
 }
 
 impl Exporter {
@@ -34,24 +44,34 @@ impl Exporter {
         let device = device.map(|device| format!("--device={device}"));
         Self {
             flags: device.into_iter().chain([format!("--seed={seed}")]).collect(),
-            running: None,
+            ..Self::default()
         }
     }
 
-    /// The sheet goes beside `file`, and replaces nothing.
+    /// The sheet goes beside `file`, with an effect that plays it. Neither replaces anything.
     pub(super) fn start(&mut self, file: &Path, Sheet { cells, edge }: Sheet) -> Result<()> {
-        let file = Path::new(".").join(file);
-        let name = format!("{}-sheet.toml", file.file_stem().unwrap_or_default().to_string_lossy());
-        let out = snapshot::free_path(file.parent().unwrap_or(&file), &name, "png");
+        let file = path::absolute(file)?;
+        let (folder, stem) =
+            file.parent().zip(file.file_stem()).context("the effect has no file")?;
+        let entries = Vec::from_iter(folder.read_dir()?.flatten().map(|it| it.file_name()));
+        let is_free =
+            |name: &String| !entries.iter().any(|it| it.to_string_lossy().starts_with(name));
+        let mut names =
+            (1_u64..).map(|number| format!("{}-sheet-{number}", stem.to_string_lossy()));
+        let name = names.find(is_free).unwrap_or_default();
+        let player = Output::create_new(&folder.join(format!("{name}.toml")))?;
+
         let mut command = Command::new(env::current_exe()?);
-        command.arg("render").arg(file).arg("--out").arg(out).args(&self.flags);
+        command.current_dir(folder).arg("render").arg(&file).arg(format!("--out={name}.png"));
         command.args([format!("--sheet={cells}x{cells}"), format!("--resolution={edge}x{edge}")]);
-        self.running = Some(thread::spawn(move || match command.output() {
-            Ok(output) if !output.stderr.is_empty() => {
-                String::from_utf8_lossy(&output.stderr).trim().into()
-            }
-            Ok(output) => format!("the export has ended with {}", output.status),
-            Err(error) => format!("cannot export: {error}"),
+        let chosen = OPTIONS.into_iter().zip(self.options).filter(|&(_, is_on)| is_on);
+        command.args(chosen.map(|((_, flag), _)| flag)).args(&self.flags);
+        self.running = Some(thread::spawn(move || {
+            let output = command.output().context("cannot export")?;
+            let said = String::from_utf8_lossy(&output.stderr).trim().to_owned();
+            ensure!(output.status.success(), "the export has failed. {said}");
+            player.finish(|file| Ok(file.write_all(&output.stdout)?))?;
+            Ok(format!("{said}\n{name}.toml plays it."))
         }));
         Ok(())
     }
@@ -62,6 +82,10 @@ impl Exporter {
 
     /// What the command said, once it has ended.
     pub(super) fn outcome(&mut self) -> Option<String> {
-        self.running.take_if(|thread| thread.is_finished())?.join().ok()
+        self.running
+            .take_if(|thread| thread.is_finished())?
+            .join()
+            .ok()
+            .map(|said| said.unwrap_or_else(explain))
     }
 }

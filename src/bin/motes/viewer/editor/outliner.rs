@@ -1,6 +1,6 @@
 //! The list of an effect's emitters, lights and other parts.
 
-use egui::{Align, Button, Layout, RichText, Ui, vec2};
+use egui::{Align, Button, Layout, Response, RichText, Ui, vec2};
 use serde_json::json;
 
 use super::{Command, Editor};
@@ -24,6 +24,10 @@ pub fn title(list: &str, index: usize, item: &Tree) -> String {
         _ => list,
     };
     name_of(item).map_or_else(|| format!("{kind} {}", index + 1), str::to_owned)
+}
+
+fn changes(list: &'static str, index: usize) -> [(&'static str, Command); 2] {
+    [("Duplicate", Command::Duplicate(list, index)), ("Delete", Command::Delete(list, index))]
 }
 
 impl Editor {
@@ -72,10 +76,7 @@ impl Editor {
             ui.add_space(2.0);
             ui.horizontal(|ui| {
                 let width = (ui.available_width() - 2.0) / 2.0;
-                for (label, command) in [
-                    ("Duplicate", Command::Duplicate(list, index)),
-                    ("Delete", Command::Delete(list, index)),
-                ] {
+                for (label, command) in changes(list, index) {
                     let button =
                         ui.add_sized([width, 18.0], Button::new(RichText::new(label).small()));
                     self.commands
@@ -107,7 +108,11 @@ impl Editor {
         let text =
             if is_emitter && self.document.is_hidden(index) { text.strikethrough() } else { text };
         let room = ui.available_width() - if is_emitter { 44.0 } else { 0.0 };
-        self.row(ui, Page::Item(list, index), text, room);
+        self.row(ui, Page::Item(list, index), text, room).context_menu(|ui| {
+            let clicked =
+                changes(list, index).into_iter().filter(|(label, _)| ui.button(*label).clicked());
+            self.commands.extend(clicked.map(|(_, command)| command));
+        });
         let switches = [
             ("S", "solo", self.document.is_soloed(index), Command::Solo(index)),
             ("M", "mute", self.document.is_muted(index), Command::Mute(index)),
@@ -123,15 +128,15 @@ impl Editor {
         }
     }
 
-    fn row(&mut self, ui: &mut Ui, page: Page, text: RichText, width: f32) {
+    fn row(&mut self, ui: &mut Ui, page: Page, text: RichText, width: f32) -> Response {
         let button =
             Button::selectable(page == self.document.page(), text).right_text("").truncate();
         let name = match page {
             Page::Item(list, index) => format!("{list} {index}"),
             Page::Key(key) => format!("page {key}"),
         };
-        if ui.add_sized([width, ROW_HEIGHT], button).named(name).clicked() {
-            self.commands.push(Command::Select(page));
-        }
+        let row = ui.add_sized([width, ROW_HEIGHT], button).named(name);
+        self.commands.extend(row.clicked().then_some(Command::Select(page)));
+        row
     }
 }

@@ -1,9 +1,12 @@
 //! The editor's top row, and its shortcuts.
 
-use egui::{Align, Button, Key, Label, Layout, Modifiers, RichText, Ui};
+use egui::{Align, Button, Key, Label, Layout, Modifiers, Popup, PopupCloseBehavior, RichText, Ui};
 use motes::Effect;
 
-use super::{Command, Departure, Editor, Sequel, export::SHEETS};
+use super::{
+    Command, Departure, Editor, Sequel,
+    export::{OPTIONS, SHEETS},
+};
 use crate::viewer::{
     document::Document,
     orbit::Orbit,
@@ -90,17 +93,21 @@ impl Editor {
             ui.add_enabled(false, Button::new("Exporting…"));
             return;
         }
-        let menu = ui.menu_button("Export flipbook", |ui| {
+        let button = ui.button("Export flipbook").named("export");
+        let button = button.on_hover_text("Save, and draw a sheet of frames beside the file");
+        Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+            for ((label, flag), is_on) in OPTIONS.into_iter().zip(&mut self.exporter.options) {
+                ui.checkbox(is_on, label).named(flag);
+            }
+            ui.separator();
             for sheet in SHEETS {
                 let label = format!("{0}×{0} frames of {1} pixels", sheet.cells, sheet.edge);
                 if ui.button(label).named(format!("sheet {}", sheet.cells)).clicked() {
                     self.commands.push(Command::Save(false, Sequel::Export(sheet)));
+                    ui.close();
                 }
             }
         });
-        menu.response
-            .on_hover_text("Save, and draw a sheet of frames beside the file")
-            .named("export");
     }
 
     pub(super) fn shortcuts(&mut self, ui: &Ui) {

@@ -78,7 +78,7 @@ pub fn number(ui: &mut Ui, name: String, about: &str, is_whole: bool, value: &mu
 
 impl Inspector<'_> {
     /// Side by side, in equal cells.
-    fn parts<'v>(&mut self, ui: &mut Ui, slot: Slot, parts: Vec<(String, &'v mut Tree)>) -> bool {
+    fn parts(&mut self, ui: &mut Ui, slot: Slot, parts: Vec<(String, &mut Tree)>) -> bool {
         let count = parts.len() as f32;
         let width = (ui.available_width() - ui.spacing().item_spacing.x * (count - 1.0)) / count;
         let mut has_changed = false;
