@@ -9,7 +9,8 @@ mod mute;
 use std::{error::Error, time::Instant};
 
 use motes::{
-    Camera, Effect, EffectId, Features, Host, InstanceId, Motes, Spawn, Target, ViewOptions,
+    Camera, Detail, Effect, EffectId, Features, Host, InstanceId, Motes, Spawn, Target,
+    ViewOptions,
     ash::vk,
     effect::Lens,
     glam::{DVec3, UVec2},
@@ -26,12 +27,15 @@ struct Case {
     instances: u32,
     ahead: f64,
     moves: bool,
+    least_cover: f32,
 }
 
-const SEEN: Case = Case { name: "in view", instances: 1000, ahead: 60.0, moves: false };
-const UNSEEN: [Case; 3] = [
+const SEEN: Case =
+    Case { name: "in view", instances: 1000, ahead: 60.0, moves: false, least_cover: 0.0 };
+const UNSEEN: [Case; 4] = [
     Case { name: "behind the camera", ahead: -400.0, ..SEEN },
     Case { name: "4 km ahead", ahead: 4000.0, ..SEEN },
+    Case { name: "there, least_cover", ahead: 4000.0, least_cover: 2e-6, ..SEEN },
     Case { name: "behind, and moving", ahead: -400.0, moves: true, ..SEEN },
 ];
 
@@ -40,6 +44,10 @@ impl Case {
         let sway = if self.moves { (0.02 * f64::from(frame)).sin() } else { 0.0 };
         let (column, row) = (f64::from(index % 40), f64::from(index / 40));
         DVec3::new(1.5 * (column - 19.5) + sway, 0.0, -self.ahead - 3.0 * row)
+    }
+
+    fn detail(self) -> Detail {
+        Detail { least_cover: self.least_cover, ..Detail::default() }
     }
 
     fn spawn(self, motes: &mut Motes, effect: EffectId) -> motes::Result<Vec<InstanceId>> {
@@ -106,6 +114,7 @@ fn on_cpu(gpu: &Gpu, effect: &Effect, case: Case) -> motes::Result<f64> {
             motes.add_view(Target::new(vk::Format::R16G16B16A16_SFLOAT), ViewOptions::default())?;
         (motes, view)
     };
+    motes.set_detail(view, case.detail())?;
     let effect = motes.add_effect(effect)?;
     let (instances, camera) = (case.spawn(&mut motes, effect)?, camera(0.0));
     let mut frame = |index| -> motes::Result<_> {
@@ -122,6 +131,7 @@ fn on_cpu(gpu: &Gpu, effect: &Effect, case: Case) -> motes::Result<f64> {
 /// In milliseconds: a frame, and then the first after a cut to where they are all in view.
 fn on_gpu(renderer: &mut Renderer, case: Case) -> motes::Result<[f64; 2]> {
     renderer.views[0].1 = camera(0.0);
+    renderer.motes.set_detail(renderer.views[0].0, case.detail())?;
     renderer.frame(0.0)?;
     let instances = case.spawn(&mut renderer.motes, renderer.effect)?;
     // Long enough for waking to have the most to do.

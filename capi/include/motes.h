@@ -468,8 +468,8 @@ typedef struct {
 
 // How much a view may leave out of instances that are far away.
 typedef struct {
-    // An instance is not drawn if it covers less than this share of the view. By default, that of
-    // four pixels in 1920×1080.
+    // An instance is not drawn if it covers less than this share of the view. That loses light, so
+    // the default is 0. Four pixels of 1920×1080 are 2e-6.
     float least_cover;
     // An emitter with more points than this for each pixel of its bounds is thinned. By default, 4.
     float points_per_pixel;

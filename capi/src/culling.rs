@@ -48,8 +48,8 @@ pub extern "C" fn motes_set_culling(
 /// How much a view may leave out of instances that are far away.
 #[repr(C)]
 pub struct MotesDetail {
-    /// An instance is not drawn if it covers less than this share of the view. By default, that of
-    /// four pixels in 1920×1080.
+    /// An instance is not drawn if it covers less than this share of the view. That loses light, so
+    /// the default is 0. Four pixels of 1920×1080 are 2e-6.
     pub least_cover: f32,
     /// An emitter with more points than this for each pixel of its bounds is thinned. By default, 4.
     pub points_per_pixel: f32,
@@ -67,7 +67,7 @@ pub extern "C" fn motes_set_detail(
     system.call(|motes| {
         let (detail, plain) = (given("detail", detail)?, Detail::default());
         let chosen = Detail {
-            least_cover: stated(detail.least_cover).unwrap_or(plain.least_cover),
+            least_cover: detail.least_cover,
             points_per_pixel: stated(detail.points_per_pixel).unwrap_or(plain.points_per_pixel),
         };
         motes.set_detail(view.key()?, if detail.is_full { Detail::FULL } else { chosen })

@@ -108,7 +108,7 @@ impl Keyframes<'_> {
     /// bound so that no coordinate overshoots a key.
     fn tangent(&self, track: Track, key: usize) -> DVec3 {
         let chords = self.keys.len() - 1;
-        if key % chords == 0 && !self.closes() {
+        if key.is_multiple_of(chords) && !self.closes() {
             return DVec3::ZERO;
         }
         let [(before, since), (after, until)] =

@@ -97,7 +97,7 @@ impl Offer {
         let all = || earlier.iter().map(|it| &it.compiled).chain([&compiled]);
         let known_hooks = pixel_hooks(all().flat_map(|it| &*it.pixel_hooks));
         let looks: Look = all().flat_map(|it| it.sprite_materials()).map(|it| it.look).collect();
-        let known = textures | (looks & Look::SHADING) - Look::CUTOUT - Look::SHADE_HOOK;
+        let known = textures | ((looks & Look::SHADING) - Look::CUTOUT - Look::SHADE_HOOK);
         let shared = compiled.materials.iter().map(|material| material.shared(textures)).collect();
         let distorts = compiled.materials.iter().any(|it| it.look.contains(Look::DISTORTS));
         let measured = photometer::materials(&compiled);

@@ -133,7 +133,7 @@ pub fn limits(
 ) -> layout::Room {
     let tuning = &device.tuning;
     let is_dear = batch.mix.common.intersects(
-        Look::TEXTURES | Look::FRAME_BLENDING | Look::TILTED | Look::DETAILED - Look::LIT,
+        Look::TEXTURES | Look::FRAME_BLENDING | Look::TILTED | (Look::DETAILED - Look::LIT),
     );
     layout::Room {
         entries: entries as u32,

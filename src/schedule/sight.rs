@@ -12,7 +12,7 @@ use crate::{
 pub struct Detail {
     /// An instance is not drawn if all its particles together cover less than this share of the
     /// view, and fades from twice that. Each counts by its alpha, and by its brightness where that
-    /// is above white. The default is four pixels of 1920×1080; 0 keeps all.
+    /// is above white. That loses light, so the default is 0. Four pixels of 1920×1080 are 2e-6.
     pub least_cover: f32,
     /// An emitter with more points than this for each pixel of its instance's bounds is thinned.
     /// Those that are drawn take on the others' light. The default is 4; infinity keeps all.
@@ -21,7 +21,7 @@ pub struct Detail {
 
 impl Default for Detail {
     fn default() -> Self {
-        Self { least_cover: 2e-6, points_per_pixel: 4.0 }
+        Self { least_cover: 0.0, points_per_pixel: 4.0 }
     }
 }
 

@@ -9,12 +9,15 @@ use crate::effect::{
     Channels, Effect, Emitter, Levels, Spacing, Texture, error::Fault, limits, texture::TextureUse,
 };
 
+/// What makes two emitters' cells of one sheet differ.
+type CellKey = ([u32; 4], Option<u32>, [bool; 2]);
+
 /// What the textures seen so far would take once loaded. Uses that are alike share it.
 #[derive(Default)]
 struct Footprint<'a> {
     textures: Vec<(&'a Texture, UVec2)>,
     sheets: HashSet<Sheet>,
-    looks: HashSet<(Sheet, [u32; 4], Option<u32>, [bool; 2])>,
+    looks: HashSet<(Sheet, CellKey)>,
     pixels: u64,
     texels: u64,
     frames: u32,
@@ -77,12 +80,8 @@ impl<'a> Footprint<'a> {
         let e = emitter.unwrap_or(&plain);
         let edges =
             [e.hardness(), e.least_opaque().unwrap_or(0.0), e.pivot.x, e.pivot.y].map(f32::to_bits);
-        if self.looks.insert((
-            sheet,
-            edges,
-            e.loop_length(),
-            [e.displaces_texels(), e.has_texturing()],
-        )) {
+        let texturing = [e.displaces_texels(), e.has_texturing()];
+        if self.looks.insert((sheet, (edges, e.loop_length(), texturing))) {
             self.frames += frames;
         }
         let remedy = "use fewer frames; emitters share theirs where `texture`, `flipbook`, \

@@ -65,7 +65,8 @@ fn an_instance_fades_out_where_it_covers_next_to_nothing_and_a_bright_one_much_l
         let shares = [5e-6_f64, 3e-6, 1e-6].map(|cover| {
             level.renderer.views[0].1 = Level::camera(DVec3::ZERO, cover.sqrt().recip() / span);
             let whole = set(&mut level, Detail::FULL).frames(1).light();
-            (10.0 * set(&mut level, Detail::default()).frames(1).light() / whole).round()
+            let sparing = Detail { least_cover: 2e-6, ..Detail::default() };
+            (10.0 * set(&mut level, sparing).frames(1).light() / whole).round()
         });
         level.motes().remove_effect(effect).unwrap();
         shares
