@@ -25,6 +25,7 @@ int main(void) {
     MotesEffect impact;
     check(motes_read_builtin("impact", &description));
     check(motes_set_events(description, MOTES_ALL_EMITTERS, MOTES_EVENT_COLLISION));
+    check(motes_remove_lights(description)); // Its own sun would add to the scene's.
     check(motes_add_effect(motes, description, &impact));
     check(motes_free_description(description));
 

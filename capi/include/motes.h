@@ -1002,6 +1002,9 @@ MotesResult motes_set_priority(MotesSystem system, MotesInstance instance, int32
 // Replaces your lights, from the next update. They light every particle that has `lighting`.
 MotesResult motes_set_lights(MotesSystem system, const MotesLight *lights, uint32_t count);
 
+// Drops an effect's own lights, so that it takes yours alone.
+MotesResult motes_remove_lights(MotesDescription description);
+
 // Sets `gives_light` for an emitter, or for `MOTES_ALL_EMITTERS`. That has its light measured for
 // `MotesStats`.
 MotesResult motes_set_gives_light(MotesDescription description, uint32_t emitter, bool gives_light);

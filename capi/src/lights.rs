@@ -75,6 +75,15 @@ pub unsafe extern "C" fn motes_set_lights(
     })
 }
 
+/// Drops an effect's own lights, so that it takes yours alone.
+#[unsafe(no_mangle)]
+pub extern "C" fn motes_remove_lights(description: MotesDescription) -> MotesResult {
+    description.edit(|description| {
+        description.effect.remove_lights();
+        Ok(())
+    })
+}
+
 /// Sets `gives_light` for an emitter, or for `MOTES_ALL_EMITTERS`. That has its light measured for
 /// `MotesStats`.
 #[unsafe(no_mangle)]

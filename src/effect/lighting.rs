@@ -134,6 +134,12 @@ impl Lighting {
 }
 
 impl Effect {
+    /// Drops its own lights, so that it takes the host's alone.
+    pub fn remove_lights(&mut self) {
+        self.lights.clear();
+        self.bindings.retain(|binding| !binding.is_under("light"));
+    }
+
     /// With each six-way `alpha` channel moved into its emitter's texture, if that is the default or
     /// is opaque. Outlines, cut-outs and small quads then need to know nothing of it.
     pub(crate) fn with_six_way_alpha(&self) -> Result<Cow<'_, Self>, EffectError> {

@@ -5,9 +5,12 @@
 #include "rig.h"
 
 static void each_kind_of_light_reaches_a_particle(const Rig *rig) {
-    const Playing it =
-        play(rig, read_text("[[emitter]]\nburst = 1\nlifetime = 9\nsize = 2\n"
-                            "texture = 'square'\nblend = 'add'\nlighting = 'round'"));
+    const MotesDescription description =
+        read_text("[parameters]\nsun = 9\n[[light]]\nintensity = '$sun'\n"
+                  "[[emitter]]\nburst = 1\nlifetime = 9\nsize = 2\n"
+                  "texture = 'square'\nblend = 'add'\nlighting = 'round'");
+    OK(motes_remove_lights(description));
+    const Playing it = play(rig, description);
     const MotesLight lights[] = {
         {.color = {0.2f, 0, 0}},
         {.kind = MOTES_LIGHT_KIND_DIRECTIONAL, .direction = {0, 0, -1}, .color = {0, 0.4f, 0}},
