@@ -227,6 +227,16 @@ pub fn for_number(text: &str) -> String {
     }
 }
 
+/// What to write where one of `kinds` should stand.
+pub fn for_kind(kinds: &[&str]) -> String {
+    /// Kinds that need no keys.
+    const USUAL: [&str; 4] = ["round", "ball", "plane", "curl_noise"];
+    match USUAL.iter().find(|usual| kinds.contains(usual)) {
+        Some(usual) => format!("write one such as \"{usual}\", or leave the key out for none"),
+        None => format!("write one such as `{{ {} = … }}`", kinds[0]),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -267,7 +277,7 @@ mod tests {
 
     #[test]
     fn a_word_with_no_counterpart_gets_no_guess() {
-        for key in ["mass", "seed", "layer", "visible", "bounds", "id"] {
+        for key in ["mass", "seed", "layer", "visible", "id"] {
             let hint = hint(&format!("[[emitter]]\n{key} = 1"));
             assert!(hint.starts_with("the choices are: name, "), "{key}: {hint}");
         }

@@ -20,6 +20,7 @@ const SIGNATURES: &[(&[u8], &str, Option<&str>)] = &[
     (b"GST2", "a texture that Godot has imported", Some("use the image that it was made from")),
     (b"\xc1\x83\x2a\x9e", "an Unreal asset", None),
     (b"ply\n", "a PLY model", None),
+    (b"ply\r", "a PLY model", None),
     (b"\x0a\x05\x01", "a PCX image", None),
     (b"qoif", "a QOI image", None),
 ];

@@ -35,6 +35,12 @@ impl UnknownName {
         };
         Self { kind, given, advice }
     }
+
+    /// Its message where a file could have been named instead.
+    pub(super) fn or_file(self) -> String {
+        let Self { kind, given, advice } = self;
+        format!("unknown {kind} `{given}` (a file needs its extension); {advice}")
+    }
 }
 
 impl From<UnknownName> for Fault {

@@ -134,7 +134,7 @@ pub(super) fn read(
     if let Some(version) = table.get_mut().remove("version") {
         check_version(Node(&version)).map_err(|fault| report(fault.at(version.span())))?;
     }
-    sizes::split(table.get_mut());
+    sizes::split(table.get_mut()).map_err(report)?;
     let root = Spanned::new(table.span(), DeValue::Table(table.into_inner()));
     let root = Node(&root);
     let locate = |fault: Fault| {

@@ -153,7 +153,13 @@ impl<'de> Deserializer<'de> for Node<'_> {
     }
 
     fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        visitor.visit_str(self.0.get_ref().as_str().ok_or_else(|| self.expected("text in quotes"))?)
+        match self.0.get_ref().as_str() {
+            Some(text) => visitor.visit_str(text),
+            None if self.get("file").is_some() => Err(self
+                .expected("a path in quotes")
+                .help("write the path alone, with no `{ file = … }` around it")),
+            None => Err(self.expected("text in quotes")),
+        }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
@@ -193,6 +199,9 @@ impl<'de> Deserializer<'de> for Node<'_> {
     ) -> Result<V::Value, Fault> {
         match self.0.get_ref() {
             DeValue::Table(_) => self.deserialize_any(visitor),
+            DeValue::String(_) if keys.contains(&"file") && !self.names_parameter() => {
+                Err(self.expected("a table").help("put the path in one, as `{ file = \"…\" }`"))
+            }
             _ => Err(self.expected(format!("a table such as `{{ {} = … }}`", keys[0]))),
         }
     }
@@ -208,15 +217,20 @@ impl<'de> Deserializer<'de> for Node<'_> {
         let (tag, span, content) = match (self.0.get_ref(), self.tagged()) {
             (DeValue::String(tag), _) => (tag, self.0.span(), None),
             (_, Some((tag, content))) => (tag.get_ref(), tag.span(), Some(content)),
-            _ => {
+            (DeValue::Table(_), _) => {
                 let message = format!("expected a table with just one of: {}", kinds.join(", "));
                 return Err(Fault::new(message).help("write it as `{ kind = { key = … } }`"));
             }
+            _ => {
+                let fault = self.expected(format!("a kind ({})", kinds.join(", ")));
+                return Err(fault.help(hints::for_kind(&kinds)));
+            }
         };
         let index = names::find("kind", tag, &kinds).map_err(|name| Fault::from(name).at(span))?;
-        let is_text = content.is_some_and(|it| it.0.get_ref().is_str() && !it.names_parameter());
+        let is_text = |it: Node| it.0.get_ref().is_str() && !it.names_parameter();
+        let is_path = content.is_some_and(|it| is_text(it) || it.get("file").is_some());
         let as_path =
-            tags.iter().find(|it| is_text && it.strip_suffix(".path") == Some(kinds[index]));
+            tags.iter().find(|it| is_path && it.strip_suffix(".path") == Some(kinds[index]));
         visitor.visit_enum(Variant { tag: as_path.unwrap_or(&kinds[index]), content })
     }
 

@@ -6,11 +6,12 @@ use toml::{
 };
 
 use super::references::reference;
+use crate::effect::error::Fault;
 
 type Value<'a> = Spanned<DeValue<'a>>;
 
 /// Moves each emitter's third numbers to their own keys. They keep their places in the file.
-pub fn split<'a>(root: &mut DeTable<'a>) {
+pub fn split<'a>(root: &mut DeTable<'a>) -> Result<(), Fault> {
     let is_three = |value: &Value| value.get_ref().as_array().is_some_and(|list| list.len() == 3);
     let parameters = root.get("parameters").and_then(|table| table.get_ref().as_table());
     let threes = parameters.into_iter().flatten().filter(|(_, default)| is_three(default));
@@ -19,7 +20,7 @@ pub fn split<'a>(root: &mut DeTable<'a>) {
         let name = size.get_ref().as_str().and_then(reference);
         name.is_some_and(|name| threes.iter().any(|it| it == name))
     };
-    let Some(emitters) = root.get_mut("emitter") else { return };
+    let Some(emitters) = root.get_mut("emitter") else { return Ok(()) };
     for emitter in items(emitters) {
         let DeValue::Table(emitter) = emitter.get_mut() else { continue };
         for (whole, part, is_curve) in
@@ -27,6 +28,7 @@ pub fn split<'a>(root: &mut DeTable<'a>) {
         {
             let applies = emitter.contains_key("mesh") && !emitter.contains_key(part);
             let Some(size) = emitter.get_mut(whole).filter(|_| applies) else { continue };
+            places(size, is_curve).into_iter().try_for_each(|size| check_length(size))?;
             let mut thickness = size.clone();
             let pairs = places(size, is_curve).into_iter().zip(places(&mut thickness, is_curve));
             let has_third = |(size, thickness): (&mut Value<'a>, _)| {
@@ -35,6 +37,17 @@ pub fn split<'a>(root: &mut DeTable<'a>) {
             if pairs.map(has_third).filter(|&has| has).count() > 0 {
                 emitter.insert(Spanned::new(thickness.span(), part.into()), thickness);
             }
+        }
+    }
+    Ok(())
+}
+
+fn check_length(size: &Value) -> Result<(), Fault> {
+    match size.get_ref().as_array().map(|list| list.len()) {
+        None | Some(2 | 3) => Ok(()),
+        Some(length) => {
+            let forms = "a number, `[x, y]` or `[x, y, z]`";
+            Err(Fault::new(format!("expected {forms}, not a list of {length}")).at(size.span()))
         }
     }
 }

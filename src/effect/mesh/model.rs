@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, de::Error};
 #[cfg(feature = "gltf")]
 use super::gltf;
 use super::{LentMesh, Mesh, Solid};
-use crate::effect::{EffectError, error::Fault, texture::parse_path};
+use crate::effect::{EffectError, UnknownName, error::Fault, texture::parse_path};
 
 #[cfg(not(feature = "gltf"))]
 mod gltf {
@@ -123,7 +123,7 @@ impl<'de> Deserialize<'de> for Model {
         if text.contains(['.', '/', '\\']) {
             return Ok(Self::File(path));
         }
-        let unknown = |unknown| Error::custom(format!("{unknown}, or a file with its extension"));
+        let unknown = |unknown: UnknownName| Error::custom(unknown.or_file());
         text.parse().map(Self::Solid).map_err(unknown)
     }
 }

@@ -222,6 +222,7 @@ mod files {
             (b"glTF\x01\0\0\0\x14\0\0\0".to_vec(), "it is glTF 1"),
             (Vec::new(), "it is empty"),
             (b"version https://git-lfs.github.com/spec/v1".to_vec(), "git lfs pull"),
+            (b"ply\r\nformat ascii 1.0".to_vec(), "`shape = { points = "),
             (b"v 0 0 0\nv 1 0 0\n".to_vec(), "not a glTF file"),
             (b"{ \"asset\": ".to_vec(), "EOF while parsing"),
             (with("/accessors/3/count", "3000000000"), "1000000000 triangles, and the limit is"),

@@ -76,6 +76,9 @@ fn decode(mut reader: Reader, most: usize) -> Decoded<PointCloud> {
         }
     }
     let [positions, normals, mut colors] = lists;
+    if positions.is_empty() && vertices.count > 0 {
+        return Err("each of its points has a coordinate that is NaN or infinite".into());
+    }
     develop(&mut colors, matches!(scalar(6), Some(ScalarType::Float | ScalarType::Double)));
     Ok(PointCloud::assemble(positions, normals, colors)?)
 }
@@ -150,6 +153,11 @@ impl Reader {
         }
     }
 
+    /// Whether the file ends before the latest line does.
+    fn ends_in_line(&self) -> bool {
+        !self.bytes.ends_with(b"\n")
+    }
+
     fn complaint(&self, problem: &str) -> Box<dyn std::error::Error> {
         let text = String::from_utf8_lossy(self.bytes.trim_ascii());
         let start = String::from_iter(text.chars().take(60).flat_map(char::escape_debug));
@@ -159,8 +167,11 @@ impl Reader {
     fn header(&mut self) -> Decoded<Header> {
         let (parser, mut all) = (Parser::<Record>::new(), String::new());
         while !all.ends_with("\nend_header\n") {
-            let line = self.text()?.filter(|_| all.len() < TEXT_BYTES as usize);
-            let line = line.ok_or("its header has no `end_header`")?;
+            if all.len() >= TEXT_BYTES as usize {
+                return Err("its header has no `end_header`".into());
+            }
+            let line = self.text()?.filter(|line| !self.ends_in_line() || line == "end_header");
+            let line = line.ok_or("it is cut short: its header has no `end_header`")?;
             parser
                 .read_header_line(&line)
                 .map_err(|_| self.complaint("is not that of a header"))?;
@@ -192,6 +203,9 @@ impl Reader {
                 let line = line.replace("nan", "1e999").replace("inf", "1e999");
                 return parser.read_ascii_element(&line, element).map_err(|_| {
                     let count = properties.len();
+                    if self.ends_in_line() && line.split_whitespace().count() < count {
+                        return cut_short();
+                    }
                     self.complaint(&format!("does not fit the {count} properties of `{name}`"))
                 });
             }

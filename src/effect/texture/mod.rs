@@ -179,8 +179,8 @@ impl<'de> Visitor<'de> for Forms {
             return Ok(Texture::File(ImageFile::new(path)));
         }
         let (names, mut textures): (Vec<_>, Vec<_>) = Texture::named().unzip();
-        let index = names::find("texture", text, &names)
-            .map_err(|unknown| E::custom(format!("{unknown}, or a file with its extension")))?;
+        let index =
+            names::find("texture", text, &names).map_err(|unknown| E::custom(unknown.or_file()))?;
         Ok(textures.swap_remove(index))
     }
 

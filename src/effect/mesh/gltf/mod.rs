@@ -36,7 +36,13 @@ pub fn read(path: &Path) -> Result<Mesh, Fault> {
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
     if !text.starts_with(b"glTF") && !text.trim_ascii_start().starts_with(b"{") {
         let (what, remedy) = identify(text).unwrap_or(("not a glTF file".into(), None));
-        let remedy = remedy.unwrap_or("export the model as glTF 2, in a .glb or .gltf file");
+        let remedy = remedy.unwrap_or(match text {
+            [b'p', b'l', b'y', ..] => {
+                "for births at its points, write `shape = { points = … }`; \
+                 for a mesh, export it as glTF 2"
+            }
+            _ => "export the model as glTF 2, in a .glb or .gltf file",
+        });
         return Err(refusal(format!("it is {what}").into()).help(remedy));
     }
     let (root, binary) = parse(text).map_err(refusal)?;

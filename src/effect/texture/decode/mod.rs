@@ -1,6 +1,7 @@
 //! Image files to linear light with straight alpha. The contents tell the format.
 
 mod dds;
+mod ending;
 mod exr;
 mod ktx2;
 mod picture;
@@ -145,7 +146,8 @@ impl Format {
         }
     }
 
-    fn refusal(self, path: &Path, cause: impl Display) -> Fault {
+    fn refusal(self, path: &Path, cause: Box<dyn std::error::Error>) -> Fault {
+        let cause = if ending::was_passed(&*cause) { "it is cut short".into() } else { cause };
         let name = match self {
             Self::Picture(format) => format!("{format:?}").to_uppercase(),
             Self::Dds => "DDS".into(),

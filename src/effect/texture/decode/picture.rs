@@ -4,7 +4,7 @@ use std::io::Seek;
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, Limits};
 
-use super::{Decoded, Input, Opened, Stored, stated, stored::Stated};
+use super::{Decoded, Input, Opened, Stored, ending, stated, stored::Stated};
 use crate::effect::limits;
 
 /// The bytes that a decoder may take: the largest texture in floats, and as much again.
@@ -13,6 +13,7 @@ pub const ROOM: u64 = 2 * 16 * (limits::TEXTURE_EDGE as u64).pow(2);
 pub fn open(mut input: Input, format: ImageFormat) -> Decoded<Opened> {
     // A header too damaged to say anything is left for the decoder to refuse.
     let stated = stated::in_header(&mut input, format).unwrap_or_default();
+    ending::reach(&mut input, format)?;
     input.rewind()?;
     open_as(input, format, stated)
 }

@@ -394,6 +394,44 @@ fn a_file_that_cannot_load_is_named_for_what_it_is() {
     }
 }
 
+/// One whose pixels take up most of its file.
+fn busy_picture(format: ImageFormat) -> Vec<u8> {
+    let pixels = RgbImage::from_fn(32, 32, |x, y| Rgb([x * 97, y * 57, x * y].map(|it| it as u8)));
+    let mut pixels = image::DynamicImage::from(pixels);
+    if format == ImageFormat::Hdr {
+        pixels = pixels.to_rgb32f().into();
+    }
+    let mut file = std::io::Cursor::new(Vec::new());
+    pixels.write_to(&mut file, format).unwrap();
+    file.into_inner()
+}
+
+#[test]
+fn a_picture_that_is_cut_short_is_refused_as_that() {
+    use ImageFormat::*;
+    for format in [Png, Jpeg, Tga, Bmp, Tiff, WebP, Hdr] {
+        let file = busy_picture(format);
+        for kept in [file.len() / 2, file.len() * 9 / 10] {
+            let error = read(&file[..kept], "").unwrap_err().to_string();
+            assert!(error.contains("it is cut short"), "{error}");
+        }
+    }
+}
+
+#[test]
+fn a_jpeg_ends_where_its_own_picture_does() {
+    let (plain, thumbnail) = (busy_picture(ImageFormat::Jpeg), picture(ImageFormat::Jpeg));
+    let (start, rest) = plain.split_at(2);
+    let length = (thumbnail.len() as u16 + 2).to_be_bytes();
+    let padded = [start, b"\xff\xed", &length, &thumbnail, b"\0\0\0\0\xff", rest].concat();
+    let with_video = [&padded[..], b"\0\0\0\x18ftypmp42\xff\xe1\xff\xff"].concat();
+    for whole in [&padded, &with_video] {
+        assert_eq!(read(whole, "").unwrap(), read(&plain, "").unwrap());
+    }
+    let error = read(&padded[..padded.len() - 9], "").unwrap_err().to_string();
+    assert!(error.contains("it is cut short"), "{error}");
+}
+
 fn one_of_each_format() -> Vec<Vec<u8>> {
     let others = [
         dds(DxgiFormat::BC1_UNorm, AlphaMode::Straight, 3, &BC1),

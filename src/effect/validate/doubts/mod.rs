@@ -7,12 +7,13 @@ mod strip;
 mod tests;
 mod texturing;
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 use glam::{Vec3, Vec4};
 
 use crate::effect::{
-    Background, Blend, Effect, Emitter, Flipbook, Lens, Mapping, Shape, Space, Trigger, Warning,
+    Alpha, Background, Blend, Channels, Curve, Effect, Emitter, Flipbook, Image, Lens, Lighting,
+    Mapping, Shape, Space, Texture, Trigger, Warning,
     billboard::Billboard,
     error::{Fault, Step},
 };
@@ -99,6 +100,13 @@ impl Doubts {
         self.add(key, applies, &format!("does nothing {when}"), &format!("{remedy}, or remove it"));
     }
 
+    /// Adds those that `look` has about the table at `key`.
+    fn inside(&mut self, key: &'static str, look: impl FnOnce(&mut Self)) {
+        let mut inner = Self::default();
+        look(&mut inner);
+        self.0.extend(inner.0.into_iter().map(|fault| fault.under(key)));
+    }
+
     fn births(&mut self, e: &Emitter) {
         // A parameter that starts at 0 is how an emitter waits for its cue.
         if ["rate", "burst", "bursts"].iter().any(|key| e.is_bound(key)) {
@@ -174,34 +182,56 @@ impl Doubts {
 
     fn colors(&mut self, e: &Emitter) {
         self.bytes("color", [e.color.max, e.color.min]);
-        self.bytes("color_over_life", e.color_over_life.keys.iter().map(|&(_, color)| color));
+        self.bytes("color_over_life", colors_of(&e.color_over_life));
+        self.inside("strip", |doubts| doubts.bytes("color", colors_of(&e.strip.color)));
+        // Emission has no `intensity`, so it is where bright light is written.
+        let (bright, otherwise) = (100.0, ", or light such as `[4, 2, 0]`");
+        self.bytes_above(bright, "emission", [e.emission], otherwise);
+        self.bytes_above(bright, "emission_over_life", colors_of(&e.emission_over_life), otherwise);
     }
 
     /// Points out the first of `colors` that seems to be written from 0 to 255.
     fn bytes(&mut self, key: &'static str, colors: impl IntoIterator<Item = Vec4>) {
-        /// Up to this, whole numbers are as likely to be bright light.
-        const BRIGHT: f32 = 16.0;
+        self.bytes_above(16.0, key, colors, "; for more light, use `intensity`");
+    }
+
+    /// Up to `bright`, whole numbers are as likely to be bright light.
+    fn bytes_above(
+        &mut self,
+        bright: f32,
+        key: &'static str,
+        colors: impl IntoIterator<Item = Vec4>,
+        otherwise: &str,
+    ) {
         let is_bytes = |light: &Vec3| match light.max_element() {
             255.0 => true,
-            most => most > BRIGHT && most < 255.0 && light.round() == *light,
+            most => most > bright && most < 255.0 && light.round() == *light,
         };
         if let Some(light) = colors.into_iter().map(Vec4::truncate).find(is_bytes) {
             let [r, g, b] = light.round().as_u8vec3().to_array();
-            let remedy =
-                format!("write \"#{r:02x}{g:02x}{b:02x}\"; for more light, use `intensity`");
+            let remedy = format!("write \"#{r:02x}{g:02x}{b:02x}\"{otherwise}");
             self.add(key, true, "seems to run from 0 to 255, but white is 1", &remedy);
         }
     }
 
     fn texture(&mut self, e: &Emitter) {
-        let Some(file) = e.texture.file() else { return };
-        let has_map = e.lighting.as_ref().is_some_and(|lighting| lighting.alpha().is_some());
-        if e.blend == Blend::Add
-            || e.mesh.is_some()
-            || file.alpha.is_some()
-            || has_map
-            || e.second_texture.is_some()
-        {
+        if e.blend == Blend::Add || e.mesh.is_some() || e.second_texture.is_some() {
+            return;
+        }
+        if let Some((map, channel)) = e.lighting.as_ref().and_then(Lighting::alpha) {
+            let is_meant = map.file().is_some_and(|file| file.alpha == Some(Alpha::Opaque));
+            let is_full = |image: Arc<Image>| image.iter().all(|pixel| pixel[channel] == 1.0);
+            // Painting a built-in sheet takes too long to be done for a warning.
+            let is_painted = matches!(map, Texture::Generated(_));
+            if is_meant || is_painted || !map.load_as(Channels::Data).is_ok_and(is_full) {
+                return;
+            }
+            let problem = "has maps with no alpha, so each particle is a whole rectangle";
+            let remedy = "give the emitter a `texture` with alpha and the same frames, \
+                          or say in `channels` which channel is `alpha`";
+            self.add("lighting", e.texture == Texture::SoftDisc, problem, remedy);
+        }
+        if e.texture.file().is_none_or(|file| file.alpha.is_some()) {
             return;
         }
         let Ok(image) = e.texture.load() else { return };
@@ -275,6 +305,10 @@ impl Doubts {
         let is_idle = lens.ortho_height.is_some() && lens.fov != Lens::default().fov;
         self.idle("fov", is_idle, "with `ortho_height`", "drop `ortho_height`");
     }
+}
+
+fn colors_of(curve: &Curve<Vec4>) -> impl Iterator<Item = Vec4> {
+    curve.keys.iter().map(|&(_, color)| color)
 }
 
 fn moves_only_along_axis(e: &Emitter) -> bool {

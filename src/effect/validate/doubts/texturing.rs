@@ -1,6 +1,6 @@
 //! Doubts about what happens to a texture on its quad.
 
-use super::Doubts;
+use super::{Doubts, colors_of};
 use crate::effect::{Blend, Distortion, Emitter, Erosion, Texture, Uv};
 
 impl Doubts {
@@ -16,7 +16,7 @@ impl Doubts {
         self.add("erosion", is_unmapped && is_flat, problem, r#"add `map = "noise"`"#);
 
         if let Some(by_speed) = &e.color_by_speed {
-            let colors = by_speed.colors.keys.iter().map(|&(_, color)| color);
+            let colors = colors_of(&by_speed.colors);
             self.inside("color_by_speed", |doubts| doubts.bytes("colors", colors));
             let is_idle = by_speed.colors.keys.is_empty();
             self.idle("color_by_speed", is_idle, "without `colors`", "add them");
@@ -31,13 +31,6 @@ impl Doubts {
             let is_set = e.distortion != Distortion::default();
             self.idle("distortion", is_set, &when, r#"use `blend = "distort"`"#);
         }
-    }
-
-    /// Adds those that `look` has about the table at `key`.
-    fn inside(&mut self, key: &'static str, look: impl FnOnce(&mut Self)) {
-        let mut inner = Self::default();
-        look(&mut inner);
-        self.0.extend(inner.0.into_iter().map(|fault| fault.under(key)));
     }
 
     fn uv(&mut self, uv: &Uv) {
