@@ -25,7 +25,7 @@ fn what_cannot_be_done_is_refused_before_a_device_is_opened() {
         (1, "--out a.png --stats .", "add a file name"),
         (1, "--out a.png --count 1e12", "past the limit"),
         (2, "--out a.png --stats a.png", "of its own"),
-        (2, "--out a.bmp", ".png, .exr, .jpg, .gif or .apng"),
+        (2, "--out a.bmp", ".png, .exr, .tga, .jpg, .gif or .apng"),
         (2, "--out a.exr --frames 2", "####"),
         (2, "--out a.gif --transparent", "no alpha"),
         (2, "--out a.jpg --sheet 2x2", "no alpha"),
