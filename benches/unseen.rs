@@ -28,13 +28,21 @@ struct Case {
     ahead: f64,
     moves: bool,
     least_cover: f32,
+    points_per_pixel: f32,
 }
 
-const SEEN: Case =
-    Case { name: "in view", instances: 1000, ahead: 60.0, moves: false, least_cover: 0.0 };
-const UNSEEN: [Case; 4] = [
+const SEEN: Case = Case {
+    name: "in view",
+    instances: 1000,
+    ahead: 60.0,
+    moves: false,
+    least_cover: 0.0,
+    points_per_pixel: 4.0,
+};
+const UNSEEN: [Case; 5] = [
     Case { name: "behind the camera", ahead: -400.0, ..SEEN },
     Case { name: "4 km ahead", ahead: 4000.0, ..SEEN },
+    Case { name: "there, thinned", ahead: 4000.0, points_per_pixel: 0.25, ..SEEN },
     Case { name: "there, least_cover", ahead: 4000.0, least_cover: 2e-6, ..SEEN },
     Case { name: "behind, and moving", ahead: -400.0, moves: true, ..SEEN },
 ];
@@ -47,7 +55,7 @@ impl Case {
     }
 
     fn detail(self) -> Detail {
-        Detail { least_cover: self.least_cover, ..Detail::default() }
+        Detail { least_cover: self.least_cover, points_per_pixel: self.points_per_pixel }
     }
 
     fn spawn(self, motes: &mut Motes, effect: EffectId) -> motes::Result<Vec<InstanceId>> {

@@ -83,9 +83,11 @@ impl Frustum {
     }
 
     pub fn sight(&self, bounds: &Aabb, cover: f64) -> Option<Sight> {
+        /// However small it is, it keeps the points of so many, for its light to be steady.
+        const LEAST_PIXELS: f64 = 16.0;
         let (nearest, share) = self.meet(bounds, cover, 0.0)?;
         let density = self.density / (nearest * nearest);
-        let pixels = (4.0 * bounds.half().max_element().powi(2) * density).max(1.0);
+        let pixels = (4.0 * bounds.half().max_element().powi(2) * density).max(LEAST_PIXELS);
         Some(Sight {
             // `min` passes over the quotient of two zeros.
             fade: (share - 1.0).min(1.0) as f32,
@@ -109,9 +111,7 @@ impl Sight {
         /// Primes, so that none falls in step with a list of points or a parent's children. There
         /// are few, so that the choice seldom changes.
         const STRIDES: [u32; 12] = [3, 7, 13, 31, 61, 127, 251, 509, 1021, 2039, 4093, 8191];
-        /// Fewer would flicker as they are born and die.
-        const FEWEST: f64 = 64.0;
-        let most = most.min(count as f64 / self.points.max(FEWEST));
+        let most = most.min(count as f64 / self.points.max(1.0));
         STRIDES.into_iter().take_while(|&stride| f64::from(stride) <= most).last().unwrap_or(1)
     }
 }

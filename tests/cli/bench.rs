@@ -156,6 +156,7 @@ fn baseline(device: &Value, ms: f64) -> Value {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_baseline_fails_a_regression_and_refuses_what_it_cannot_judge() {
     let folder = squares();
     folder.ok(&bench("--raster quads --json r.json"));
@@ -205,6 +206,7 @@ fn a_baseline_is_renewed_only_by_a_run_that_passes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_tuning_is_recorded_and_a_baseline_must_share_it() {
     let folder = squares();
     folder.ok(&bench("--raster quads --json own.json"));

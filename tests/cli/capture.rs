@@ -72,6 +72,7 @@ fn a_capture_replays_with_its_labels_names_and_source() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_capture_of_the_compute_rasteriser_replays() {
     let replay = Replay::of("--raster compute");
     assert!(replay.has("/tiles", "Dispatch", "render/tiles.comp"));

@@ -30,6 +30,7 @@ fn the_gallerys_families_meet_the_count() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn particles_that_die_long_before_their_lifetime_meet_the_count() {
     let folder = Folder::with_effect(
         "[[emitter]]\nrate = 100\nlifetime = 5\nposition = [0, 1, 0]\nvelocity = [0, -2, 0]

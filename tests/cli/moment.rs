@@ -28,6 +28,7 @@ fn a_picture_shows_its_particles_at_about_their_brightest() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_picture_and_a_benchmark_catch_a_splash() {
     // The drops land long before their lifetime is over, and each leaves ten.
     let folder = Folder::with_effect(

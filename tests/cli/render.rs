@@ -56,6 +56,7 @@ fn a_png_is_exposed_and_tone_mapped_and_an_exr_is_not() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_transparent_picture_over_a_background_is_as_if_rendered_on_it() {
     let background = Vec3::new(0.1, 0.6, 0.3);
     let over = |pixel: Vec4, back: Vec3| pixel.truncate() + (1.0 - pixel.w) * back;

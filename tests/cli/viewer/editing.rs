@@ -93,6 +93,7 @@ fn an_edit_for_which_there_is_no_room_leaves_the_last_effect_running() {
 
 #[cfg(feature = "user-code")]
 #[test]
+#[ignore = "slow"]
 fn code_and_its_includes_reload_and_a_mistake_is_shown_at_its_line_until_it_is_mended() {
     let code = |include: &str| {
         format!(

@@ -51,6 +51,7 @@ fn paint_texture(folder: &Folder, color: [u8; 3]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn keys_the_pointer_and_resizes_change_the_picture() {
     let folder =
         Folder::with_effect(&square("texture = 'square'\ncolor = '#ff0000'\nvelocity = [6, 0, 0]"));

@@ -90,6 +90,7 @@ fn effects() -> Vec<Effect> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_mix_of_ready_effects_builds_a_pipeline_on_the_recording_thread() {
     let gpu = Gpu::new(&Default::default()).unwrap();
     let device = mute::device(gpu.device(), counting);

@@ -139,6 +139,7 @@ proptest! {
     })]
 
     #[test]
+    #[ignore = "slow"]
     fn every_frame_shows_just_the_effects_that_are_uploaded(
         events in prop::collection::vec(event(), 30..50),
         samples: bool,

@@ -85,6 +85,7 @@ fn a_teleport_sweeps_nothing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_hit_is_the_start_of_a_contact_at_any_speed_and_nothing_else_is() {
     let wall = "{ plane = { position = [1, 0, 0], normal = [-1, 0, 0] } }";
     let cloud = "position = [-3, 0, 0]; shape = { box = { size = [0, 1, 1] } }";

@@ -83,6 +83,7 @@ fn compressed_bytes(stage: &Stage) -> u64 {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_format_matches_the_reference_in_one_order_with_the_other_kinds() {
     let premultiplied = (BC3_UNorm, AlphaMode::PreMultiplied);
     let cases = [

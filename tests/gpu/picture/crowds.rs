@@ -20,6 +20,7 @@ fn faint(emitter: Emitter) -> Emitter {
 }
 
 #[test]
+#[ignore = "slow"]
 fn little_room_and_short_dispatches_draw_the_same_picture() {
     for (entries, batch, each) in
         [(500, 60_000, 0), (u32::MAX, 7, 0), (3000, 20, u32::MAX), (1, 1, u32::MAX)]

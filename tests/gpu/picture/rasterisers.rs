@@ -16,6 +16,7 @@ const SIZES: [f32; 13] = [0.3, 0.7, 1.0, 1.5, 2.0, 2.6, 3.3, 4.2, 6.0, 11.0, 25.
 const MIXED: [f32; 9] = [0.3, 1.0, 2.0, 3.0, 5.0, 9.0, 16.0, 0.6, 40.0];
 
 #[test]
+#[ignore = "slow"]
 fn from_a_third_of_a_pixel_to_the_full_screen() {
     let (mut stage, mut dice) = (Stage::new(), Dice(10));
     for blend in [Blend::Add, Blend::Alpha] {

@@ -42,6 +42,21 @@ fn thinning_keeps_the_light_on_both_rasterisers() {
 }
 
 #[test]
+fn a_small_emitter_that_is_thinned_hard_keeps_its_light_on_average() {
+    let mut level = Level::new();
+    level.renderer.views[0].1 = Level::camera(DVec3::ZERO, 500.0);
+    let keys = "blend = 'add'; rate = 26; lifetime = 0.8; size = 0.5; alpha_over_life = [1, 0]";
+    let effect = level.motes().add_effect(&effect(keys)).unwrap();
+    level.spawn(effect, DVec3::ZERO);
+    level.renderer.advance(1.0).unwrap();
+    let thin = Detail { points_per_pixel: 0.25, ..Detail::default() };
+    let [whole, thinned] = [Detail::FULL, thin]
+        .map(|detail| (0..60).map(|_| set(&mut level, detail).frames(1).light()).sum::<f64>());
+    assert!(level.renderer.seen().visible <= 8, "{:?}", level.renderer.seen());
+    assert!((thinned / whole - 1.0).abs() < 0.05, "{thinned} of {whole}");
+}
+
+#[test]
 fn particles_that_a_view_passes_over_still_move() {
     let [expected, shown] = [Detail::FULL, Detail::default()].map(|detail| {
         let mut level = Level::new();
