@@ -255,7 +255,9 @@ fn thin(job: &mut ViewJob, stride: u32) -> u64 {
     let Span { slot, count, .. } = job.span;
     let skip = (slot - job.ring[0]).next_multiple_of(stride) - (slot - job.ring[0]);
     (job.span.slot, job.span.count) = (slot + skip, count.saturating_sub(skip).div_ceil(stride));
-    (job.stride, job.growth) = (stride, (stride as f32).sqrt());
+    // In a short ring, each stands for rather fewer than `stride`.
+    let slots = job.ring[1].max(1);
+    (job.stride, job.growth) = (stride, (slots as f32 / slots.div_ceil(stride) as f32).sqrt());
     (count - job.span.count).into()
 }
 
