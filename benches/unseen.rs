@@ -27,35 +27,32 @@ struct Case {
     instances: u32,
     ahead: f64,
     moves: bool,
-    least_cover: f32,
-    points_per_pixel: f32,
+    detail: Detail,
 }
 
-const SEEN: Case = Case {
-    name: "in view",
-    instances: 1000,
-    ahead: 60.0,
-    moves: false,
-    least_cover: 0.0,
-    points_per_pixel: 4.0,
-};
-const UNSEEN: [Case; 5] = [
-    Case { name: "behind the camera", ahead: -400.0, ..SEEN },
-    Case { name: "4 km ahead", ahead: 4000.0, ..SEEN },
-    Case { name: "there, thinned", ahead: 4000.0, points_per_pixel: 0.25, ..SEEN },
-    Case { name: "there, least_cover", ahead: 4000.0, least_cover: 2e-6, ..SEEN },
-    Case { name: "behind, and moving", ahead: -400.0, moves: true, ..SEEN },
-];
+/// How far ahead the field is in view.
+const NEAR: f64 = 60.0;
+
+fn cases() -> [Case; 6] {
+    let detail = Detail::default();
+    let seen = Case { name: "in view", instances: 1000, ahead: NEAR, moves: false, detail };
+    let behind = Case { name: "behind the camera", ahead: -400.0, ..seen };
+    let far = Case { name: "4 km ahead", ahead: 4000.0, ..seen };
+    [
+        seen,
+        behind,
+        far,
+        Case { name: "there, thinned", detail: Detail { points_per_pixel: 0.25, ..detail }, ..far },
+        Case { name: "there, least_cover", detail: Detail { least_cover: 2e-6, ..detail }, ..far },
+        Case { name: "behind, and moving", moves: true, ..behind },
+    ]
+}
 
 impl Case {
     fn place(self, index: u32, frame: u32) -> DVec3 {
         let sway = if self.moves { (0.02 * f64::from(frame)).sin() } else { 0.0 };
         let (column, row) = (f64::from(index % 40), f64::from(index / 40));
         DVec3::new(1.5 * (column - 19.5) + sway, 0.0, -self.ahead - 3.0 * row)
-    }
-
-    fn detail(self) -> Detail {
-        Detail { least_cover: self.least_cover, points_per_pixel: self.points_per_pixel }
     }
 
     fn spawn(self, motes: &mut Motes, effect: EffectId) -> motes::Result<Vec<InstanceId>> {
@@ -98,11 +95,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         let [frame, cut] = on_gpu(&mut renderer, case)?;
         Ok([on_cpu(&gpu, &effect, case)?, frame, cut])
     };
-    let (idle, seen) = (measure(Case { instances: 0, ..SEEN })?, measure(SEEN)?);
+    let cases = cases();
+    let (idle, seen) = (measure(Case { instances: 0, ..cases[0] })?, measure(cases[0])?);
     let title = format!("1,000 × {name}");
     println!("{title:20}    CPU µs   share     GPU ms   share   GPU ms of a cut to them");
-    for case in [SEEN].into_iter().chain(UNSEEN) {
-        let (times, name) = (if case.name == SEEN.name { seen } else { measure(case)? }, case.name);
+    for case in cases {
+        let (times, name) = (if case.ahead == NEAR { seen } else { measure(case)? }, case.name);
         let [cpu, gpu, cut] = [0, 1, 2].map(|it| times[it] - idle[it]);
         let [of_cpu, of_gpu] =
             [0, 1].map(|it| 100.0 * (times[it] - idle[it]) / (seen[it] - idle[it]));
@@ -122,7 +120,7 @@ fn on_cpu(gpu: &Gpu, effect: &Effect, case: Case) -> motes::Result<f64> {
             motes.add_view(Target::new(vk::Format::R16G16B16A16_SFLOAT), ViewOptions::default())?;
         (motes, view)
     };
-    motes.set_detail(view, case.detail())?;
+    motes.set_detail(view, case.detail)?;
     let effect = motes.add_effect(effect)?;
     let (instances, camera) = (case.spawn(&mut motes, effect)?, camera(0.0));
     let mut frame = |index| -> motes::Result<_> {
@@ -139,7 +137,7 @@ fn on_cpu(gpu: &Gpu, effect: &Effect, case: Case) -> motes::Result<f64> {
 /// In milliseconds: a frame, and then the first after a cut to where they are all in view.
 fn on_gpu(renderer: &mut Renderer, case: Case) -> motes::Result<[f64; 2]> {
     renderer.views[0].1 = camera(0.0);
-    renderer.motes.set_detail(renderer.views[0].0, case.detail())?;
+    renderer.motes.set_detail(renderer.views[0].0, case.detail)?;
     renderer.frame(0.0)?;
     let instances = case.spawn(&mut renderer.motes, renderer.effect)?;
     // Long enough for waking to have the most to do.
@@ -153,7 +151,7 @@ fn on_gpu(renderer: &mut Renderer, case: Case) -> motes::Result<[f64; 2]> {
         times.push(renderer.frame(STEP)?.gpu_ms);
     }
 
-    renderer.views[0].1 = camera(case.ahead - SEEN.ahead);
+    renderer.views[0].1 = camera(case.ahead - NEAR);
     let cut = renderer.frame(STEP)?.gpu_ms;
     assert_eq!(renderer.seen().instances, case.instances, "a frame counts only with its picture");
     instances.into_iter().try_for_each(|instance| renderer.motes.remove(instance))?;

@@ -1,4 +1,4 @@
-// The structs that Rust writes or reads. A test holds src/layout.rs to their offsets.
+// The structs that Rust writes or reads. A test holds src/layout/ to their offsets.
 #ifndef TYPES_GLSL
 #define TYPES_GLSL
 

@@ -5,6 +5,8 @@ use rspirv::{
     spirv::{self, Op},
 };
 
+use super::{effect, kernels, launch, render, simulate};
+
 /// The offset of each `Struct.field` in a module, and the stride of each array of `Struct`.
 fn layouts(spirv: Vec<u8>) -> Vec<(String, usize)> {
     let module = dr::load_bytes(spirv).unwrap();
@@ -47,13 +49,15 @@ fn structs_match_the_shaders() {
     let is_module = |path: &std::path::PathBuf| path.extension().unwrap() == "spv";
     let found: Vec<_> =
         files.filter(is_module).flat_map(|path| layouts(std::fs::read(path).unwrap())).collect();
-    for (name, size, fields) in super::STRUCTS {
+    let structs =
+        [effect::STRUCTS, launch::STRUCTS, kernels::STRUCTS, simulate::STRUCTS, render::STRUCTS];
+    for (name, size, fields) in structs.concat() {
         let mut expected: HashMap<_, _> =
             fields.iter().map(|(field, offset)| (format!("{name}.{field}"), *offset)).collect();
         for path in expected.keys() {
             assert!(found.iter().any(|(other, _)| other == path), "no shader has {path}");
         }
-        expected.insert(name.to_string(), *size);
+        expected.insert(name.to_string(), size);
         for (path, bytes) in found.iter().filter(|(path, _)| path.split('.').next() == Some(name)) {
             assert_eq!(expected.get(path), Some(bytes), "{path}");
         }

@@ -7,17 +7,14 @@ use motes::{
     effect::{Image, Texture},
     glam::{Vec4, vec3},
 };
-use proptest::{
-    prelude::*,
-    test_runner::{Config, RngSeed},
-};
+use proptest::prelude::*;
 
 use super::{
     cards::{self, Card, Depth, assert_same, card, effect_of},
     rig::Rig,
     surface::{Setup, Surface},
 };
-use crate::support::compact_cpu;
+use crate::support::{compact_cpu, seeded};
 
 const BUDGET: u64 = 64 << 10;
 
@@ -130,13 +127,7 @@ fn event() -> impl Strategy<Value = Event> {
 }
 
 proptest! {
-    #![proptest_config(Config {
-        cases: 6,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..Config::default()
-    })]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(6) })]
 
     #[test]
     #[ignore = "slow"]

@@ -10,7 +10,7 @@ use motes::{
 };
 use proptest::{
     prelude::*,
-    test_runner::{Config, RngSeed, TestRunner},
+    test_runner::{Config, TestRunner},
 };
 
 use super::Level;
@@ -193,14 +193,7 @@ fn generated_effects_keep_within_their_bounds_however_they_are_steered() {
     });
     let (fence, held) = (RefCell::new(Fence::new()), Cell::new([0; 2]));
     let cases = std::env::var("PROPTEST_CASES").map_or(40, |cases| cases.parse().unwrap());
-    let rng_seed = RngSeed::Fixed(1);
-    let config = Config {
-        cases,
-        rng_seed,
-        max_shrink_iters: 100,
-        failure_persistence: None,
-        ..Config::default()
-    };
+    let config = Config { max_shrink_iters: 100, ..support::seeded(cases) };
     let outcome = TestRunner::new(config).run(&(effects, 0..7_u32), |(keys, way)| {
         let [within, near] = fence.borrow_mut().check(&plain(&parse(&keys)?), 1.3, steer(way))?;
         held.set([held.get()[0] + within, held.get()[1] + near]);

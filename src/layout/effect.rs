@@ -1,0 +1,87 @@
+//! An effect's rows in the tables.
+
+use glam::{Quat, Vec2, Vec3, Vec4};
+
+use super::shared;
+
+shared! {
+    struct Strip {
+        to: Vec3,
+        spread: f32,
+        noise: f32,
+        roughness: f32,
+        shapes_per_step: f32,
+        segments: u32,
+        duration: f32,
+        interval: u32,
+        knots: u32,
+        tiles_per_metre: f32,
+        width_curve: u32,
+        color_curve: u32,
+        flags: u32,
+    } + 1 words
+
+    struct Emitter {
+        strip: Strip,
+        color_min: Vec4,
+        color_max: Vec4,
+        shape_rotation: Quat,
+        shape_size: Vec3,
+        shape: u32,
+        shape_offset: Vec3,
+        flags: u32,
+        velocity_min: Vec3,
+        stretch: f32,
+        velocity_max: Vec3,
+        near_fade: f32,
+        gravity: Vec3,
+        cap: f32,
+        wind: Vec3,
+        frame_rate: f32,
+        lights: [u32; 2],
+        emission_curve: u32,
+        mean_shapes: u32,
+        lifetime: Vec2,
+        speed: Vec2,
+        outward_speed: Vec2,
+        inherit_velocity: Vec2,
+        drag: Vec2,
+        bounce: Vec2,
+        friction: Vec2,
+        intensity: Vec2,
+        roll: Vec2,
+        spin: Vec2,
+        size_min: Vec2,
+        size_max: Vec2,
+        pivot: Vec2,
+        points: [u32; 2],
+        forces: [u32; 2],
+        colliders: [u32; 2],
+        body: u32,
+        parameters: u32,
+        code: u32,
+        frames: u32,
+        columns: u32,
+        color_curve: u32,
+        size_curve: u32,
+        texturing: u32,
+        force_curve: u32,
+        spin_curve: u32,
+        trigger: u32,
+        births_in_sweep: u32,
+        shape_scale: f32,
+        births_per_step: f32,
+        scale: f32,
+        fields: u32,
+    }
+
+    struct Field {
+        rotation: Quat,
+        centre: Vec3,
+        gain: f32,
+        cell: Vec3,
+        bias: f32,
+        samples: [u32; 3],
+        first_row: u32,
+    }
+}
