@@ -1,4 +1,4 @@
-// One solid of the viewer's scenery. It mirrors `Constants` in view/show/scenery.rs.
+// One solid of the viewer's scenery. It mirrors `Constants` in viewer/show/props.rs.
 
 const uint DISC = 0;
 const uint BOX = 1;

@@ -17,7 +17,7 @@ mod tables;
 pub mod texture;
 mod texturing;
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
 
 use glam::Vec3;
 
@@ -60,8 +60,7 @@ impl Compiled {
     ) -> Result<Self, EffectError> {
         let modules = code::modules(effect)?;
         let programs = Programs::of(effect, &modules);
-        let parents = effect.emitters.iter().filter_map(|it| Some(it.spawn_on.as_ref()?.parent()));
-        let parents = HashSet::<_>::from_iter(parents);
+        let parents = effect.parent_names();
         let materials = effect.emitters.iter().enumerate().map(|(index, emitter)| {
             let step = &programs[index].step;
             let mut material =

@@ -102,8 +102,7 @@ impl Program {
         let forces = emitter.forces.iter().map(|force| force_rows(force)[0].x);
         let colliders = emitter.colliders.iter().map(|collider| collider_rows(collider)[0].w);
         let mut physics: Physics = forces.chain(colliders).map(Physics::from_bits_retain).collect();
-        physics
-            .set(Physics::REBOUNDING, !emitter.colliders.is_empty() && !emitter.die_on_collision);
+        physics.set(Physics::REBOUNDING, emitter.rebounds());
         let has_force_curve =
             !emitter.forces.is_empty() && !emitter.forces_over_life.keys.is_empty();
         physics.set(Physics::FORCE_CURVES, has_force_curve);

@@ -3,7 +3,7 @@
 use glam::{UVec2, uvec2};
 use serde::Deserialize;
 
-use super::Emitter;
+use super::{Emitter, names::named};
 
 /// The hardness of what does not fade into the scene.
 pub(crate) const HARD: f32 = 1e30;
@@ -21,6 +21,8 @@ pub enum Blend {
     /// Bends the scene behind it, as the emitter's `distortion` says, and gives no light.
     Distort,
 }
+
+named!(Blend, "blend mode", { Alpha => "alpha", Add => "add", Cutout => "cutout", Distort => "distort" });
 
 /// A texture as a grid of frames, read row by row from the top left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]

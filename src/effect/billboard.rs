@@ -2,6 +2,8 @@
 
 use glam::{Mat3, Vec3};
 
+use super::names::named;
+
 /// How a quad is turned toward the viewer.
 ///
 /// The first four draw the same picture by different computations, so that their costs can be
@@ -30,6 +32,19 @@ pub enum Billboard {
     /// Faces along the emitter's `normal`, whatever the camera does.
     Fixed,
 }
+
+named!(Billboard, "billboard mode", {
+    ViewPlane => "view-plane",
+    ViewSpace => "view-space",
+    ViewUniform => "view-uniform",
+    ScreenAligned => "screen-aligned",
+    WorldAligned => "world-aligned",
+    Spherical => "spherical",
+    Axial => "axial",
+    Cross => "cross",
+    Velocity => "velocity",
+    Fixed => "fixed",
+});
 
 impl Billboard {
     /// Every mode.

@@ -4,7 +4,7 @@ use std::{borrow::Cow, path::Path};
 
 use super::{
     Blend, Effect, EffectError, Emitter, Model, Range, Surface, Texture, billboard::Billboard,
-    error::Fault, mesh::Library,
+    disk, error::Fault, mesh::Library,
 };
 
 impl Emitter {
@@ -31,7 +31,7 @@ impl Emitter {
         self.can_turn() && self.has("tumble", &self.tumble)
     }
 
-    fn rebounds(&self) -> bool {
+    pub(crate) fn rebounds(&self) -> bool {
         !self.colliders.is_empty() && !self.die_on_collision
     }
 
@@ -92,10 +92,7 @@ impl Effect {
     /// The files from which its particles' meshes come, with their buffers and images, each once.
     pub fn mesh_files(&self) -> Vec<&Path> {
         let models = self.emitters.iter().flat_map(|emitter| &emitter.mesh);
-        let mut files = Vec::from_iter(models.flat_map(Model::files));
-        files.sort();
-        files.dedup();
-        files
+        disk::each_once(models.flat_map(Model::files))
     }
 
     pub(super) fn read_mesh_files(&mut self, base_dir: &Path) -> Result<(), Fault> {

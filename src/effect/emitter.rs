@@ -8,6 +8,7 @@ use serde::Deserialize;
 use super::{
     Beam, Binding, Blend, Code, Collider, ColorBySpeed, Curve, Distortion, Erosion, Flipbook,
     Force, Keyframe, MotionVectors, Range, Shape, Strip, Sweep, Texture, Uv, Value, file::defaults,
+    names::named,
 };
 use crate::effect::billboard::Billboard;
 
@@ -357,6 +358,8 @@ pub enum Space {
     /// Particles move and turn with their emitter.
     Local,
 }
+
+named!(Space, "space", { World => "world", Local => "local" });
 
 /// What makes a sub-emitter emit. Each holds the `name` of the parent emitter.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]

@@ -7,6 +7,7 @@ pub(crate) mod billboard;
 mod body;
 mod builtin;
 pub(crate) mod code;
+mod disk;
 mod emitter;
 mod error;
 mod events;
@@ -36,7 +37,7 @@ pub(crate) mod timing;
 mod validate;
 mod value;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Deserialize;
 
@@ -113,6 +114,11 @@ impl Effect {
     pub fn parent_of(&self, child: usize) -> Option<usize> {
         let name = self.emitters[child].spawn_on.as_ref()?.parent();
         self.emitters.iter().position(|e| e.name.as_deref() == Some(name))
+    }
+
+    /// The names of the emitters that have sub-emitters.
+    pub(crate) fn parent_names(&self) -> HashSet<&str> {
+        self.emitters.iter().filter_map(|it| Some(it.spawn_on.as_ref()?.parent())).collect()
     }
 
     /// Whether any emitter is a cut-out or an opaque mesh, and so writes depth.

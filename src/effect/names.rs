@@ -1,7 +1,6 @@
 //! Names as people type them: in any case, and with or without `-` and `_`.
 
-use super::{Alpha, Blend, Encoding, Mapping, Space, ToneMap, error::Fault, file::home_of, hints};
-use crate::effect::billboard::Billboard;
+use super::{error::Fault, file::home_of, hints};
 
 /// A name that is not one of those allowed. Its message says which was meant, where that is clear.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -120,33 +119,9 @@ macro_rules! named {
 
 pub(crate) use named;
 
-named!(Billboard, "billboard mode", {
-    ViewPlane => "view-plane",
-    ViewSpace => "view-space",
-    ViewUniform => "view-uniform",
-    ScreenAligned => "screen-aligned",
-    WorldAligned => "world-aligned",
-    Spherical => "spherical",
-    Axial => "axial",
-    Cross => "cross",
-    Velocity => "velocity",
-    Fixed => "fixed",
-});
-named!(Blend, "blend mode", { Alpha => "alpha", Add => "add", Cutout => "cutout", Distort => "distort" });
-named!(Encoding, "encoding", { Srgb => "srgb", Linear => "linear" });
-named!(Alpha, "kind of alpha", {
-    Straight => "straight",
-    Premultiplied => "premultiplied",
-    Brightness => "brightness",
-    Opaque => "opaque",
-});
-named!(Space, "space", { World => "world", Local => "local" });
-named!(Mapping, "mapping", { Wrap => "wrap", Panorama => "panorama" });
-named!(ToneMap, "tone map", { None => "none", Reinhard => "reinhard", Aces => "aces" });
-
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use crate::effect::{Blend, Space, billboard::Billboard};
 
     #[test]
     fn every_mode_is_read_from_each_of_its_spellings() {

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec4};
 use serde::Deserialize;
 
-use super::{Texture, file};
+use super::{Texture, file, names::named};
 
 /// What lies behind everything.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -37,6 +37,8 @@ pub enum Mapping {
     /// Equirectangular, with its middle toward −Z.
     Panorama,
 }
+
+named!(Mapping, "mapping", { Wrap => "wrap", Panorama => "panorama" });
 
 /// A filter in front of everything: the scene's light is multiplied by it.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -120,3 +122,5 @@ pub enum ToneMap {
     /// Narkowicz's fit of the ACES film curve.
     Aces,
 }
+
+named!(ToneMap, "tone map", { None => "none", Reinhard => "reinhard", Aces => "aces" });

@@ -37,6 +37,13 @@ impl<T> Curve<T> {
     }
 }
 
+impl<T: Copy> Curve<T> {
+    /// The most by which it multiplies anything, as `measure` has it.
+    pub(crate) fn peak(&self, measure: impl Fn(T) -> f32) -> f32 {
+        self.keys.iter().map(|&(_, value)| measure(value)).reduce(f32::max).unwrap_or(1.0)
+    }
+}
+
 impl<T: Copy + Add<Output = T> + Mul<f32, Output = T>> Curve<T> {
     /// A curve through `values` at equal intervals.
     pub fn through(values: &[T]) -> Self {

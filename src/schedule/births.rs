@@ -107,7 +107,7 @@ impl Births {
 /// It changes with each break, and with each cycle of a loop that is not seamless.
 fn strand(instance: &Instance, root: &Emitter, moment: f64) -> u32 {
     let cycle = Path::cycle_at(root, moment);
-    let is_steady = root.all_bursts().next().is_none() && root.rate_over_time.keys.is_empty();
+    let is_steady = root.all_bursts().next().is_none() && root.has_steady_rate();
     let is_seamless = is_steady && (root.space == Space::Local || Path::is_closed(root));
     let cycles = if root.looping && !is_seamless { cycle as u64 as u32 } else { 0 };
     instance.breaks.wrapping_add(cycles)

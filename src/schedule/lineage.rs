@@ -3,7 +3,7 @@
 use super::bank::{Bank, Capacity, Hits};
 use crate::{
     compile::{Physics, Programs, is_at_hits, strip::History},
-    effect::{Collider, Effect, Emitter},
+    effect::{Effect, Emitter},
     layout::{STEPS_PER_SECOND, lifetime_in_steps},
 };
 
@@ -97,11 +97,10 @@ impl Lineage {
 
         let has_children = roots.len() < emitters.len();
         let has_banks = families.iter().any(|family| family.bank.is_some());
-        let feels_depth =
-            emitters.iter().flat_map(|e| &e.colliders).any(|c| matches!(c, Collider::Depth { .. }));
+        let feels_depth = effect.collides_with_depth();
         let prewarm = emitters.iter().map(|e| e.prewarm - e.delay).fold(0.0, f64::max);
         // Its particles then feel each other, and through each other the whole past.
-        let feels_itself = feels_depth && emitters.iter().any(Emitter::is_opaque);
+        let feels_itself = feels_depth && effect.has_cutouts();
         let forgets = !feels_itself && !has_banks;
         let horizon = families.iter().map(|family| family.horizon).max().unwrap_or(0);
         let prewarm = (prewarm * STEPS_PER_SECOND).ceil() as i64;

@@ -32,7 +32,7 @@ impl Default for Choices {
 impl Choices {
     /// Takes a value for one of `effect`'s parameters, if an instance can change that.
     pub fn set(&mut self, effect: &Effect, name: &str, value: Value) -> Result<()> {
-        let (_, value) = parameter::accept(&effect.parameters, name, value)?;
+        let value = parameter::accept(&effect.parameters, name, value)?;
         if let Some(fixed) = effect.bindings_of(name).find(|it| it.reach() == Reach::Load) {
             return Err(Error::Invalid(format!(
                 "`{name}` sets `{}`, which is fixed when the effect is loaded: \

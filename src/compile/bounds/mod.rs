@@ -16,9 +16,9 @@ use crate::effect::{Curve, Effect, Space};
 /// Stands for a quantity with no bound. Unlike infinity, it vanishes when it is multiplied by 0.
 const UNKNOWN: f64 = 1e60;
 
-/// The most by which a curve multiplies anything.
+/// [`Curve::peak`], in the precision of bounds.
 fn peak<T: Copy>(curve: &Curve<T>, of: impl Fn(T) -> f32) -> f64 {
-    curve.keys.iter().map(|key| of(key.1)).reduce(f32::max).unwrap_or(1.0).into()
+    curve.peak(of).into()
 }
 
 /// An instance draws nothing but at one of its recent positions, plus a point of `turned`, plus

@@ -17,9 +17,14 @@ use super::{
     Compiled, Home, Origin,
     declarations::Declarations,
     interface, limits,
-    source::{Source, confine, unreadable},
+    source::{Source, confine},
 };
-use crate::effect::{Effect, error::Fault, identify::identify};
+use crate::effect::{
+    Effect,
+    disk::{read_within, unreadable},
+    error::Fault,
+    identify::identify,
+};
 
 const MAGIC: &[u8; 8] = b"\x89MOTES\r\n";
 const EXTENSION: &str = "bake";
@@ -82,10 +87,8 @@ impl Bake {
     }
 
     pub fn read(path: &Path) -> Result<Self, Fault> {
-        let mut bytes = Vec::new();
-        let most = limits::BAKE_BYTES as u64 + 1;
-        let read = File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes));
-        read.map_err(|error| unreadable(path, &error.to_string()))?;
+        let bytes =
+            read_within(path, limits::BAKE_BYTES).map_err(|error| unreadable(path, error))?;
         Self::from_bytes(&bytes, &path.to_string_lossy())
     }
 

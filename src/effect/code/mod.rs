@@ -30,8 +30,8 @@ pub(crate) use self::tokens::tokens;
 use self::{declarations::Declarations, source::confine};
 use super::{
     Effect, EffectError,
+    disk::deserialize_path,
     error::{Fault, Step},
-    texture::parse_path,
 };
 
 /// GLSL hooks that run at a particle's birth, in each step, and when it is drawn.
@@ -106,7 +106,7 @@ impl PartialEq for Code {
 
 impl<'de> Deserialize<'de> for Code {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        Ok(Self::new(&parse_path(&String::deserialize(input)?)?, Home::Folder(PathBuf::new())))
+        Ok(Self::new(&deserialize_path(input)?, Home::Folder(PathBuf::new())))
     }
 }
 

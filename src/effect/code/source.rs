@@ -1,15 +1,18 @@
 //! Files of code: which of them may be read, and their text however it was saved.
 
 use std::{
-    fs::File,
-    io::{self, Read},
+    io,
     path::{Component, Path, PathBuf},
 };
 
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Home, Origin, limits};
-use crate::effect::{error::Fault, identify::identify};
+use crate::effect::{
+    disk::{read_within, refuse_utf16, unreadable},
+    error::Fault,
+    identify::identify,
+};
 
 /// The text of one file.
 #[cfg_attr(not(feature = "user-code"), expect(dead_code, reason = "only its hash is needed"))]
@@ -35,7 +38,7 @@ impl Source {
     /// The file in `folder` whose name has come from [`confine`].
     pub fn read(folder: &Path, name: &str) -> Result<Self, Fault> {
         let path = folder.join(name);
-        let failed = |error: io::Error| unreadable(&path, &error.to_string());
+        let failed = |error: io::Error| unreadable(&path, error);
         let real = path.canonicalize().map_err(failed)?;
         if !real.starts_with(Path::new(".").join(folder).canonicalize().map_err(failed)?) {
             let fault = unreadable(&path, "a symbolic link leads out of the effect's folder");
@@ -45,25 +48,21 @@ impl Source {
         if !real.is_file() {
             return Err(unreadable(&path, "it is not a file"));
         }
-        let mut bytes = Vec::new();
-        let most = limits::CODE_BYTES as u64 + 1;
-        File::open(real).and_then(|f| f.take(most).read_to_end(&mut bytes)).map_err(failed)?;
+        let bytes = read_within(&real, limits::CODE_BYTES).map_err(failed)?;
         Self::new(name, path, &bytes)
     }
 
     fn new(name: &str, path: PathBuf, bytes: &[u8]) -> Result<Self, Fault> {
-        if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'\t'..=b'~', 0, _, 0, ..] = bytes {
-            return Err(unreadable(&path, "it is UTF-16").help("save it as UTF-8 text"));
-        }
+        refuse_utf16(&path, bytes)?;
         // Code can start as some binary formats do.
         let is_binary = bytes.contains(&0);
         let known = identify(bytes).filter(|_| is_binary || bytes.starts_with(b"version "));
         if is_binary || known.is_some() {
             let (what, remedy) = known.unwrap_or(("not text".into(), None));
-            let fault = unreadable(&path, &format!("it is {what}"));
+            let fault = unreadable(&path, format!("it is {what}"));
             return Err(fault.help(remedy.unwrap_or("code is GLSL source text")));
         }
-        check_length(bytes.len()).map_err(|fault| unreadable(&path, &fault.to_string()))?;
+        check_length(bytes.len()).map_err(|fault| unreadable(&path, fault))?;
         // Comments may be in any 8-bit encoding.
         let text = String::from_utf8_lossy(bytes);
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
@@ -77,10 +76,6 @@ impl Source {
 }
 
 const STAY_INSIDE: &str = "keep code in the effect's folder or below it, and name it from there";
-
-pub(super) fn unreadable(path: &Path, cause: &str) -> Fault {
-    Fault::new(format!("cannot read {}: {cause}", path.display()))
-}
 
 pub(super) fn check_length(bytes: usize) -> Result<(), Fault> {
     if bytes > limits::CODE_BYTES {

@@ -8,18 +8,18 @@ use std::io::BufRead;
 use glam::{Quat, Vec3, Vec3Swizzles};
 
 use super::grid::{self, FieldKind, Grid};
+use crate::effect::disk::BYTE_ORDER_MARK;
 
-const BOM: &[u8] = "\u{feff}".as_bytes();
 const METRES_IN_UNIT: f32 = 0.01;
 
 pub fn starts(head: &[u8]) -> bool {
-    let text = head.strip_prefix(BOM).unwrap_or(head).trim_ascii_start();
+    let text = head.strip_prefix(BYTE_ORDER_MARK).unwrap_or(head).trim_ascii_start();
     text.first().is_some_and(u8::is_ascii_digit)
 }
 
 pub fn read(mut input: impl BufRead, room: u64) -> Result<Grid, String> {
-    if input.fill_buf().is_ok_and(|head| head.starts_with(BOM)) {
-        input.consume(BOM.len());
+    if input.fill_buf().is_ok_and(|head| head.starts_with(BYTE_ORDER_MARK)) {
+        input.consume(BYTE_ORDER_MARK.len());
     }
     let mut numbers = Numbers { bytes: input.bytes(), word: Vec::new(), line: 1 };
     let mut vector = || -> Result<Vec3, String> {

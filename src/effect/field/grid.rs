@@ -9,7 +9,7 @@ use std::{
 use glam::{Quat, UVec3, Vec3, uvec3};
 
 use super::{fga, vf};
-use crate::effect::{EffectError, error::Fault, identify::identify, limits, texture::decode};
+use crate::effect::{EffectError, disk, error::Fault, identify::identify, limits, texture::decode};
 
 /// What a field holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -117,7 +117,7 @@ impl Grid {
 
     /// Of up to `room` samples. The contents tell the format.
     pub(super) fn read(path: &Path, kind: FieldKind, room: u64) -> Result<Self, Fault> {
-        let unreadable = |cause| Fault::new(format!("cannot read {}: {cause}", path.display()));
+        let unreadable = |cause| disk::unreadable(path, cause);
         if kind == FieldKind::Height {
             let (width, depth) = decode::size(path)?;
             let resolution = uvec3(width, 1, depth);
@@ -126,9 +126,7 @@ impl Grid {
             return Self::assemble(kind, resolution, unit, decode::numbers(path)?)
                 .map_err(unreadable);
         }
-        let missing = |error: std::io::Error| {
-            unreadable(error.to_string()).help("paths are relative to the effect file")
-        };
+        let missing = |error| disk::missing(path, error);
         let mut input = BufReader::new(File::open(path).map_err(missing)?);
         let head = input.fill_buf().map_err(missing)?;
         if vf::starts(head) {

@@ -20,10 +20,7 @@ pub use self::{
     bake::Interior,
     grid::{FieldKind, Grid},
 };
-use super::{
-    Collider, Effect, EffectError, Emitter, Force, error::Fault, keyframes, limits,
-    texture::parse_path,
-};
+use super::{Collider, Effect, EffectError, Emitter, Force, disk, error::Fault, keyframes, limits};
 
 /// Where a field's samples come from.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,7 +57,7 @@ impl From<Grid> for FieldSource {
 
 impl<'de> Deserialize<'de> for FieldSource {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        parse_path(&String::deserialize(input)?).map(Self::File)
+        disk::deserialize_path(input).map(Self::File)
     }
 }
 
@@ -139,7 +136,7 @@ impl Library {
     ) -> Result<(), Fault> {
         let room = limits::FIELD_SAMPLES - self.counted.iter().map(|it| it.count()).sum::<u64>();
         if let FieldSource::File(path) = source {
-            let key = (PathBuf::from_iter(base_dir.join(path).components()), kind);
+            let key = (disk::resolve(base_dir, path), kind);
             if !self.files.contains_key(&key) {
                 self.files.insert(key.clone(), Arc::new(Grid::read(&key.0, kind, room)?));
             }
@@ -164,10 +161,7 @@ impl Effect {
     /// The files from which its fields come, each once.
     pub fn field_files(&self) -> Vec<&Path> {
         let fields = self.emitters.iter().flat_map(Emitter::fields);
-        let mut files = Vec::from_iter(fields.filter_map(|field| field.file?.path()));
-        files.sort();
-        files.dedup();
-        files
+        disk::each_once(fields.filter_map(|field| field.file?.path()))
     }
 
     /// The effect with those files read, if it was built in Rust.

@@ -13,7 +13,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 
-use std::{fs::File, io::Read, path::Path};
+use std::path::Path;
 
 use glam::DVec3;
 use serde::Deserialize;
@@ -24,15 +24,15 @@ use toml::{
 
 #[cfg(test)]
 pub(super) use self::keys::keys_of;
-pub(super) use self::quantity::Plain;
 use self::reader::Node;
 pub(super) use self::{
     keys::home_of,
-    quantity::{color, pair, some_color},
+    quantity::{Plain, color, pair, some_color},
 };
 use super::{
     Effect, EffectError, Warning,
     code::Supply,
+    disk::{read_within, refuse_utf16, unreadable},
     error::{Fault, Source, Step},
     identify::identify,
     limits,
@@ -87,28 +87,19 @@ impl Effect {
 }
 
 pub(super) fn text_of(path: &Path) -> Result<String, Fault> {
-    let unreadable = |cause| Fault::new(format!("cannot read {}: {cause}", path.display()));
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| unreadable(error.to_string()))?;
-    let is_utf16 =
-        matches!(bytes[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [b'\t'..=b'~', 0, _, 0, ..]);
-    if is_utf16 {
-        return Err(unreadable("it is UTF-16".into()).help("save it as UTF-8 text"));
-    }
+    let bytes = read_within(path, limits::FILE_BYTES).map_err(|error| unreadable(path, error))?;
+    refuse_utf16(path, &bytes)?;
     // A signature can be the start of good text too.
     let is_toml = || str::from_utf8(&bytes).is_ok_and(|text| DeTable::parse(text).is_ok());
     if let Some((what, remedy)) = identify(&bytes).filter(|_| !is_toml()) {
-        return Err(
-            unreadable(format!("it is {what}")).help(remedy.unwrap_or("an effect is a TOML file"))
-        );
+        let remedy = remedy.unwrap_or("an effect is a TOML file");
+        return Err(unreadable(path, format!("it is {what}")).help(remedy));
     }
-    check_length(bytes.len()).map_err(|fault| unreadable(fault.to_string()))?;
+    check_length(bytes.len()).map_err(|fault| unreadable(path, fault))?;
     String::from_utf8(bytes).map_err(|error| {
         let good = &error.as_bytes()[..error.utf8_error().valid_up_to()];
         let line = good.split(|&byte| byte == b'\n').count();
-        unreadable(format!("line {line} is not UTF-8")).help("save it as UTF-8 text")
+        unreadable(path, format!("line {line} is not UTF-8")).help("save it as UTF-8 text")
     })
 }
 

@@ -1,9 +1,9 @@
 //! Reading an edited text again, without reading again the files that it names.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::effect::{
-    Effect, EffectError, Emitter, Model, Scan, Shape, Texture, Warning, code::Supply,
+    Effect, EffectError, Emitter, Model, Scan, Shape, Texture, Warning, code::Supply, disk,
 };
 
 impl Effect {
@@ -29,7 +29,7 @@ impl Effect {
 
     /// Takes what `earlier` has read of the same files. Only its textures' paths are resolved yet.
     pub(super) fn take_files_of(&mut self, earlier: &Self, base_dir: &Path) {
-        let resolve = |path: &Path| PathBuf::from_iter(base_dir.join(path).components());
+        let resolve = |path: &Path| disk::resolve(base_dir, path);
         let slots = Vec::from_iter(self.textures().map(|(slot, _)| slot));
         let decoded = Vec::from_iter(earlier.textures().filter(|(_, it)| it.file().is_some()));
         for (slot, texture) in slots.into_iter().zip(self.textures_mut()) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::effect::{error::Fault, hints, texture::BACKSLASH_ADVICE};
+use crate::effect::{disk::BACKSLASH_ADVICE, error::Fault, hints};
 
 pub fn fault(error: &toml::de::Error, text: &str) -> Fault {
     let span = error.span().unwrap_or_default();

@@ -139,9 +139,7 @@ impl Mesh {
         }
         mesh.check()?;
         mesh.mend_normals();
-        let positions = mesh.vertices.iter().map(|vertex| vertex.position);
-        mesh.bounds =
-            positions.fold([Vec3::MAX, Vec3::MIN], |[min, max], it| [min.min(it), max.max(it)]);
+        mesh.bounds = bounds_of(mesh.vertices.iter().map(|vertex| vertex.position));
         Ok(mesh)
     }
 
@@ -231,6 +229,11 @@ impl Mesh {
             color: (a.color * x + b.color * y + c.color * z) * surface.color_at(uv),
         }
     }
+}
+
+/// The least and the greatest corner of the box around some points.
+pub(super) fn bounds_of(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {
+    points.fold([Vec3::MAX, Vec3::MIN], |[min, max], it| [min.min(it), max.max(it)])
 }
 
 fn check_size(vertices: u64, triangles: u64) -> Result<(), String> {

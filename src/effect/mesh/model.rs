@@ -12,14 +12,14 @@ use serde::{Deserialize, Deserializer, de::Error};
 #[cfg(feature = "gltf")]
 use super::gltf;
 use super::{LentMesh, Mesh, Solid};
-use crate::effect::{EffectError, UnknownName, error::Fault, texture::parse_path};
+use crate::effect::{EffectError, UnknownName, disk, error::Fault};
 
 #[cfg(not(feature = "gltf"))]
 mod gltf {
-    use super::{Fault, Mesh, Path};
+    use super::{Fault, Mesh, Path, disk};
 
     pub fn read(path: &Path) -> Result<Mesh, Fault> {
-        Err(Fault::new(format!("cannot read {}: this build reads no glTF files", path.display()))
+        Err(disk::unreadable(path, "this build reads no glTF files")
             .help("turn on the `gltf` feature of `motes`, or supply `Model::Mesh`"))
     }
 }
@@ -94,7 +94,7 @@ impl Model {
         library: &mut Library,
     ) -> Result<(), Fault> {
         let Self::File(path) = self else { return Ok(()) };
-        let path: PathBuf = base_dir.join(path).components().collect();
+        let path = disk::resolve(base_dir, path);
         if !library.contains_key(&path) {
             library.insert(path.clone(), Arc::new(gltf::read(&path)?));
         }
@@ -118,7 +118,7 @@ impl From<Mesh> for Model {
 impl<'de> Deserialize<'de> for Model {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let text = String::deserialize(input)?;
-        let path = parse_path(&text)?;
+        let path = disk::parse_path(&text)?;
         // As with textures, a bare word is never a file.
         if text.contains(['.', '/', '\\']) {
             return Ok(Self::File(path));

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec3, vec2, vec3};
 
-use super::{Mesh, Vertex, leaf};
+use super::{Mesh, Vertex, bounds_of, leaf};
 use crate::effect::{names::named, texture::generated::noise::Dice};
 
 /// A built-in mesh. Each is white or pale, is centred on the origin, and is 1 long.
@@ -106,9 +106,7 @@ fn chipped(seed: u64, cuts: u32, distances: std::ops::Range<f32>) -> Vec<Face> {
 
 /// Stretches a solid to fill a box of this `size`.
 fn faceted(faces: &[Face], size: Vec3) -> Mesh {
-    let corners = faces.iter().flat_map(|face| face.corners.iter().copied());
-    let (min, max) =
-        (corners.clone().fold(Vec3::MAX, Vec3::min), corners.fold(Vec3::MIN, Vec3::max));
+    let [min, max] = bounds_of(faces.iter().flat_map(|face| face.corners.iter().copied()));
     let scale = size / (max - min);
     let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
     for face in faces {

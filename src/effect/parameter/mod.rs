@@ -18,30 +18,39 @@ pub use self::{
 };
 use super::{Effect, EffectError, Emitter, UnknownName, error::Fault};
 
-/// The place of the parameter `name` among `parameters`, and `value` as its kind of value.
-/// Only a failure allocates.
+/// `value` as the kind of value that the parameter `name` is. Only a failure allocates.
 pub(crate) fn accept(
     parameters: &BTreeMap<String, Value>,
     name: &str,
     value: Value,
-) -> Result<(usize, Value), EffectError> {
-    let (index, default) = find(parameters, name)?;
+) -> Result<Value, EffectError> {
+    let default = find(parameters, name)?;
     let Some(value) = value.like(default) else {
         let kind = default.kind();
         return Err(Fault::new(format!("`{name}` is {kind}, so it cannot be {value}")).into());
     };
     check(name, value)?;
-    Ok((index, value))
+    Ok(value)
 }
 
-fn find(parameters: &BTreeMap<String, Value>, name: &str) -> Result<(usize, Value), Fault> {
-    let found = parameters.iter().enumerate().find(|(_, (known, _))| *known == name);
-    found.map(|(index, (_, &value))| (index, value)).ok_or_else(|| {
+fn find(parameters: &BTreeMap<String, Value>, name: &str) -> Result<Value, Fault> {
+    parameters.get(name).copied().ok_or_else(|| {
         let names: Vec<_> = parameters.keys().map(String::as_str).collect();
         let fault = Fault::from(UnknownName::new("parameter", name, &names));
         let remedy = "the effect has none; give each a default under `[parameters]`";
         if names.is_empty() { fault.help(remedy) } else { fault }
     })
+}
+
+/// Gives `value` to each key of `table` that names the parameter `name`.
+fn apply(
+    bindings: &[Binding],
+    table: &mut impl Field,
+    name: &str,
+    value: Value,
+) -> Result<(), Fault> {
+    let mut own = bindings.iter().filter(|binding| binding.parameter == name);
+    own.try_for_each(|binding| binding.apply(table, value))
 }
 
 /// Whether GLSL can spell `name`.
@@ -89,7 +98,7 @@ impl Effect {
     ) -> Result<(), EffectError> {
         let mut changed = self.clone();
         for (name, value) in values {
-            let (_, value) = accept(&self.parameters, name, value)?;
+            let value = accept(&self.parameters, name, value)?;
             changed.parameters.insert(name.into(), value);
             for emitter in &mut changed.emitters {
                 emitter.apply(name, value)?;
@@ -108,8 +117,7 @@ impl Effect {
         value: Value,
     ) -> Result<(), EffectError> {
         let bindings = mem::take(&mut self.bindings);
-        let mut own = bindings.iter().filter(|binding| binding.parameter == name);
-        let outcome = own.try_for_each(|binding| binding.apply(self, value));
+        let outcome = apply(&bindings, self, name, value);
         self.bindings = bindings;
         Ok(outcome?)
     }
@@ -130,7 +138,7 @@ impl Effect {
     }
 
     pub(super) fn bind_key(&mut self, key: Key, parameter: &str) -> Result<(), Fault> {
-        let (_, value) = find(&self.parameters, parameter)?;
+        let value = find(&self.parameters, parameter)?;
         let binding = |key, reach| Binding {
             key,
             parameter: parameter.into(),
@@ -215,19 +223,11 @@ impl Emitter {
         }
     }
 
-    /// Gives `value` to each key that names the parameter `name`, and returns the most that they
-    /// reach, if there are any. Only a failure allocates.
+    /// Gives `value` to each key that names the parameter `name`. Only a failure allocates.
     ///
     /// The emitter may be left invalid. Applying the earlier value undoes this, even after a failure.
-    pub(crate) fn apply(&mut self, name: &str, value: Value) -> Result<Option<Reach>, EffectError> {
-        self.with_bindings(|emitter, bindings| {
-            let mut reach = None;
-            for binding in bindings.iter().filter(|binding| binding.parameter == name) {
-                binding.apply(emitter, value)?;
-                reach = reach.max(Some(binding.reach));
-            }
-            Ok(reach)
-        })
+    pub(crate) fn apply(&mut self, name: &str, value: Value) -> Result<(), EffectError> {
+        self.with_bindings(|emitter, bindings| Ok(apply(bindings, emitter, name, value)?))
     }
 
     fn with_bindings<R>(&mut self, change: impl FnOnce(&mut Self, &mut [Binding]) -> R) -> R {
@@ -240,7 +240,7 @@ impl Emitter {
     fn check_bindings(&self, parameters: &BTreeMap<String, Value>) -> Result<(), Fault> {
         let mut copy = None;
         self.bindings.iter().try_for_each(|binding| {
-            let (_, value) = find(parameters, &binding.parameter)?;
+            let value = find(parameters, &binding.parameter)?;
             binding.apply(copy.get_or_insert_with(|| self.clone()), value)?;
             if binding.reach != Reach::of(&binding.key, self) {
                 let message = format!("`{}` was bound before `spawn_on` changed", binding.key);

@@ -11,14 +11,14 @@ use serde::{Deserialize, Deserializer};
 
 #[cfg(feature = "ply")]
 use super::ply;
-use crate::effect::{EffectError, error::Fault, limits, texture::parse_path};
+use crate::effect::{EffectError, disk, error::Fault, limits};
 
 #[cfg(not(feature = "ply"))]
 mod ply {
-    use super::{Fault, Path, PointCloud};
+    use super::{Fault, Path, PointCloud, disk};
 
     pub fn read(path: &Path, _most: usize) -> Result<PointCloud, Fault> {
-        Err(Fault::new(format!("cannot read {}: this build reads no PLY files", path.display()))
+        Err(disk::unreadable(path, "this build reads no PLY files")
             .help("turn on the `ply` feature of `motes`, or supply `Scan::Cloud`"))
     }
 }
@@ -111,7 +111,7 @@ impl Scan {
         most: usize,
     ) -> Result<(), Fault> {
         let Self::File(path) = self else { return Ok(()) };
-        let path: PathBuf = base_dir.join(path).components().collect();
+        let path = disk::resolve(base_dir, path);
         if !library.contains_key(&path) {
             library.insert(path.clone(), Arc::new(ply::read(&path, most)?));
         }
@@ -122,6 +122,6 @@ impl Scan {
 
 impl<'de> Deserialize<'de> for Scan {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
-        parse_path(&String::deserialize(input)?).map(Self::File)
+        disk::deserialize_path(input).map(Self::File)
     }
 }

@@ -18,7 +18,7 @@ pub use self::{
 };
 use super::{
     Alpha, Effect, EffectError, Encoding, Image, ImageFile, Mesh, Model, Shape, Solid, Texture,
-    error::Fault, file::Plain, limits, mesh::Library,
+    disk, error::Fault, file::Plain, limits, mesh::Library,
 };
 
 /// What such a shape holds, once it has been read.
@@ -158,7 +158,7 @@ impl Shelf {
 
     fn read_image(&mut self, texture: &mut Texture, base: &Path) -> Result<(), Fault> {
         let Texture::File(file) = texture else { return texture.colors().map(drop) };
-        file.path = base.join(&file.path).components().collect();
+        file.path = disk::resolve(base, &file.path);
         let file = file.clone();
         let image = self.images.get(&file).cloned().map_or_else(|| texture.colors(), Ok)?;
         self.images.insert(file.clone(), image.clone());
@@ -179,9 +179,7 @@ impl Effect {
                 _ => {}
             }
         }
-        files.sort();
-        files.dedup();
-        files
+        disk::each_once(files)
     }
 
     /// The effect with those files read, if it was built in Rust.

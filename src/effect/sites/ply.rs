@@ -16,20 +16,19 @@ use ply_rs_bw::{
 };
 
 use super::PointCloud;
-use crate::effect::{error::Fault, identify::identify, srgb};
+use crate::effect::{
+    disk,
+    disk::{BYTE_ORDER_MARK, Decoded},
+    error::Fault,
+    identify::identify,
+    srgb,
+};
 
 /// The most bytes in a header, and in any other line.
 const TEXT_BYTES: u64 = 1 << 16;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-
-/// The error completes "cannot read this file: …".
-type Decoded<T> = Result<T, Box<dyn std::error::Error>>;
 
 pub fn read(path: &Path, most: usize) -> Result<PointCloud, Fault> {
-    let refusal = |cause: &dyn std::fmt::Display| {
-        Fault::new(format!("cannot read {}: {cause}", path.display()))
-    };
-    let missing = |error| refusal(&error).help("paths are relative to the effect file");
+    let missing = |error| disk::missing(path, error);
     let mut input = BufReader::new(File::open(path).map_err(missing)?);
     if input.fill_buf().map_err(missing)?.starts_with(BYTE_ORDER_MARK) {
         input.consume(BYTE_ORDER_MARK.len());
@@ -37,9 +36,10 @@ pub fn read(path: &Path, most: usize) -> Result<PointCloud, Fault> {
     if !input.buffer().trim_ascii_start().starts_with(b"ply") {
         let (what, remedy) = identify(input.buffer()).unwrap_or(("not a PLY file".into(), None));
         let remedy = remedy.unwrap_or("export the points as PLY; for a glTF model, use `mesh`");
-        return Err(refusal(&format!("it is {what}")).help(remedy));
+        return Err(disk::unreadable(path, format!("it is {what}")).help(remedy));
     }
-    decode(Reader { input, bytes: Vec::new(), line: 0 }, most).map_err(|cause| refusal(&cause))
+    decode(Reader { input, bytes: Vec::new(), line: 0 }, most)
+        .map_err(|cause| disk::unreadable(path, cause))
 }
 
 fn decode(mut reader: Reader, most: usize) -> Decoded<PointCloud> {

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::Deserialize;
 
-use crate::effect::{Emitter, texture::generated::noise::fractal};
+use crate::effect::{Emitter, mesh::bounds_of, texture::generated::noise::fractal};
 
 /// Has the births of each `duration` cross a mesh, an image or a cloud once, as a front.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -28,8 +28,7 @@ impl Sweep {
     pub(crate) fn sort<T>(self, items: &mut [T], place: impl Fn(&T) -> Vec3) {
         /// Across the shape.
         const BAYS: f32 = 6.0;
-        let bounds = |[min, max]: [Vec3; 2], it| [min.min(it), max.max(it)];
-        let [min, max] = items.iter().map(&place).fold([Vec3::MAX, Vec3::MIN], bounds);
+        let [min, max] = bounds_of(items.iter().map(&place));
         let (size, direction) = ((max - min).max_element().max(1e-20), self.direction.normalize());
         items.sort_by_cached_key(|item| {
             let place = (place(item) - min) / size;

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Deserializer, de::Error};
+use serde::Deserialize;
 
-pub(in crate::effect) const BACKSLASH_ADVICE: &str =
-    r"`\` starts an escape between double quotes, so write a path with `/` or in single quotes";
+use crate::effect::names::named;
 
 /// An image file, and how to read it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Deserialize)]
@@ -13,7 +12,7 @@ pub(in crate::effect) const BACKSLASH_ADVICE: &str =
 #[serde(deny_unknown_fields)]
 pub struct ImageFile {
     /// Where it is. In an effect file, relative to that.
-    #[serde(rename = "file", deserialize_with = "path")]
+    #[serde(rename = "file", deserialize_with = "crate::effect::disk::deserialize_path")]
     pub path: PathBuf,
     /// Overrides what the file states.
     pub encoding: Option<Encoding>,
@@ -37,6 +36,8 @@ pub enum Encoding {
     Linear,
 }
 
+named!(Encoding, "encoding", { Srgb => "srgb", Linear => "linear" });
+
 /// Where a file's alpha comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Alpha {
@@ -50,14 +51,9 @@ pub enum Alpha {
     Opaque,
 }
 
-/// A path as an effect file writes it, with either kind of slash.
-pub(in crate::effect) fn parse_path<E: Error>(text: &str) -> Result<PathBuf, E> {
-    if text.contains(char::is_control) {
-        return Err(E::custom(BACKSLASH_ADVICE));
-    }
-    Ok(text.replace('\\', "/").into())
-}
-
-fn path<'de, D: Deserializer<'de>>(input: D) -> Result<PathBuf, D::Error> {
-    parse_path(&String::deserialize(input)?)
-}
+named!(Alpha, "kind of alpha", {
+    Straight => "straight",
+    Premultiplied => "premultiplied",
+    Brightness => "brightness",
+    Opaque => "opaque",
+});

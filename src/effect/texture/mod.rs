@@ -13,13 +13,9 @@ mod map;
 mod pixels;
 #[cfg(all(test, feature = "images"))]
 mod tests;
+mod uses;
 
-use std::{
-    collections::{HashMap, hash_map::Entry},
-    fmt,
-    path::Path,
-    sync::Arc,
-};
+use std::{fmt, path::Path, sync::Arc};
 
 use glam::UVec2;
 use serde::{
@@ -28,11 +24,11 @@ use serde::{
 };
 
 use self::derived::{Derivation, derive};
-pub(super) use self::file::{BACKSLASH_ADVICE, parse_path};
 pub(crate) use self::{
     compressed::{BlockFormat, Codec, Compressed},
     levels::{Levels, Spacing, halved},
     map::{Channels, Map},
+    uses::TextureUse,
 };
 pub use self::{
     file::{Alpha, Encoding, ImageFile},
@@ -40,11 +36,11 @@ pub use self::{
     lent::Lent,
     pixels::Image,
 };
-use super::{Effect, EffectError, Emitter, error::Fault, names};
+use super::{EffectError, disk, error::Fault, names};
 
 #[cfg(not(feature = "images"))]
 pub(super) mod decode {
-    use super::{Channels, Fault, Image, ImageFile, Path};
+    use super::{Channels, Fault, Image, ImageFile, Path, disk};
 
     pub fn size(path: &Path) -> Result<(u32, u32), Fault> {
         pixels(&ImageFile::new(path), Channels::Color).map(|image| (image.width(), image.height()))
@@ -55,7 +51,7 @@ pub(super) mod decode {
     }
 
     pub fn pixels(ImageFile { path, .. }: &ImageFile, _: Channels) -> Result<Image, Fault> {
-        Err(Fault::new(format!("cannot read {}: this build reads no image files", path.display()))
+        Err(disk::unreadable(path, "this build reads no image files")
             .help("turn on the `images` feature of `motes`, or supply `Texture::Pixels`"))
     }
 }
@@ -72,7 +68,8 @@ pub enum Texture {
     Generated(Generated),
     /// A PNG, JPEG, TGA, BMP, TIFF, WebP, GIF, DDS, KTX2, HDR or EXR file.
     File(ImageFile),
-    /// A file as it was when it was read, which is how [`Effect::load`] leaves each one.
+    /// A file as it was when it was read, which is how [`Effect::load`](crate::Effect::load)
+    /// leaves each one.
     Decoded(ImageFile, Arc<Image>),
     /// The host's own pixels.
     Pixels(Arc<Image>),
@@ -173,7 +170,7 @@ impl<'de> Visitor<'de> for Forms {
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Texture, E> {
-        let path = parse_path(text)?;
+        let path = disk::parse_path(text)?;
         // A bare word is never a file, so that a new built-in cannot change what a file means.
         if text.contains(['.', '/', '\\']) {
             return Ok(Texture::File(ImageFile::new(path)));
@@ -186,108 +183,5 @@ impl<'de> Visitor<'de> for Forms {
 
     fn visit_map<A: MapAccess<'de>>(self, entries: A) -> Result<Texture, A::Error> {
         ImageFile::deserialize(MapAccessDeserializer::new(entries)).map(Texture::File)
-    }
-}
-
-/// A place in an effect that holds a texture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum TextureUse {
-    Emitter(usize),
-    Map(usize, Map),
-    /// Of an emitter's mesh.
-    Surface(usize, usize),
-    Background,
-    Foreground,
-}
-
-impl TextureUse {
-    pub fn channels(self) -> Channels {
-        if let Self::Map(_, map) = self { map.channels() } else { Channels::Color }
-    }
-
-    /// The emitter whose flipbook cuts it into frames, if one does.
-    pub fn cut_by(self) -> Option<usize> {
-        match self {
-            Self::Emitter(index) => Some(index),
-            Self::Map(index, map) => map.has_frames().then_some(index),
-            Self::Surface(..) | Self::Background | Self::Foreground => None,
-        }
-    }
-
-    /// Places `fault` at the key that names this slot's texture.
-    pub(super) fn blame(self, fault: Fault) -> Fault {
-        match self {
-            Self::Emitter(index) => fault.under("texture").under_item("emitter", index),
-            Self::Map(index, map) => map.blame(fault).under_item("emitter", index),
-            Self::Surface(index, _) => fault.under("mesh").under_item("emitter", index),
-            Self::Background => fault.under("image").under("background"),
-            Self::Foreground => fault.under("image").under("foreground"),
-        }
-    }
-}
-
-impl Effect {
-    /// The files from which its textures come, each once.
-    pub fn texture_files(&self) -> Vec<&Path> {
-        let mut files: Vec<_> = self.textures().filter_map(|(_, texture)| texture.path()).collect();
-        files.sort();
-        files.dedup();
-        files
-    }
-
-    pub(super) fn textures(&self) -> impl Iterator<Item = (TextureUse, &Texture)> {
-        let filter = self.foreground.iter().flat_map(|layer| &layer.image);
-        let emitters = self.emitters.iter().enumerate().flat_map(|(i, emitter)| {
-            let maps = emitter.maps().map(move |(map, texture)| (TextureUse::Map(i, map), texture));
-            std::iter::once((TextureUse::Emitter(i), emitter.sampled_texture())).chain(maps)
-        });
-        emitters
-            .chain(self.background.image.iter().map(|image| (TextureUse::Background, image)))
-            .chain(filter.map(|image| (TextureUse::Foreground, image)))
-    }
-
-    /// The same, those of its meshes, and the plain one with which a foreground that has no image is drawn.
-    pub(crate) fn drawn_textures(&self) -> impl Iterator<Item = (TextureUse, &Texture)> {
-        let plain = self.foreground.as_ref().filter(|layer| layer.image.is_none());
-        let surfaces = self.emitters.iter().enumerate().flat_map(|(i, emitter)| {
-            emitter.mesh_textures().map(move |(n, _, texture)| (TextureUse::Surface(i, n), texture))
-        });
-        let own = self.textures().map(|(slot, texture)| match slot {
-            TextureUse::Emitter(i) if self.emitters[i].has_bare_mesh() => (slot, &Texture::Square),
-            _ => (slot, texture),
-        });
-        own.chain(surfaces).chain(plain.map(|_| (TextureUse::Foreground, &Texture::Square)))
-    }
-
-    /// In the order of [`textures`](Self::textures).
-    pub(super) fn textures_mut(&mut self) -> impl Iterator<Item = &mut Texture> {
-        (self.emitters.iter_mut().flat_map(Emitter::textures_mut))
-            .chain(&mut self.background.image)
-            .chain(self.foreground.iter_mut().flat_map(|layer| &mut layer.image))
-    }
-
-    pub(super) fn resolve_texture_files(&mut self, base_dir: &Path) {
-        for texture in self.textures_mut() {
-            if let Texture::File(ImageFile { path, .. }) = texture {
-                *path = base_dir.join(&path).components().collect();
-            }
-        }
-    }
-
-    /// Decodes a file once for all the textures that read it alike, and keeps the pixels.
-    pub(super) fn decode_texture_files(&mut self) -> Result<(), Fault> {
-        let mut images = HashMap::new();
-        let slots = Vec::from_iter(self.textures().map(|(slot, _)| slot));
-        for (slot, texture) in slots.into_iter().zip(self.textures_mut()) {
-            let Some(file) = texture.file() else { continue };
-            let image = match images.entry((file.clone(), slot.channels())) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => {
-                    new.insert(texture.pixels(slot.channels()).map_err(|f| slot.blame(f))?)
-                }
-            };
-            *texture = Texture::Decoded(file.clone(), image.clone());
-        }
-        Ok(())
     }
 }

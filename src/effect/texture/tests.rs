@@ -5,6 +5,7 @@ use image::{ExtendedColorType, ImageBuffer, ImageEncoder, ImageFormat, Luma, Rgb
 use tempfile::{TempDir, tempdir};
 
 use super::*;
+use crate::effect::Effect;
 
 const GREY: f32 = 0.215_860_5;
 

@@ -1,9 +1,6 @@
 //! The checks on a particle's mesh, its turning and its radius.
 
-use super::{
-    bounds::*,
-    emitter::{peak, product},
-};
+use super::bounds::*;
 use crate::effect::{Blend, Emitter, Model, error::Fault, limits};
 
 pub fn check(e: &Emitter) -> Check {
@@ -14,7 +11,7 @@ pub fn check(e: &Emitter) -> Check {
     // One draw sets all three edges, so any of them may run from thick to thin.
     ends.iter().try_for_each(|&end| within("thickness", end, 0.0..=limits::SIZE))?;
     curve("thickness_over_life", &e.thickness_over_life, |key, it| within(key, it, UNSIGNED))?;
-    let thickest = ends[0].max(ends[1]) * peak(&e.thickness_over_life, |factor| factor);
+    let thickest = ends[0].max(ends[1]) * e.thickness_over_life.peak(|factor| factor);
     product("thickness_over_life", "`thickness` × `thickness_over_life`", thickest, limits::SIZE)?;
     if let Some(model) = &e.mesh {
         let (problem, remedy) = ("cannot go with a strip", "give each an emitter of its own");
@@ -26,7 +23,7 @@ pub fn check(e: &Emitter) -> Check {
         require("lighting", has_normals || e.lighting.is_none(), problem, remedy)?;
     }
 
-    let floats: usize = e.attributes.values().map(|value| value.numbers().len()).sum();
+    let floats = e.attribute_floats();
     let most = limits::RESTING_ATTRIBUTE_FLOATS;
     if e.rests() && floats > most {
         let message = format!(

@@ -121,3 +121,11 @@ pub fn curve<T: Copy>(
     let rises = curve.keys.is_sorted_by_key(|&(at, _)| at);
     require(key, rises, "has its keys out of order", "list them by rising `at`")
 }
+
+pub fn product(key: &'static str, what: &str, value: f32, most: f64) -> Check {
+    if f64::from(value) > most {
+        let message = format!("{what} reaches {}, and the limit is {most}", typed(value.into()));
+        return Err(Fault::new(message).under(key));
+    }
+    Ok(())
+}

@@ -4,8 +4,8 @@ use glam::Vec3;
 
 use super::bounds::*;
 use crate::effect::{
-    Burst, Collider, Curve, Emitter, Force, Keyframe, Motion, Shape, Trigger, error::Fault,
-    field::FieldKeys, limits, timing::NUDGE,
+    Burst, Collider, Emitter, Force, Keyframe, Motion, Shape, Trigger, field::FieldKeys, limits,
+    timing::NUDGE,
 };
 
 const COUNT: Bounds = 0.0..=limits::PARTICLES as f64;
@@ -66,7 +66,7 @@ fn sites(e: &Emitter) -> Check {
     let is_hosts = matches!(e.shape, Shape::Vertices { .. });
     let problem = "cannot be `vertices` in a sub-emitter";
     require("shape", !is_hosts || e.spawn_on.is_none(), problem, "set it on the parent instead")?;
-    let floats: usize = e.attributes.values().map(|value| value.numbers().len()).sum();
+    let floats = e.attribute_floats();
     let all = if e.rests() { limits::RESTING_ATTRIBUTE_FLOATS } else { limits::ATTRIBUTE_FLOATS };
     let has_room = floats != all || !e.shape.has_sites();
     require("attributes", has_room, "leave no room for the shape's colour", "use one float fewer")?;
@@ -152,7 +152,7 @@ fn timing(e: &Emitter) -> Check {
     curve("rate_over_time", &e.rate_over_time, |key, factor| within(key, factor, UNSIGNED))?;
     let has_span = e.has_steady_rate() || e.duration.is_some();
     require("rate_over_time", has_span, "needs a `duration`", "add the seconds that it spans")?;
-    let fastest = (e.rate * f64::from(peak(&e.rate_over_time, |factor| factor))) as f32;
+    let fastest = (e.rate * f64::from(e.rate_over_time.peak(|factor| factor))) as f32;
     product("rate_over_time", "`rate` × `rate_over_time`", fastest, limits::RATE)?;
     within("prewarm", e.prewarm, 0.0..=limits::PREWARM)?;
     within("capacity", e.capacity, 1.0..=*COUNT.end())?;
@@ -244,19 +244,6 @@ fn collider(collider: &Collider) -> Check {
     }
 }
 
-/// The most by which `curve` multiplies anything.
-pub fn peak<T: Copy>(curve: &Curve<T>, largest: impl Fn(T) -> f32) -> f32 {
-    curve.keys.iter().map(|&(_, value)| largest(value)).reduce(f32::max).unwrap_or(1.0)
-}
-
-pub fn product(key: &'static str, what: &str, value: f32, most: f64) -> Check {
-    if f64::from(value) > most {
-        let message = format!("{what} reaches {}, and the limit is {most}", typed(value.into()));
-        return Err(Fault::new(message).under(key));
-    }
-    Ok(())
-}
-
 fn size(e: &Emitter) -> Check {
     const SIZE: Bounds = 0.0..=limits::SIZE;
     let (min, max) = (e.size.min, e.size.max);
@@ -264,7 +251,7 @@ fn size(e: &Emitter) -> Check {
     // One draw sets both edges, so a range may well run from wide to tall.
     ordered("size", !min.cmpgt(max).all())?;
     curve("size_over_life", &e.size_over_life, |key, factor| within(key, factor, UNSIGNED))?;
-    let longest = peak(&e.size_over_life, |factor| (factor * min.max(max)).max_element());
+    let longest = e.size_over_life.peak(|factor| (factor * min.max(max)).max_element());
     product("size_over_life", "`size` × `size_over_life`", longest, limits::SIZE)
 }
 
@@ -274,11 +261,10 @@ fn shading(e: &Emitter) -> Check {
     curve("alpha_over_life", &e.alpha_over_life, |key, alpha| within(key, alpha, SHARE))?;
     range("intensity", e.intensity, LIGHT)?;
     let brightest = e.color.min.max(e.color.max).truncate().max_element()
-        * peak(&e.color_over_life, |factor| factor.truncate().max_element())
-        * peak(&e.strip.color, |factor| factor.truncate().max_element());
+        * e.color_over_life.peak(|factor| factor.truncate().max_element())
+        * e.strip.color.peak(|factor| factor.truncate().max_element());
     product("color_over_life", "`color` × `color_over_life`", brightest, limits::LIGHT)?;
-    let by_speed =
-        e.color_by_speed.iter().map(|it| peak(&it.colors, |c| c.truncate().max_element()));
+    let by_speed = e.color_by_speed.iter().map(|it| it.colors.peak(|c| c.truncate().max_element()));
     let brightest = brightest * by_speed.product::<f32>();
     product("color_by_speed", "the colour × `color_by_speed`", brightest, limits::LIGHT)?;
     product("intensity", "the colour × `intensity`", brightest * e.intensity.max, limits::LIGHT)?;

@@ -1,9 +1,6 @@
 //! The checks on lights, and on how an emitter takes them.
 
-use super::{
-    bounds::*,
-    emitter::{peak, product},
-};
+use super::bounds::*;
 use crate::effect::{EffectError, Emitter, Light, Lighting, SixWay, SixWayChannel, limits};
 
 impl Light {
@@ -32,7 +29,7 @@ pub fn emitter(e: &Emitter) -> Check {
     color("emission", e.emission)?;
     curve("emission_over_life", &e.emission_over_life, color)?;
     let brightest = e.emission.truncate().max_element()
-        * peak(&e.emission_over_life, |factor| factor.truncate().max_element());
+        * e.emission_over_life.peak(|factor| factor.truncate().max_element());
     product("emission_over_life", "`emission` × `emission_over_life`", brightest, limits::LIGHT)?;
     let Some(Lighting::SixWay(maps)) = &e.lighting else { return Ok(()) };
     six_way(maps).map_err(|fault| fault.under("six_way").under("lighting"))

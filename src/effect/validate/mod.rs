@@ -24,6 +24,10 @@ impl Emitter {
     pub fn validate(&self) -> Result<(), EffectError> {
         Ok(emitter::check(self)?)
     }
+
+    fn attribute_floats(&self) -> usize {
+        self.attributes.values().map(|value| value.numbers().len()).sum()
+    }
 }
 
 impl Effect {

@@ -21,7 +21,7 @@ use gltf::json::{
 };
 
 use super::Decoded;
-use crate::effect::{identify::identify, limits};
+use crate::effect::{disk, identify::identify, limits};
 
 pub fn item<T>(root: &Root, index: Index<T>) -> Decoded<&T>
 where
@@ -90,7 +90,7 @@ impl<'a> Data<'a> {
             let shown: String = uri.chars().take(80).flat_map(char::escape_debug).collect();
             return Err(format!("it names {shown}, but only paths and data URIs are read").into());
         }
-        let path: PathBuf = self.path.with_file_name("").join(name).components().collect();
+        let path = disk::resolve(&self.path.with_file_name(""), name);
         self.files.borrow_mut().push(path.clone());
         Ok(Resource::File(path))
     }

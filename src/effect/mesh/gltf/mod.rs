@@ -20,20 +20,16 @@ use self::{
     material::Palette,
 };
 use super::{Mesh, Vertex, check_size};
-use crate::effect::{error::Fault, identify::identify, limits};
-
-/// The error completes "cannot read this file: …".
-type Decoded<T> = Result<T, Box<dyn std::error::Error>>;
+use crate::effect::{disk, disk::Decoded, error::Fault, identify::identify, limits};
 
 /// The extensions without which the triangles themselves cannot be read.
 const COMPRESSIONS: [&str; 3] =
     ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
 
 pub fn read(path: &Path) -> Result<Mesh, Fault> {
-    let refusal = |cause| Fault::new(format!("cannot read {}: {cause}", path.display()));
-    let bytes = data::contents(path)
-        .map_err(|cause| refusal(cause).help("paths are relative to the effect file"))?;
-    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+    let refusal = |cause| disk::unreadable(path, cause);
+    let bytes = data::contents(path).map_err(|cause| disk::missing(path, cause))?;
+    let text = bytes.strip_prefix(disk::BYTE_ORDER_MARK).unwrap_or(&bytes);
     if !text.starts_with(b"glTF") && !text.trim_ascii_start().starts_with(b"{") {
         let (what, remedy) = identify(text).unwrap_or(("not a glTF file".into(), None));
         let remedy = remedy.unwrap_or(match text {

@@ -13,7 +13,6 @@ mod texels;
 mod tiff;
 
 use std::{
-    fmt::Display,
     fs::File,
     io::{BufRead, BufReader, Read, Seek},
     path::Path,
@@ -23,7 +22,7 @@ use image::{ImageFormat, metadata::Orientation};
 
 use self::stored::Stored;
 use super::{Channels, Image, ImageFile, pixels::check_size};
-use crate::effect::{error::Fault, identify::identify};
+use crate::effect::{disk, disk::Decoded, error::Fault, identify::identify};
 
 const FORMATS: &str = "PNG, JPEG, TGA, BMP, TIFF, WebP, GIF, DDS, KTX2, HDR or EXR";
 
@@ -33,8 +32,6 @@ trait Bytes: Read + Seek {}
 impl<T: Read + Seek> Bytes for T {}
 
 type Input = BufReader<Box<dyn Bytes>>;
-/// The error completes "cannot read this PNG file: …".
-type Decoded<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// A file of which only the header has been read.
 struct Opened {
@@ -111,7 +108,7 @@ fn open_bytes(
     path: &Path,
     bytes: std::io::Result<impl Bytes + 'static>,
 ) -> Result<(Format, Opened), Fault> {
-    let missing = |error| unreadable(path, error).help("paths are relative to the effect file");
+    let missing = |error| disk::missing(path, error);
     let mut input = Input::new(Box::new(bytes.map_err(missing)?));
     let head = input.fill_buf().map_err(missing)?;
     let format = Format::of(head).ok_or_else(|| foreign(path, head))?;
@@ -159,16 +156,12 @@ impl Format {
     }
 }
 
-fn unreadable(path: &Path, cause: impl Display) -> Fault {
-    Fault::new(format!("cannot read {}: {cause}", path.display()))
-}
-
 /// The refusal of a file in none of the formats.
 fn foreign(path: &Path, head: &[u8]) -> Fault {
     let is_text = head.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace());
     let unknown = if is_text { "text, and not an image" } else { "in no known image format" };
     let (what, remedy) = identify(head).unwrap_or((unknown.into(), None));
-    unreadable(path, format!("it is {what}"))
+    disk::unreadable(path, format!("it is {what}"))
         .help(remedy.map_or(format!("export the picture as {FORMATS}"), String::from))
 }
 

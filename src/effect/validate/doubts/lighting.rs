@@ -5,30 +5,21 @@ use glam::Vec3;
 use super::Doubts;
 use crate::effect::{Blend, Effect, Emitter, Light, Lighting, Texture, error::Fault};
 
-impl Effect {
-    pub(super) fn lighting_doubts(&self) -> Vec<Fault> {
-        let mut all = Vec::new();
-        let mut item = |key, index, look: &dyn Fn(&mut Doubts)| {
-            let mut doubts = Doubts::default();
-            look(&mut doubts);
-            all.extend(doubts.0.into_iter().map(|fault| fault.under_item(key, index)));
-        };
-        for (index, light) in self.lights.iter().enumerate() {
-            item("light", index, &|doubts| doubts.light(light));
+impl Doubts {
+    pub(super) fn lights(&mut self, Effect { lights, emitters, .. }: &Effect) {
+        for (index, light) in lights.iter().enumerate() {
+            self.inside_item("light", index, |doubts| doubts.light(light));
         }
-        for (index, emitter) in self.emitters.iter().enumerate() {
-            item("emitter", index, &|doubts| doubts.lighting(emitter, !self.lights.is_empty()));
+        for (index, e) in emitters.iter().enumerate() {
+            self.inside_item("emitter", index, |doubts| doubts.lighting(e, !lights.is_empty()));
         }
-        if !self.lights.is_empty() && self.emitters.iter().all(|e| e.lighting.is_none()) {
+        if !lights.is_empty() && emitters.iter().all(|e| e.lighting.is_none()) {
             let fault = Fault::new("no emitter takes light")
                 .help(r#"give one `lighting = "round"`, or remove the lights"#);
-            all.push(fault.under_item("light", 0));
+            self.0.push(fault.under_item("light", 0));
         }
-        all
     }
-}
 
-impl Doubts {
     fn light(&mut self, light: &Light) {
         self.bytes("color", [light.color]);
         for (key, is_set) in [("radius", light.radius != 1.0), ("range", light.range.is_some())] {
