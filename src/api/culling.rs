@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::{Motes, ViewId};
 use crate::{
-    error::{Error, Result},
+    error::Result,
     schedule::{Budget, Detail, InstanceId},
 };
 
@@ -20,14 +20,14 @@ impl Motes {
     /// Whether an instance may be culled, thinned and put to sleep where it is not seen, as it may
     /// at first. If not, every view takes all its particles, and counts them as alive.
     pub fn set_culling(&mut self, instance: InstanceId, on: bool) -> Result<()> {
-        self.scene.simulation.schedule.instance_mut(instance)?.notice.culls = on;
+        self.instance(instance)?.notice.culls = on;
         Ok(())
     }
 
     /// How much a view may leave out of far instances, from its next [`begin_view`](Self::begin_view).
     pub fn set_detail(&mut self, view: ViewId, detail: Detail) -> Result<()> {
         detail.check()?;
-        self.views.get_mut(view).ok_or(Error::Stale("view"))?.detail = detail;
+        self.view_mut(view)?.detail = detail;
         Ok(())
     }
 
@@ -39,7 +39,7 @@ impl Motes {
 
     /// Under a [`Budget`], an instance gives way to any of a higher priority. It starts at 0.
     pub fn set_priority(&mut self, instance: InstanceId, priority: i32) -> Result<()> {
-        self.scene.simulation.schedule.instance_mut(instance)?.priority = priority;
+        self.instance(instance)?.priority = priority;
         Ok(())
     }
 }

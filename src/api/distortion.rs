@@ -4,9 +4,8 @@ use ash::vk;
 
 use super::{Motes, ViewId};
 use crate::{
-    error::{Error, Result},
+    error::Result,
     frame,
-    gpu::Target,
     render::{Distorted, Progress},
 };
 
@@ -42,15 +41,5 @@ impl Motes {
         let mut recorder =
             unsafe { self.loader.recorder(frame, commands, self.profiling, Some(view)) };
         frame::draw_distorted(&mut recorder, &self.views[view], from)
-    }
-
-    /// The attachments into which a view draws.
-    pub(crate) fn view_target(&self, view: ViewId) -> Result<Target> {
-        Ok(self.views.get(view).ok_or(Error::Stale("view"))?.setup.target)
-    }
-
-    /// Drops `resource` once the frames recorded so far have finished.
-    pub(crate) fn retire(&mut self, resource: impl Send + 'static) {
-        self.frames[self.current].0.retire(resource);
     }
 }

@@ -13,7 +13,7 @@ use crate::{
 };
 
 impl Motes {
-    fn instance(&mut self, id: InstanceId) -> Result<&mut Instance> {
+    pub(super) fn instance(&mut self, id: InstanceId) -> Result<&mut Instance> {
         self.scene.simulation.schedule.instance_mut(id)
     }
 

@@ -105,7 +105,7 @@ impl Loader {
         // Under one lock, so that of any two effects the later knows the earlier's hooks.
         let mut effects = lock(&self.0.effects);
         effects.retain(|(offer, _)| offer.strong_count() > 0);
-        let others = Vec::from_iter(effects.iter().filter_map(|(offer, _)| offer.upgrade()));
+        let others = still_held(&effects);
         let storage = Look::of_features(self.0.textures.features_in_use());
         let offer = Arc::new(Offer::new(compiled, figures, &others, storage));
         effects.push((Arc::downgrade(&offer), layers));
@@ -154,11 +154,15 @@ impl Loader {
     /// Gives up the pipelines with code that no effect has any more.
     pub(super) fn retire_code(&self) -> impl Send + use<> {
         let effects = lock(&self.0.effects);
-        let offers = Vec::from_iter(effects.iter().filter_map(|(offer, _)| offer.upgrade()));
+        let offers = still_held(&effects);
         let modules = offers
             .iter()
             .flat_map(|it| it.compiled.modules.iter().flatten().chain(&*it.known_hooks));
         let held = Vec::from_iter(modules.map(|module: &Arc<Module>| module.id));
         self.0.pipelines.retire_code(|id| !held.contains(&id))
     }
+}
+
+fn still_held(effects: &[(Weak<Offer>, Layers)]) -> Vec<Arc<Offer>> {
+    effects.iter().filter_map(|(offer, _)| offer.upgrade()).collect()
 }

@@ -15,6 +15,7 @@ mod readback;
 mod recording;
 mod shading;
 mod stats;
+mod views;
 
 use std::sync::Arc;
 
@@ -29,9 +30,9 @@ pub use self::{
     stats::{PassTime, Stats, ViewId, ViewStats},
 };
 use crate::{
-    error::{Error, Result, require},
-    gpu::{Device, DeviceAllocator, Frame, Host, Pipelines, Stock, Target, Tuning, lock},
-    render::{Progress, Scene, View, ViewOptions, auto::Calibration},
+    error::{Result, require},
+    gpu::{Device, DeviceAllocator, Frame, Host, Pipelines, Stock, Tuning},
+    render::{Progress, Scene, View, auto::Calibration},
 };
 
 /// A particle system on the host's device: any number of effects, instances and views.
@@ -118,53 +119,6 @@ impl Motes {
         self.loader.0.pipelines.stock.get_or_init(|| stock.clone());
     }
 
-    /// Adds a view that draws into attachments like `target`.
-    ///
-    /// # Safety
-    ///
-    /// The device can draw and blend into such attachments. Their render pass outlives the view;
-    /// without one, dynamic rendering is enabled.
-    pub unsafe fn add_view(&mut self, target: Target, options: ViewOptions) -> Result<ViewId> {
-        // SAFETY: the caller's promise is the same.
-        unsafe { self.add_view_with_passes(target, target, options) }
-    }
-
-    /// Removes a view. Its memory is freed when its last frame has finished.
-    pub fn remove_view(&mut self, view: ViewId) -> Result<()> {
-        let view = self.views.remove(view).ok_or(Error::Stale("view"))?;
-        self.publish_setups();
-        self.has_lost_hooks |= view.wanted_hook.is_some();
-        let (frame, _) = &mut self.frames[self.current];
-        for subpass in view.setup.subpasses() {
-            if self.views.values().flat_map(|other| other.setup.subpasses()).all(|it| it != subpass)
-            {
-                frame.retire(self.loader.retire_subpass(subpass));
-            }
-        }
-        frame.retire(view);
-        Ok(())
-    }
-
-    /// A view's options.
-    pub fn view_options(&self, view: ViewId) -> Result<ViewOptions> {
-        Ok(self.views.get(view).ok_or(Error::Stale("view"))?.wanted)
-    }
-
-    /// Changes a view's options, from its next [`begin_view`](Self::begin_view).
-    pub fn set_view_options(&mut self, view: ViewId, options: ViewOptions) -> Result<()> {
-        View::check(&self.device, &options)?;
-        self.views.get_mut(view).ok_or(Error::Stale("view"))?.wanted = options;
-        self.publish_setups();
-        Ok(())
-    }
-
-    /// Tells the loaders which views to build pipelines for.
-    fn publish_setups(&self) {
-        let mut setups = lock(&self.loader.0.setups);
-        setups.clear();
-        setups.extend(self.views.values().map(View::next_setup));
-    }
-
     /// Times each pass from now on. Passes then no longer overlap, so the frame is a little slower.
     pub fn set_profiling(&mut self, on: bool) {
         self.profiling = on;
@@ -228,6 +182,11 @@ impl Motes {
         self.scene.simulation.forget_frame();
         self.scene.textures.forget_uploads();
         Ok(())
+    }
+
+    /// Drops `resource` once the frames recorded so far have finished.
+    pub(crate) fn retire(&mut self, resource: impl Send + 'static) {
+        self.frames[self.current].0.retire(resource);
     }
 
     /// Turns to the oldest frame, which has finished, and reads its results.

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::{Motes, Readback, ViewId};
 use crate::{
-    error::{Error, Result, require},
+    error::{Result, require},
     gpu::Target,
     render::{Camera, Casting, Optics, View, ViewOptions},
 };
@@ -48,7 +48,7 @@ impl Motes {
     /// upscaler. From its next [`begin_view`](Self::begin_view), motion vectors leave that out.
     pub fn set_jitter(&mut self, view: ViewId, pixels: Vec2) -> Result<()> {
         require(pixels.is_finite(), "a jitter must be a finite number of pixels")?;
-        self.views.get_mut(view).ok_or(Error::Stale("view"))?.jitter = pixels;
+        self.view_mut(view)?.jitter = pixels;
         Ok(())
     }
 
@@ -66,8 +66,7 @@ impl Motes {
         light: &Camera,
         shadow: &Shadow,
     ) -> Result<()> {
-        let setup_of = |id| self.views.get(id).map(|it| &it.setup).ok_or(Error::Stale("view"));
-        let (own, viewer) = (setup_of(view)?, setup_of(shadow.viewer)?);
+        let (own, viewer) = (&self.view(view)?.setup, &self.view(shadow.viewer)?.setup);
         require(
             own.opaque.is_depth_only() && !own.blends(),
             "`begin_shadow` is for a view that draws only depth: add one with `Target::depth_only`",

@@ -5,7 +5,7 @@ use slotmap::Key;
 
 use super::{Loader, Motes, ViewId};
 use crate::{
-    error::{Error, Result, require},
+    error::{Result, require},
     frame,
     gpu::{Frame, Recorder, SceneDepth},
     render::{Camera, Casting, Progress},
@@ -45,9 +45,7 @@ impl Motes {
             seconds >= 0.0 && seconds.is_finite(),
             "a time step must be a finite number of seconds, not below 0",
         )?;
-        let optics = |(view, depth)| {
-            Ok::<_, Error>((self.views.get(view).ok_or(Error::Stale("view"))?.optics, depth))
-        };
+        let optics = |(view, depth)| self.view(view).map(|view| (view.optics, depth));
         let scene = scene.map(optics).transpose()?.filter(|(optics, _)| optics.pixels() > 0);
         self.in_frame = true;
         self.next_frame()?;
@@ -223,7 +221,7 @@ impl Motes {
         is_ready: impl FnOnce(Progress) -> bool,
         order: &str,
     ) -> Result<()> {
-        let view = self.views.get(view).ok_or(Error::Stale("view"))?;
+        let view = self.view(view)?;
         let (_, readback) = &self.frames[self.current];
         require(self.in_frame && readback.is_pending() && is_ready(view.progress), order)
     }

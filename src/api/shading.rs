@@ -54,7 +54,7 @@ impl Motes {
         set: vk::DescriptorSet,
         dynamic_offsets: &[u32],
     ) -> Result<()> {
-        let view = self.views.get_mut(view).ok_or(Error::Stale("view"))?;
+        let view = self.view_mut(view)?;
         view.wanted_set = HostSet::new(set, dynamic_offsets)?;
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{
     code::{Hooks, Module},
-    tables::{collider_rows, force_rows},
+    physics::{collider_rows, force_rows},
 };
 use crate::{
     effect::{Effect, Emitter, Shape, Trigger},

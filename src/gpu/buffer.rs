@@ -14,7 +14,7 @@ pub struct Buffer {
     /// Null for a buffer that was made without a format.
     pub view: vk::BufferView,
     pub size: u64,
-    name: &'static str,
+    pub(super) name: &'static str,
     format: vk::Format,
     location: MemoryLocation,
     memory: Option<Memory>,
@@ -52,10 +52,20 @@ impl Buffer {
         bytes: &[u8],
         format: vk::Format,
     ) -> Result<Self> {
-        let mut buffer =
-            Self::new(device, name, bytes.len() as u64, format, MemoryLocation::CpuToGpu)?;
-        buffer.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
-        Ok(buffer)
+        let buffer = Self::new(device, name, bytes.len() as u64, format, MemoryLocation::CpuToGpu)?;
+        Ok(buffer.filled(bytes))
+    }
+
+    /// One that holds `bytes` for a copy to read.
+    pub fn staging(device: &Arc<Device>, bytes: &[u8]) -> Result<Self> {
+        // Plain system memory: the window that the CPU has on device memory may be small.
+        let location = MemoryLocation::GpuToCpu;
+        Ok(Self::mapped(device, "motes staging", bytes.len() as u64, location)?.filled(bytes))
+    }
+
+    fn filled(mut self, bytes: &[u8]) -> Self {
+        self.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
+        self
     }
 
     /// A buffer like this one, of another size.

@@ -7,7 +7,7 @@ use ash::vk;
 use super::{Buffer, Device, Recorder};
 use crate::{
     error::Result,
-    layout::{Move, glsl},
+    layout::{Move, glsl, is_worth_shrinking},
 };
 
 /// Particles' states, or a view's draw records.
@@ -31,6 +31,11 @@ impl Pool {
             capacity: 0,
             ceiling: u64::MAX,
         })
+    }
+
+    /// Another of the same name, with no room yet.
+    pub fn emptied(&self, device: &Arc<Device>) -> Result<Self> {
+        Self::new(device, self.chunks[0].name)
     }
 
     /// A chunk holds two to this power elements.
@@ -68,6 +73,16 @@ impl Pool {
         }
         self.capacity = capacity;
         Ok(())
+    }
+
+    /// Makes room for `elements`, and if `trim`, gives up what is far more. The contents are lost.
+    pub fn fit(&mut self, recorder: &mut Recorder, elements: u64, trim: bool) -> Result<()> {
+        let [used, held] = [elements, self.capacity].map(|count| count * Self::ELEMENT_BYTES);
+        if trim && is_worth_shrinking(used, held) {
+            let empty = self.emptied(recorder.device)?;
+            recorder.frame.retire(std::mem::replace(self, empty));
+        }
+        self.reserve(recorder, elements, false)
     }
 
     /// The buffer that holds element `index`, its offset there, and the elements from it to the end.

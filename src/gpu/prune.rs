@@ -11,12 +11,14 @@ use rspirv::{
     spirv::{Decoration, ExecutionModel, Op, StorageClass, Word},
 };
 
+use crate::compile::code::spirv::{decorated, parse};
+
 /// A scalar's bits, if they are the same in every run.
 type Known = Option<u32>;
 
 /// `constants` are pairs of an id and its value, and the pipeline must be given the same.
 pub fn prune(spirv: &[u32], constants: &[[u32; 2]]) -> Vec<u32> {
-    let mut module = dr::load_words(spirv).expect("shaderc wrote it");
+    let mut module = parse(spirv);
     let mut walk = Walk {
         functions: module.functions.iter().filter_map(|it| Some((it.def_id()?, it))).collect(),
         globals: known_globals(&module, constants),
@@ -68,13 +70,8 @@ fn drop_unwritten_attachments(module: &mut Module) {
 }
 
 fn known_globals(module: &Module, constants: &[[u32; 2]]) -> HashMap<Word, u32> {
-    let given = module.annotations.iter().filter_map(|it| match it.operands[..] {
-        [
-            Operand::IdRef(global),
-            Operand::Decoration(Decoration::SpecId),
-            Operand::LiteralBit32(id),
-        ] => constants.iter().find(|pair| pair[0] == id).map(|pair| (global, pair[1])),
-        _ => None,
+    let given = decorated(module, Decoration::SpecId).filter_map(|(global, id)| {
+        constants.iter().find(|pair| pair[0] == id).map(|pair| (global, pair[1]))
     });
     let mut known: HashMap<_, _> = given.collect();
     for global in &module.types_global_values {

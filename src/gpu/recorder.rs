@@ -182,47 +182,6 @@ impl<'a> Recorder<'a> {
         );
     }
 
-    pub fn copy(&self, from: (vk::Buffer, u64), to: (vk::Buffer, u64), size: u64) {
-        let region = vk::BufferCopy { src_offset: from.1, dst_offset: to.1, size };
-        // SAFETY: see `new`; callers keep within both buffers.
-        unsafe { self.device.raw.cmd_copy_buffer(self.commands, from.0, to.0, &[region]) };
-    }
-
-    pub fn zero(&self, buffer: &Buffer) {
-        // SAFETY: see `new`.
-        unsafe { self.device.raw.cmd_fill_buffer(self.commands, buffer.raw, 0, vk::WHOLE_SIZE, 0) };
-    }
-
-    /// Copies `bytes` into `buffer`, through a staging buffer that goes when the frame has finished.
-    pub fn write(&mut self, buffer: &Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
-        if !bytes.is_empty() {
-            let staging = self.stage(bytes)?;
-            self.copy((staging, 0), (buffer.raw, offset), bytes.len() as u64);
-        }
-        Ok(())
-    }
-
-    /// Makes `buffer` at least `size` bytes, losing its contents. Returns whether it had to.
-    pub fn replace_if_smaller(&mut self, buffer: &mut Buffer, size: u64) -> Result<bool> {
-        let too_small = buffer.size < size;
-        if too_small {
-            let larger = buffer.resized(size)?;
-            self.frame.retire(std::mem::replace(buffer, larger));
-        }
-        Ok(too_small)
-    }
-
-    /// Makes `buffer` at least `size` bytes, keeping its contents.
-    pub fn grow(&mut self, buffer: &mut Buffer, size: u64) -> Result<()> {
-        let (old, old_size) = (buffer.raw, buffer.size);
-        if self.replace_if_smaller(buffer, size)? {
-            self.barrier(Hazard::BetweenPasses);
-            self.copy((old, 0), (buffer.raw, 0), old_size);
-            self.barrier(Hazard::BetweenPasses);
-        }
-        Ok(())
-    }
-
     /// Makes a [scene](Self::scene) that lasts for this frame.
     pub fn set_scene(&mut self, bindings: &[&Bindings]) -> Result<()> {
         self.scene = self.frame.sets.make(&self.pipelines.scene, bindings)?;
@@ -307,19 +266,19 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn draw_indexed_indirect(&self, indices: &Buffer, arguments: &Buffer, offset: u64) {
-        self.draw_indices_indirect((indices.raw, 0, vk::IndexType::UINT16), arguments, offset);
+        self.draw_indices_indirect((indices.raw, vk::IndexType::UINT16), arguments, offset);
     }
 
-    /// The same with any buffer of indices, the offset of the first, and their type.
+    /// The same with any buffer of indices, and their type.
     pub fn draw_indices_indirect(
         &self,
-        (indices, first, kind): (vk::Buffer, u64, vk::IndexType),
+        (indices, kind): (vk::Buffer, vk::IndexType),
         arguments: &Buffer,
         offset: u64,
     ) {
         // SAFETY: as for `draw`; a host vouched for its own indices when it lent them.
         unsafe {
-            self.device.raw.cmd_bind_index_buffer(self.commands, indices, first, kind);
+            self.device.raw.cmd_bind_index_buffer(self.commands, indices, 0, kind);
             self.device.raw.cmd_draw_indexed_indirect(self.commands, arguments.raw, offset, 1, 0);
         }
     }

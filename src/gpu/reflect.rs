@@ -4,29 +4,23 @@ use std::collections::{HashMap, HashSet};
 
 use ash::vk::DescriptorType as Type;
 use rspirv::{
-    dr::{self, Instruction, Operand},
+    dr::{Instruction, Operand},
     spirv::{Decoration, Dim, Op, StorageClass},
 };
 
 use super::{Shader, Slot};
+use crate::compile::code::spirv::{decorated, parse};
 
 /// The bindings of descriptor set `set` that the shader's code refers to.
 pub fn slots(shader: Shader, set: u32) -> Vec<Slot> {
-    let module = dr::load_words(shader.words()).expect("build.rs wrote SPIR-V");
+    let module = parse(&shader.words());
     let globals: HashMap<_, _> =
         module.types_global_values.iter().filter_map(|it| Some((it.result_id?, it))).collect();
     let operands =
         module.functions.iter().flat_map(|it| it.all_inst_iter()).flat_map(|it| &it.operands);
     let used: HashSet<_> = operands.filter_map(Operand::id_ref_any).collect();
-    let decorated = |wanted| {
-        module.annotations.iter().filter_map(move |it| match it.operands[..] {
-            [Operand::IdRef(id), Operand::Decoration(kind), Operand::LiteralBit32(value)] => {
-                (kind == wanted).then_some((id, value))
-            }
-            _ => None,
-        })
-    };
-    let sets: HashMap<_, _> = decorated(Decoration::DescriptorSet).collect();
+
+    let sets: HashMap<_, _> = decorated(&module, Decoration::DescriptorSet).collect();
 
     let operand = |of: &Instruction, index: usize| globals[&of.operands[index].unwrap_id_ref()];
     let slot = |(id, number): (u32, u32)| {
@@ -52,7 +46,7 @@ pub fn slots(shader: Shader, set: u32) -> Vec<Slot> {
         (number, kind, count)
     };
     let is_wanted = |(id, _): &(u32, u32)| used.contains(id) && sets.get(id) == Some(&set);
-    decorated(Decoration::Binding).filter(is_wanted).map(slot).collect()
+    decorated(&module, Decoration::Binding).filter(is_wanted).map(slot).collect()
 }
 
 fn is_storage(image: &Instruction) -> bool {

@@ -1,12 +1,9 @@
-//! Staging buffers, and commands that fill colour images, which are in the general layout.
-
-use std::sync::Arc;
+//! Commands that fill and resize buffers, and fill colour images, which are in the general layout.
 
 use ash::vk::{self, ImageLayout};
 use glam::UVec2;
-use gpu_allocator::MemoryLocation;
 
-use super::{Buffer, Device, Image, Recorder};
+use super::{Buffer, Hazard, Image, Recorder};
 use crate::error::Result;
 
 const COLOR: vk::ImageSubresourceLayers = vk::ImageSubresourceLayers {
@@ -24,24 +21,60 @@ fn extent(size: UVec2) -> vk::Extent3D {
     vk::Extent3D { width: size.x, height: size.y, depth: 1 }
 }
 
-impl Buffer {
-    /// One that holds `bytes` for a copy to read.
-    pub fn staging(device: &Arc<Device>, bytes: &[u8]) -> Result<Self> {
-        // Plain system memory: the window that the CPU has on device memory may be small.
-        let mut staging =
-            Self::mapped(device, "motes staging", bytes.len() as u64, MemoryLocation::GpuToCpu)?;
-        staging.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
-        Ok(staging)
-    }
-}
-
 impl Recorder<'_> {
-    /// A buffer that holds `bytes` for a copy to read, and goes when the frame has finished.
-    pub(super) fn stage(&mut self, bytes: &[u8]) -> Result<vk::Buffer> {
-        let staging = Buffer::staging(self.device, bytes)?;
-        let raw = staging.raw;
-        self.frame.retire(staging);
-        Ok(raw)
+    pub fn copy(&self, from: (vk::Buffer, u64), to: (vk::Buffer, u64), size: u64) {
+        let region = vk::BufferCopy { src_offset: from.1, dst_offset: to.1, size };
+        // SAFETY: see `new`; callers keep within both buffers.
+        unsafe { self.device.raw.cmd_copy_buffer(self.commands, from.0, to.0, &[region]) };
+    }
+
+    pub fn zero(&self, buffer: &Buffer) {
+        // SAFETY: see `new`.
+        unsafe { self.device.raw.cmd_fill_buffer(self.commands, buffer.raw, 0, vk::WHOLE_SIZE, 0) };
+    }
+
+    /// Copies `bytes` into `buffer`, through a staging buffer that goes when the frame has finished.
+    pub fn write(&mut self, buffer: &Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
+        if !bytes.is_empty() {
+            let staging = Buffer::staging(self.device, bytes)?;
+            self.copy((staging.raw, 0), (buffer.raw, offset), bytes.len() as u64);
+            self.frame.retire(staging);
+        }
+        Ok(())
+    }
+
+    /// The same through memory that the frame keeps, for a few bytes that come in every frame.
+    pub fn write_small(&mut self, buffer: &Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
+        let staged = self.frame.upload(bytes)?;
+        self.copy((staged.buffer, staged.offset), (buffer.raw, offset), staged.range);
+        Ok(())
+    }
+
+    /// Puts a new buffer of `size` bytes in the place of one, which goes when the frame has finished.
+    pub fn replace(&mut self, buffer: &mut Buffer, size: u64) -> Result<()> {
+        let new = buffer.resized(size)?;
+        self.frame.retire(std::mem::replace(buffer, new));
+        Ok(())
+    }
+
+    /// Makes `buffer` at least `size` bytes, losing its contents. Returns whether it had to.
+    pub fn replace_if_smaller(&mut self, buffer: &mut Buffer, size: u64) -> Result<bool> {
+        let too_small = buffer.size < size;
+        if too_small {
+            self.replace(buffer, size)?;
+        }
+        Ok(too_small)
+    }
+
+    /// Makes `buffer` at least `size` bytes, keeping its contents.
+    pub fn grow(&mut self, buffer: &mut Buffer, size: u64) -> Result<()> {
+        let (old, old_size) = (buffer.raw, buffer.size);
+        if self.replace_if_smaller(buffer, size)? {
+            self.barrier(Hazard::BetweenPasses);
+            self.copy((old, 0), (buffer.raw, 0), old_size);
+            self.barrier(Hazard::BetweenPasses);
+        }
+        Ok(())
     }
 
     /// Copies a rectangle between two images of one format, each given with its top left corner.

@@ -22,6 +22,7 @@ mod encode;
 mod executables;
 mod gpu;
 mod graphics;
+mod instance;
 mod loader;
 #[cfg(feature = "images")]
 mod openexr;

@@ -8,7 +8,6 @@ use ash::{
 };
 use bytemuck::{Pod, Zeroable};
 use glam::{DVec3, UVec2};
-use gpu_allocator::MemoryLocation;
 
 use super::{
     Gpu, ShaderStatistic, executables,
@@ -98,8 +97,7 @@ impl VertexProbe {
             Optics::new(&Camera::from_lens(&lens, UVec2::ONE), &[Target::new(Self::FORMAT)])?;
         let block = bytemuck::bytes_of(&optics.block);
         let range = block.len() as u64;
-        let mut camera = Buffer::mapped(&device, "probe camera", range, MemoryLocation::CpuToGpu)?;
-        camera.bytes_mut()[..block.len()].copy_from_slice(block);
+        let camera = Buffer::holding(&device, "probe camera", block, vk::Format::UNDEFINED)?;
 
         let (stage, kind) = (vk::ShaderStageFlags::VERTEX, vk::DescriptorType::UNIFORM_BUFFER);
         let usage = vk::ImageUsageFlags::COLOR_ATTACHMENT;

@@ -19,6 +19,7 @@ pub mod reactive;
 mod recipes;
 mod room;
 mod route;
+mod routing;
 mod scene;
 mod scratch;
 pub mod textures;

@@ -70,17 +70,16 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    const RECORDS: &str = "motes draw records";
-
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let empty = |name, format| Buffer::on_device(device, name, 0, format);
+        let pool = || Pool::new(device, "motes draw records");
         Ok(Self {
             cutouts: Tally::new(device)?,
-            cutout_records: Pool::new(device, Self::RECORDS)?,
+            cutout_records: pool()?,
             meshes: None,
             blended: Tally::new(device)?,
             probe: Tally::new(device)?,
-            records: Pool::new(device, Self::RECORDS)?,
+            records: pool()?,
             pairs: Pairs::new(device)?,
             sort_counts: empty("motes sort counts", Format::R32_UINT)?,
             lists: Lists::new(device)?,
@@ -95,24 +94,10 @@ impl Scratch {
         })
     }
 
-    /// Makes room for `records`, and if `trim`, gives up what is far more than that.
-    pub fn fit_pool(
-        recorder: &mut Recorder,
-        pool: &mut Pool,
-        records: u64,
-        trim: bool,
-    ) -> Result<()> {
-        let [used, held] = [records, pool.capacity()].map(|count| count * Pool::ELEMENT_BYTES);
-        if trim && is_worth_shrinking(used, held) {
-            let empty = Pool::new(recorder.device, Self::RECORDS)?;
-            recorder.frame.retire(std::mem::replace(pool, empty));
-        }
-        pool.reserve(recorder, records, false)
-    }
-
-    /// The same for all that the blended particles use. What must start at 0 is cleared.
+    /// Makes room for the blended particles, and if `trim`, gives up what is far more than that.
+    /// What must start at 0 is cleared.
     pub fn fit(&mut self, recorder: &mut Recorder, room: &Room, trim: bool) -> Result<()> {
-        Self::fit_pool(recorder, &mut self.records, room.records, trim)?;
+        self.records.fit(recorder, room.records, trim)?;
         let [from, to] = &mut self.pairs.0;
         let lists = &mut self.lists;
         // Entries come and go with the camera, and not only with effects.
@@ -194,7 +179,6 @@ pub(super) fn fit(
     } else {
         return Ok(false);
     };
-    let other = buffer.resized(size)?;
-    recorder.frame.retire(std::mem::replace(buffer, other));
+    recorder.replace(buffer, size)?;
     Ok(true)
 }

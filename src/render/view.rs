@@ -1,21 +1,17 @@
 //! One view of the simulation: its options, its buffers, and how far this frame has taken it.
 
-use std::{
-    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
-    sync::Arc,
-};
+use std::sync::Arc;
 
 use ash::vk;
 use glam::{Vec2, Vec4Swizzles};
 
 use super::{
     Camera, Expansion, Optics, Raster, Shading, ViewOptions,
-    auto::Calibration,
     batch::{Batches, ViewJobs},
     feedback::Feedback,
     meshes::MeshScratch,
     motion::Motion,
-    room::{Room, can_splat, most_records},
+    room::{Room, most_records},
     route::{Route, Setup, Takes},
     scene::Scene,
     scratch::Scratch,
@@ -25,7 +21,6 @@ use crate::{
     gpu::{Buffer, Device, Hooking, HostSet, Pool, Recorder, Target},
     layout::{self, glsl::*, is_worth_shrinking},
     schedule::{Detail, Frustum, Seen},
-    simulate::Simulation,
 };
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -183,7 +178,7 @@ impl View {
             }
         }
         let (cutouts, pool) = (&mut self.batches.cutouts, &mut self.scratch.cutout_records);
-        Scratch::fit_pool(recorder, pool, cutouts.pool_elements(Raster::Quads), self.trims)?;
+        pool.fit(recorder, cutouts.pool_elements(Raster::Quads), self.trims)?;
         cutouts.lay_out(Raster::Quads);
         if let Some(motion) = &mut self.batches.motion {
             motion.fit(
@@ -201,85 +196,6 @@ impl View {
         Ok(())
     }
 
-    /// Settles the route of the blended particles, given whether the scene's depth can be sampled.
-    /// With a `calibration`, `auto` times its frames; without, it is the compute rasteriser.
-    pub fn choose_route(
-        &mut self,
-        recorder: &Recorder,
-        simulation: &Simulation,
-        has_scene_depth: bool,
-        calibration: Option<&mut Calibration>,
-    ) {
-        let (device, batch) = (recorder.device, &self.batches.blended);
-        let depth = Takes::SCENE_DEPTH.when(has_scene_depth);
-        let route = Route::quads(
-            self.setup,
-            depth | Takes::SORTED.when(batch.is_sorted && batch.records > 0),
-        );
-        let quads = (route, Room::for_quads(device, batch, &route));
-
-        let needs_hardware =
-            (self.setup.target.has_depth() && !has_scene_depth) || self.optics.oblique;
-        let is_empty = batch.records == 0 || self.optics.pixels() == 0;
-        let raster = if needs_hardware || is_empty { Raster::Quads } else { self.setup.raster() };
-        let compute =
-            (raster != Raster::Quads).then(|| self.compute_route(device, simulation, depth));
-
-        let frame = recorder.frame.index;
-        self.feedback.begin(frame, batch.records);
-        // Quads round the target at every layer, and the compute rasteriser once. Under many, a switch would show.
-        let may_choose = raster == Raster::Auto
-            && device.timestamp_bits > 0
-            && self.feedback.layers() <= self.setup.target.safe_layers();
-        self.probe = None;
-        (self.route, self.room) = match (compute.flatten(), calibration) {
-            (Some(compute), Some(calibration)) if may_choose => {
-                let choice = self.feedback.choose(frame, calibration, self.context(depth));
-                self.probe = choice.probe.map(|stride| (stride, route));
-                if choice.raster == Raster::Quads { quads } else { compute }
-            }
-            (compute, _) => compute.unwrap_or(quads),
-        };
-    }
-
-    /// `None` if the device has no room for it.
-    fn compute_route(
-        &self,
-        device: &Device,
-        simulation: &Simulation,
-        depth: Takes,
-    ) -> Option<(Route, Room)> {
-        let (batch, is_halved) = (&self.batches.blended, self.setup.options.half_resolution);
-        let camera = self.camera(is_halved);
-        let splats = !is_halved && can_splat(device, batch.additive, &camera);
-        let takes =
-            depth | Takes::SPLATTING.when(splats) | Takes::SORTED.when(batch.is_sorted || !splats);
-        let route = Route::compute(self.setup, takes);
-        let states = simulation.schedule.slots.arena.claimed() * Pool::ELEMENT_BYTES;
-        let spare = device.usable_bytes().saturating_sub(states);
-        Some((
-            route,
-            Room::for_compute(device, batch, (&route, &camera), self.entries_wanted(), spare)?,
-        ))
-    }
-
-    /// Makes room for the route. If a step is still left to a view, this one takes it.
-    pub fn make_room(&mut self, recorder: &mut Recorder, simulation: &Simulation) -> Result<()> {
-        self.scratch.fit(recorder, &self.room, std::mem::take(&mut self.trims))?;
-        self.route.chunks = simulation.chunks().max(self.scratch.records.chunks.len() as u32);
-        self.probe.iter_mut().for_each(|(_, route)| route.chunks = self.route.chunks);
-        let batch = &mut self.batches.blended;
-        batch.lay_out(self.route.raster);
-        if simulation.schedule.round.coasting.is_empty() {
-            batch
-                .jobs
-                .iter_mut()
-                .flat_map(|(_, jobs)| jobs.iter_mut())
-                .for_each(|job| job.coasts = 0);
-        }
-        Ok(())
-    }
-
     /// Whether it has cut-outs or meshes, which are counted together.
     pub fn has_early_work(&self) -> bool {
         self.batches.cutouts.records > 0 || !self.batches.meshes.is_empty()
@@ -294,45 +210,12 @@ impl View {
         .map(|(has_any, tally)| has_any.then_some(&tally.control))
     }
 
-    /// Stands for all that a timing depends on, apart from its workload.
-    fn context(&self, depth: Takes) -> u64 {
-        let (batch, Target { color, samples, .. }) = (&self.batches.blended, self.setup.target);
-        let expansion = self.setup.options.expansion as u32;
-        let all = (batch.mix, batch.is_sorted, depth, color.as_raw(), samples.as_raw(), expansion);
-        BuildHasherDefault::<DefaultHasher>::default().hash_one(all)
-    }
-
-    /// What tiles of the best size needed lately, or else a guess. Each is capped where coarser tiles
-    /// would cost little more.
-    fn entries_wanted(&self) -> u64 {
-        let records = self.batches.blended.records;
-        let Some(needed) = self.feedback.entries(records) else {
-            let most = (4 * records).max(1 << 21).min(256 * records);
-            return (self.batches.blended.entries_guessed as u64).min(most);
-        };
-        let needed = needed.min((12 * records).max(1 << 23));
-        if needed > self.scratch.entries(false) { needed + needed / 16 } else { needed }
-    }
-
-    /// The entries that there is memory for, which may be more than were asked for.
-    pub fn entries_held(&self, device: &Device) -> u64 {
-        let held = self.scratch.entries(self.route.takes(Takes::SORTED));
-        held.min(device.tuning.max_entries.into()).max(self.room.entries)
-    }
-
-    /// The pixels in all the blended quads' boxes lately, or else a guess.
-    pub fn pixels_expected(&self) -> u64 {
-        let batch = &self.batches.blended;
-        let guess = batch.entries_guessed * f64::from(1 << (2 * FINEST_TILE));
-        self.feedback.area(batch.records).unwrap_or(guess as u64)
-    }
-
     /// The camera on the pixels that are rasterised.
     pub fn raster_camera(&self) -> layout::View {
         self.camera(self.route.takes(Takes::HALF_RESOLUTION))
     }
 
-    fn camera(&self, is_halved: bool) -> layout::View {
+    pub(super) fn camera(&self, is_halved: bool) -> layout::View {
         /// Units in a light of 1, or in the brightest particle's if that is dimmer.
         const UNITS: f32 = 16384.0;
         let mut optics = self.optics;

@@ -1,15 +1,15 @@
-//! One playing effect: its script, its clock, its place, and its families' rings.
+//! One playing effect: its script, its place, and its families' rings.
 
 use std::{ops::Range, sync::Arc};
 
-use glam::{DVec3, Quat, Vec4};
+use glam::Vec4;
 
 use super::{
     EffectId, Spawn,
+    bursts::Fired,
     culling::Notice,
     lineage::Family,
-    path::Stretch,
-    placement::{Frame, Placement},
+    placement::Placement,
     ring::Ring,
     script::Script,
     sleep::Sleep,
@@ -19,11 +19,7 @@ use super::{
     timetable::{Throttle, Timetable},
     track::Track,
 };
-use crate::{
-    effect::{Emitter, Space},
-    error::Result,
-    layout::{STEPS_PER_SECOND, glsl::TICKS_PER_STEP, lifetime_in_steps},
-};
+use crate::{error::Result, layout::STEPS_PER_SECOND};
 
 pub struct Instance {
     pub effect: EffectId,
@@ -70,9 +66,9 @@ pub struct Instance {
     /// Whether it has had an update.
     pub has_started: bool,
     /// The steps by which its first frame was held back, which the next update makes up.
-    held_back: f64,
+    pub(super) held_back: f64,
     /// `now` and `step` at the end of the last update.
-    updated: (f64, i64),
+    pub(super) updated: (f64, i64),
     pub(super) spawn: Spawn,
 
     pub track: Track,
@@ -83,38 +79,6 @@ pub struct Instance {
     pub(super) is_new: bool,
     /// Whether the budget has taken its rings' slots.
     pub(super) is_evicted: bool,
-}
-
-/// A burst of the host's.
-pub struct Fired {
-    pub family: usize,
-    /// In the world, or about the emitter if its space is local.
-    pub stretch: Stretch,
-    pub count: u32,
-    /// In steps.
-    pub moment: f64,
-    /// How many were fired before it since the last update.
-    order: usize,
-}
-
-/// The nearest to a moment that is not negative. A cast is one instruction, where `round` may be a call.
-fn ticks(steps: f64) -> i64 {
-    (steps * f64::from(TICKS_PER_STEP) + 0.5) as i64
-}
-
-fn to_nearest_tick(steps: f64) -> f64 {
-    ticks(steps) as f64 / f64::from(TICKS_PER_STEP)
-}
-
-/// The step that ends at a moment's nearest tick, or next after it.
-pub fn step_of(moment: f64) -> i64 {
-    (ticks(moment) + i64::from(TICKS_PER_STEP) - 1) / i64::from(TICKS_PER_STEP)
-}
-
-/// The moment at which to show a birth that might be dead by `now`: half-way through its life.
-fn glimpse(emitter: &Emitter, birth: f64, now: f64) -> Option<f64> {
-    let life = f64::from(lifetime_in_steps(emitter.lifetime.min));
-    (birth + life <= to_nearest_tick(now)).then_some(birth + 0.5 * life)
 }
 
 impl Instance {
@@ -180,12 +144,6 @@ impl Instance {
             self.sources.push(Source::new(ring, self.spawn.transform.apply(ancestor.position)));
         }
         outcome
-    }
-
-    /// The step before its first.
-    pub(super) fn first_step(&self) -> i64 {
-        let start = self.spawn.time * STEPS_PER_SECOND;
-        if start > 0.0 { start as i64 } else { self.script.lineage.start }
     }
 
     /// Puts the simulation at the instance's start, with no particles.
@@ -285,51 +243,6 @@ impl Instance {
             * lineage.families[family].members[member].slots_per_root
     }
 
-    /// The first step that the host may show.
-    pub fn first_seen(&self) -> i64 {
-        let skips = self.spawn.unseen_until > 0.0 && self.script.lineage.history.is_some();
-        if skips { (self.spawn.unseen_until * STEPS_PER_SECOND) as i64 } else { i64::MIN }
-    }
-
-    /// `now` to the nearest tick, so that the rate at which time is fed in cannot show.
-    pub fn moment(&self) -> f64 {
-        to_nearest_tick(self.now)
-    }
-
-    /// The steps to take before the host's next burst, or else before the frame.
-    pub fn steps_owed(&self) -> i64 {
-        step_of(self.bursts.first().map_or(self.now, |burst| burst.moment)) - self.step
-    }
-
-    /// How many more steps will have no events. It is negative if the last one had them.
-    pub fn quiet_steps(&self) -> i64 {
-        let is_heard = self.is_reporting && self.script.compiled.has_events;
-        if is_heard { (self.quiet_until as i64).saturating_sub(self.step) } else { i64::MAX }
-    }
-
-    /// The host's bursts that fall within the steps taken so far.
-    pub fn bursts_due(&self) -> &[Fired] {
-        &self.bursts[..self.bursts.partition_point(|burst| burst.moment <= self.step as f64)]
-    }
-
-    /// Has the root of a family give birth about `place`, as the instance lies now.
-    pub fn fire(&mut self, family: usize, root: &Emitter, place: DVec3, count: u32) {
-        let moment = self.moment();
-        self.track.fire(place, root.space);
-        let stretch = match root.space {
-            Space::World => Stretch::still(place, self.placement.transform.rotation),
-            Space::Local => {
-                let Frame { origin, world_rotation, .. } =
-                    self.placement.shown_frame(root, DVec3::ZERO, moment);
-                Stretch::still(
-                    world_rotation.as_dquat().conjugate() * (place - origin),
-                    Quat::IDENTITY,
-                )
-            }
-        };
-        self.bursts.push(Fired { family, stretch, count, moment, order: self.bursts.len() });
-    }
-
     /// Takes the instance to have been at rest where it is.
     pub fn jump(&mut self) {
         self.placement = Placement::at_rest(self.placement.transform, self.now);
@@ -337,75 +250,6 @@ impl Instance {
         self.track.jump(self.placement.transform, self.has_started);
         if self.sleep.is_asleep {
             self.dream(true);
-        }
-    }
-
-    /// Moves the clock on by `steps` of the host's.
-    pub fn begin_update(&mut self, steps: f64) {
-        if self.is_seeking {
-            self.quiet_until = self.quiet_until.max(self.moment());
-        }
-        if !self.is_paused {
-            self.now += std::mem::take(&mut self.held_back) + steps * self.speed;
-        }
-        if self.track.is_jump(self.placement.transform, self.now) {
-            self.jump();
-        }
-        self.fed = self.feed.unwrap_or(0);
-        self.is_new = !std::mem::replace(&mut self.has_started, true);
-        if !std::mem::take(&mut self.is_seeking) && (self.is_new || !self.bursts.is_empty()) {
-            self.keep_in_sight();
-        }
-        self.measure();
-        if self.sleep.is_asleep {
-            self.dream(false);
-        }
-    }
-
-    /// What it has just spawned or fired is alive in the frame, however short its life: a new
-    /// instance is held back for this frame, and a burst is put off.
-    fn keep_in_sight(&mut self) {
-        let (now, script) = (self.now, &self.script);
-        if self.is_new && self.spawn.time == 0.0 && self.spawn.unseen_until <= 0.0 {
-            let ordinary = script.emitters().iter().filter(|emitter| emitter.spawn_on.is_none());
-            let glimpses =
-                ordinary.filter_map(|it| glimpse(it, Timetable(it).first_flash(now)?, now));
-            self.now = glimpses.fold(now, f64::min);
-            self.held_back = now - self.now;
-        }
-        for burst in &mut self.bursts {
-            let root = &script.emitters()[script.lineage.families[burst.family].ancestor];
-            if let Some(glimpse) = glimpse(root, burst.moment, self.now) {
-                burst.moment = to_nearest_tick(burst.moment + self.now - glimpse);
-            }
-        }
-        self.bursts
-            .sort_unstable_by(|a, b| a.moment.total_cmp(&b.moment).then(a.order.cmp(&b.order)));
-    }
-
-    /// Ends an update. Between steps the host's motion builds up, so that at any frame rate it is
-    /// measured over about a step.
-    pub fn end_update(&mut self) {
-        let (now, step) = std::mem::replace(&mut self.updated, (self.now, self.step));
-        if step != self.step || now == self.now {
-            self.placement.mark(self.now);
-        }
-    }
-
-    /// The steps by which the simulation is ahead of the frame.
-    pub fn lag(&self) -> f32 {
-        (self.step as f64 - self.moment()).max(0.0) as f32
-    }
-
-    /// The frame's moment in ticks, which wrap around.
-    pub fn clock(&self) -> u32 {
-        ticks(self.now) as u32
-    }
-
-    pub fn take_steps(&mut self, steps: i64) {
-        if steps > 0 {
-            self.step += steps;
-            self.placement.step_to(self.step, self.now);
         }
     }
 
@@ -421,17 +265,16 @@ impl Instance {
     }
 
     pub fn is_finished(&self) -> bool {
+        if !self.bursts.is_empty() || self.feed.is_some() {
+            return false;
+        }
         if self.sleep.is_asleep {
-            let is_idle =
-                self.bursts.is_empty() && self.feed.is_none() && self.next_script.is_none();
-            return is_idle && self.has_slept_to_its_end();
+            return self.next_script.is_none() && self.has_slept_to_its_end();
         }
         let script = self.latest_script();
         let over =
             |family: &Family| Timetable(&script.emitters()[family.ancestor]).is_over(self.step);
-        self.bursts.is_empty()
-            && self.feed.is_none()
-            && self.sources.iter().all(|source| source.ring.is_empty())
+        self.sources.iter().all(|source| source.ring.is_empty())
             && (self.is_stopped || script.lineage.families.iter().all(over))
     }
 }

@@ -3,6 +3,8 @@
 mod bank;
 mod births;
 mod budget;
+mod bursts;
+mod clock;
 mod culling;
 mod events;
 mod instance;

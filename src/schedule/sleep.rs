@@ -7,9 +7,7 @@
 use std::collections::VecDeque;
 
 use super::{
-    Transform,
-    instance::{Fired, Instance, step_of},
-    placement::Placement,
+    Transform, bursts::Fired, clock::step_of, instance::Instance, placement::Placement,
     timetable::Timetable,
 };
 use crate::layout::STEPS_PER_SECOND;

@@ -42,8 +42,7 @@ impl BankScratch {
         if !gates.is_empty() {
             // The last round's passes may still be using theirs.
             recorder.barrier(Hazard::BetweenPasses);
-            let staged = recorder.frame.upload(gates)?;
-            recorder.copy((staged.buffer, staged.offset), (self.gates.raw, 0), staged.range);
+            recorder.write_small(&self.gates, 0, gates)?;
         }
         Ok(blocks)
     }

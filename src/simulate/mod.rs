@@ -64,7 +64,7 @@ impl Simulation {
             fields: HostFields::default(),
             feeds: SecondaryMap::new(),
             vertices: Vertices::default(),
-            states: Pool::new(device, StatePool::NAME)?,
+            states: Pool::new(device, "motes particle states")?,
             emitters: TableBuffer::new(device, "motes emitters", Format::UNDEFINED)?,
             rows: TableBuffer::new(device, "motes tables", Format::R32G32B32A32_UINT)?,
             banks: BankScratch::new(device)?,

@@ -13,8 +13,6 @@ pub struct StatePool<'a, 'r> {
 }
 
 impl StatePool<'_, '_> {
-    pub const NAME: &'static str = "motes particle states";
-
     /// Gives every claimed slot its memory. First it closes the gaps between them, if that is worth
     /// it or the budget calls for it, and there is memory for a second pool.
     pub fn fit(&mut self, schedule: &mut Schedule) -> Result<()> {
@@ -22,7 +20,7 @@ impl StatePool<'_, '_> {
         let ceiling = schedule.budget.slots();
         let is_over = capacity.max(arena.end()) > ceiling && arena.claimed() <= ceiling;
         if (is_over || arena.is_sparse(capacity, Pool::ELEMENT_BYTES))
-            && let Ok(mut smaller) = Pool::new(self.recorder.device, Self::NAME)
+            && let Ok(mut smaller) = self.pool.emptied(self.recorder.device)
             && smaller.reserve(self.recorder, arena.claimed(), false).is_ok()
         {
             let old = std::mem::replace(self.pool, smaller);

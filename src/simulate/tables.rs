@@ -34,17 +34,17 @@ impl TableBuffer {
             // By an eighth at least, so that adding effects one by one stays linear.
             let roomy =
                 if size > self.buffer.size { self.buffer.size + self.buffer.size / 8 } else { 0 };
-            let other =
-                self.buffer.resized(size.max(roomy)).or_else(|_| self.buffer.resized(size))?;
-            recorder.frame.retire(std::mem::replace(&mut self.buffer, other));
+            let buffer = &mut self.buffer;
+            recorder
+                .replace(buffer, size.max(roomy))
+                .or_else(|_| recorder.replace(buffer, size))?;
             self.is_current = false;
         }
         let (offset, changes) = table.take_changes();
         if !std::mem::take(&mut self.is_current) {
             recorder.write(&self.buffer, 0, table.bytes())?;
         } else if (1..=Self::MOST_KEPT).contains(&changes.len()) {
-            let staged = recorder.frame.upload(changes)?;
-            recorder.copy((staged.buffer, staged.offset), (self.buffer.raw, offset), staged.range);
+            recorder.write_small(&self.buffer, offset, changes)?;
         } else {
             recorder.write(&self.buffer, offset, changes)?;
         }

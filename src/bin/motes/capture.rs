@@ -7,14 +7,12 @@ use motes::headless::{Precision, Settings};
 
 use crate::{
     Misuse,
+    bench::plan::STEP,
     output::{self, Claims, Kind},
     renderdoc::{self, RenderDoc},
     scene::{self, SceneArgs},
     trial::{Counts, Purpose, Trial},
 };
-
-/// One step of the simulation.
-const FRAME_SECONDS: f64 = 1.0 / 60.0;
 
 #[derive(clap::Args)]
 #[command(mut_arg("raster", |raster| raster.default_value("quads")))]
@@ -50,13 +48,13 @@ impl Args {
         let settings = Settings { precision: Precision::Half, ..self.scene.settings() };
         let trial = Trial { gpu: &gpu, settings };
         let time = self.scene.stage(&trial, &mut effect, Purpose::Timing, self.time)?;
-        let scenery = trial.scenery(&effect, time + FRAME_SECONDS)?;
+        let scenery = trial.scenery(&effect, time + STEP)?;
         let mut renderer = trial.renderer(&effect, time)?;
         // Each pass then does only its own work, and overlaps no other.
         renderer.motes.set_profiling(true);
         // A first frame takes the uploads, so that the captured one is like any other.
         renderer.frame(0.0)?;
-        render_doc.capture(output, || Ok(renderer.frame(FRAME_SECONDS).map(drop)?))?;
+        render_doc.capture(output, || Ok(renderer.frame(STEP).map(drop)?))?;
         let alive = Counts::of(&renderer, scenery).alive;
         output::remark(format_args!("Wrote {name}, of {alive} particles. Open it in qrenderdoc."));
         Ok(())

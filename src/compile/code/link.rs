@@ -4,11 +4,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rspirv::{
     binary::Assemble,
-    dr::{self, Builder, Instruction, Operand},
+    dr::{self, Instruction, Operand},
     spirv::{AddressingModel, Decoration, Op, SelectionControl, StorageClass, Word},
 };
 
-use super::Module;
+use super::{
+    Module,
+    spirv::{decorated, named, parse, rewriting},
+};
 
 const HOOK_DATA: &str = "motes_hook";
 /// As glslang names a function with no parameters.
@@ -34,17 +37,6 @@ pub fn link(shader: &[u32], modules: &[&Module]) -> Vec<u32> {
     define(host, run_hook, data, &mains).expect("every block is begun and ended").assemble()
 }
 
-pub(super) fn parse(spirv: &[u32]) -> dr::Module {
-    dr::load_words(spirv).expect("shaderc wrote it, and it has been parsed or tested since")
-}
-
-pub(super) fn named(module: &dr::Module, wanted: &str) -> Option<Word> {
-    module.debug_names.iter().find_map(|instruction| match &instruction.operands[..] {
-        [Operand::IdRef(id), Operand::LiteralString(name)] if name == wanted => Some(*id),
-        _ => None,
-    })
-}
-
 /// What a name or a decoration is about.
 fn target(instruction: &Instruction) -> Word {
     instruction.operands[0].unwrap_id_ref()
@@ -66,32 +58,28 @@ enum Identity {
 struct Identities {
     hook_data: Option<Word>,
     decorated: HashSet<Word>,
-    numbers: HashMap<(Word, Decoration), u32>,
+    sets: HashMap<Word, u32>,
+    bindings: HashMap<Word, u32>,
 }
 
 impl Identities {
     fn new(module: &dr::Module) -> Self {
-        let number = |annotation: &Instruction| match annotation.operands[..] {
-            [Operand::IdRef(id), Operand::Decoration(kind), Operand::LiteralBit32(number)] => {
-                Some(((id, kind), number))
-            }
-            _ => None,
-        };
         Self {
             hook_data: named(module, HOOK_DATA),
             decorated: module.annotations.iter().map(target).collect(),
-            numbers: module.annotations.iter().filter_map(number).collect(),
+            sets: decorated(module, Decoration::DescriptorSet).collect(),
+            bindings: decorated(module, Decoration::Binding).collect(),
         }
     }
 
     fn of(&self, global: &Instruction) -> Option<Identity> {
         let id = global.result_id?;
-        let number = |kind| self.numbers.get(&(id, kind)).copied();
+
         match global.class.opcode {
             Op::Variable if self.hook_data == Some(id) => Some(Identity::HookData),
             Op::Variable => Some(Identity::Descriptor {
-                set: number(Decoration::DescriptorSet)?,
-                binding: number(Decoration::Binding)?,
+                set: *self.sets.get(&id)?,
+                binding: *self.bindings.get(&id)?,
             }),
             // SPIR-V lets a struct stand twice, and each then keeps its fields' names for debuggers.
             Op::TypeStruct => None,
@@ -182,17 +170,13 @@ fn define(
     data: Word,
     mains: &[(u32, Word)],
 ) -> Result<dr::Module, dr::Error> {
-    let index = host.functions.iter().position(|function| function.def_id() == Some(run_hook));
-    let mut builder = Builder::new_from_module(host);
-    builder.module_mut().functions[index.ok_or(dr::Error::FunctionNotFound)?].blocks.clear();
+    let mut builder = rewriting(host, run_hook)?;
     let (void, uint) = (builder.type_void(), builder.type_int(32, 0));
     let pointer = builder.type_pointer(None, StorageClass::Private, uint);
     let field = builder.constant_bit32(uint, CODE_FIELD);
     let cases: Vec<_> = mains.iter().map(|&(id, _)| (id.into(), builder.id())).collect();
     let end = builder.id();
 
-    builder.select_function(index)?;
-    builder.begin_block(None)?;
     let code = builder.access_chain(pointer, None, data, [field])?;
     let code = builder.load(uint, None, code, None, [])?;
     builder.selection_merge(end, SelectionControl::NONE)?;

@@ -2,6 +2,7 @@
 
 mod link;
 mod shading;
+pub mod spirv;
 #[cfg(all(test, feature = "user-code"))]
 mod tests;
 

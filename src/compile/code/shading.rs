@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use rspirv::{
     binary::Assemble,
-    dr::{self, Builder, Instruction, Operand},
+    dr::{self, Instruction, Operand},
     spirv::{Decoration, ExecutionModel, Op, StorageClass, Word},
 };
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::link::{absorb, named, parse};
+use super::{
+    link::absorb,
+    spirv::{decorated, named, parse, rewriting},
+};
 use crate::error::{Error, Result, require};
 
 /// The descriptor set that is the host's.
@@ -105,7 +108,7 @@ impl ShadingHook {
             "a shading hook has neither `motes_fog` nor `motes_shadow`: define one, call it from \
              `main`, and compile without optimising or stripping names",
         )?;
-        let has_descriptors = decorations(&module, Decoration::DescriptorSet).next().is_some();
+        let has_descriptors = decorated(&module, Decoration::DescriptorSet).next().is_some();
         // All that can be left of these is a workgroup's size, which would replace that of Motes.
         let built_in = Operand::Decoration(Decoration::BuiltIn);
         module.annotations.retain(|it| !it.operands.contains(&built_in));
@@ -162,14 +165,6 @@ impl Function {
     }
 }
 
-/// The operands of each decoration of this kind.
-fn decorations(module: &dr::Module, kind: Decoration) -> impl Iterator<Item = &[Operand]> {
-    module.annotations.iter().filter_map(move |it| match &it.operands[..] {
-        [_, Operand::Decoration(found), operands @ ..] if *found == kind => Some(operands),
-        _ => None,
-    })
-}
-
 /// Refuses what would clash with the shaders that it joins, or would not work in all their stages.
 fn check(module: &dr::Module) -> Result<()> {
     let version = module.header.as_ref().map(dr::ModuleHeader::version);
@@ -190,11 +185,11 @@ fn check(module: &dr::Module) -> Result<()> {
     });
     require(wanted.all(is_defined), "a shading hook's SPIR-V is cut short")?;
     require(
-        decorations(module, Decoration::DescriptorSet).all(|set| set == [HOST_SET.into()]),
+        decorated(module, Decoration::DescriptorSet).all(|(_, set)| set == HOST_SET),
         "a shading hook's descriptors must all have `set = 2`",
     )?;
     require(
-        decorations(module, Decoration::SpecId).next().is_none(),
+        decorated(module, Decoration::SpecId).next().is_none(),
         "a shading hook can have no specialisation constants",
     )?;
     let is_allowed = |variable: &Instruction| {
@@ -211,16 +206,13 @@ fn check(module: &dr::Module) -> Result<()> {
 
 /// Has `stub` call the host's `main`, which initialises its globals, and then its `own` function.
 fn forward(module: dr::Module, stub: Word, main: Word, own: Word) -> Result<dr::Module, dr::Error> {
-    let index = module.functions.iter().position(|function| function.def_id() == Some(stub));
-    let mut builder = Builder::new_from_module(module);
+    let mut builder = rewriting(module, stub)?;
     let void = builder.type_void();
-    let function = &mut builder.module_mut().functions[index.ok_or(dr::Error::FunctionNotFound)?];
-    function.blocks.clear();
+    let index = builder.selected_function().ok_or(dr::Error::FunctionNotFound)?;
+    let function = &builder.module_ref().functions[index];
     let arguments = Vec::from_iter(function.parameters.iter().filter_map(|it| it.result_id));
     let result_type = function.def.as_ref().and_then(|it| it.result_type).unwrap_or(void);
 
-    builder.select_function(index)?;
-    builder.begin_block(None)?;
     builder.function_call(void, None, main, [])?;
     let result = builder.function_call(result_type, None, own, arguments)?;
     if result_type == void { builder.ret() } else { builder.ret_value(result) }?;

@@ -17,7 +17,7 @@ use crate::{
     render::{
         Optics,
         route::{Route, Setup, Takes},
-        scratch::{Scratch, Tally, fit},
+        scratch::{Tally, fit},
     },
 };
 
@@ -75,7 +75,7 @@ impl MeshScratch {
                 usable: particles * most / elements,
             });
         }
-        Scratch::fit_pool(recorder, &mut scratch.records, elements, trim)?;
+        scratch.records.fit(recorder, elements, trim)?;
         fit(recorder, &mut scratch.counts, rows * u64::from(scratch.columns + 1), 4, trim)?;
         fit(recorder, &mut scratch.draws, draws.into(), DRAW_BYTES, trim).map(drop)
     }
@@ -200,12 +200,10 @@ pub fn draw(
                 let vertices =
                     vk::DescriptorBufferInfo { buffer: Handle::from_raw(buffer), offset, range };
                 let kind = vk::IndexType::from_raw(lent.index_type);
-                (Binding::Range(vertices), (Handle::from_raw(lent.indices), 0, kind))
+                (Binding::Range(vertices), (Handle::from_raw(lent.indices), kind))
             }
             // The shader then reads none, but the binding must be valid.
-            None => {
-                (Binding::Buffer(&scratch.draws), (buffers.indices.raw, 0, vk::IndexType::UINT32))
-            }
+            None => (Binding::Buffer(&scratch.draws), (buffers.indices.raw, vk::IndexType::UINT32)),
         };
         let bindings = [
             (BIND_RECORD_TEXELS, Binding::PoolTexels(&scratch.records)),

@@ -69,8 +69,7 @@ impl CellTable {
         self.end = 0;
         let size = self.size_for(total);
         if size > self.buffer.size || is_worth_shrinking(size, self.buffer.size) {
-            let resized = self.buffer.resized(size)?;
-            recorder.frame.retire(std::mem::replace(&mut self.buffer, resized));
+            recorder.replace(&mut self.buffer, size)?;
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod baseline;
 pub mod clock;
 pub mod export;
+mod page;
 pub mod plan;
 pub mod profiling;
 pub mod report;
