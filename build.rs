@@ -1,7 +1,7 @@
 //! Puts the shaders' SPIR-V, and the constants that they share with Rust, into `OUT_DIR`.
 //!
-//! With the `compile-shaders` feature it compiles `shaders/` with shaderc. Without it, it takes the
-//! copy in `shaders/spirv/`, so that a dependent crate needs nothing but Rust.
+//! It takes the copy in `shaders/spirv/`, so that a dependent crate needs nothing but Rust. Once the
+//! GLSL has changed, the `compile-shaders` feature compiles that with shaderc instead.
 
 #[path = "build/pack.rs"]
 mod pack;
@@ -123,10 +123,19 @@ fn provide_spirv(sources: &Sources) -> Result<Modules> {
     kept_modules(sources)
 }
 
+#[cfg(feature = "compile-shaders")]
+fn provide_spirv(sources: &Sources) -> Result<Modules> {
+    println!("cargo::rerun-if-env-changed=MOTES_REFRESH_SHADERS");
+    if std::env::var_os("MOTES_REFRESH_SHADERS").is_some() {
+        keep_modules(&compile_modules(sources)?, sources)?;
+    }
+    kept_modules(sources).or_else(|_| compile_modules(sources))
+}
+
 /// The SPIR-V is left unoptimised, with its source inside, for RenderDoc to show and step through.
 /// Every driver optimises it after specialisation anyway.
 #[cfg(feature = "compile-shaders")]
-fn provide_spirv(sources: &Sources) -> Result<Modules> {
+fn compile_modules(sources: &Sources) -> Result<Modules> {
     use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
     /// No two shaders share one, so includes and modules go by it alone.
@@ -169,10 +178,6 @@ fn provide_spirv(sources: &Sources) -> Result<Modules> {
     for name in ["sprites", "glow"] {
         let (path, module) = (format!("shaders/render/{name}.comp"), format!("{name}64.comp"));
         compile(&path, ShaderKind::Compute, &module, Some("INT64_ATOMICS"))?;
-    }
-    println!("cargo::rerun-if-env-changed=MOTES_REFRESH_SHADERS");
-    if std::env::var_os("MOTES_REFRESH_SHADERS").is_some() {
-        keep_modules(&modules, sources)?;
     }
     Ok(modules)
 }

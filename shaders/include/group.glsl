@@ -19,6 +19,12 @@ uint group_number() {
     return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
 }
 
+// The columns and rows in which a workgroup's threads cover a picture: a square, or two side by side.
+uvec2 group_shape() {
+    uint rows = 1 << findMSB(gl_WorkGroupSize.x) / 2;
+    return uvec2(gl_WorkGroupSize.x / rows, rows);
+}
+
 // Rows of at least `groups` workgroups in all.
 Dispatch rows_of(uint groups) {
     uint rows = max(ceil_div(groups, 65535), 1);

@@ -5,6 +5,8 @@
 // The first of a specialisation constant for each colour attachment: its output, and its fill.
 const uint ID_OUTPUTS = 64;
 const uint ID_FILLS = 72;
+// The bits of the most light that the target can hold.
+const uint ID_MOST_LIGHT = 80;
 
 // In the order of the Rust enum.
 const uint OUTPUT_UNTOUCHED = 0;

@@ -354,7 +354,6 @@ struct View {
     float handedness; // -1 turns quads over, for a left-handed world
     float margin; // pixels by which polygons exceed what they draw, for multisampling
     float spread; // 1, or 0 to collapse every polygon
-    float most_light; // that the target can hold
     uint stride; // pixels in a row of the light buffer or the accumulator
     uint light_pixels; // in one copy of the light buffer
     float light_scale; // its units in a light of 1

@@ -11,6 +11,8 @@ layout(set = 1, binding = BIND_ACCUMULATOR) uniform usamplerBuffer accumulator;
 
 layout(location = 0) flat in ivec4 box;
 layout(location = 1) flat in uint carried;
+layout(location = 2) flat in vec3 corner_and_scale;
+layout(location = 3) flat in uvec2 pitches;
 
 // The accumulator keeps what shows through, where the blend takes what is covered.
 vec4 accumulated_at(ivec2 pixel, View view) {
@@ -54,6 +56,10 @@ vec4 upsample(ivec2 pixel, View view) {
 
 void main() {
     View view = the_view;
+    view.bounds.xy = corner_and_scale.xy;
+    view.light_scale = corner_and_scale.z;
+    view.stride = pitches.x;
+    view.light_pixels = pitches.y;
     ivec2 pixel = ivec2(gl_FragCoord.xy);
     if (takes(HALF_RESOLUTION)) {
         write_color(upsample(pixel, view));

@@ -6,10 +6,15 @@
 
 layout(location = 0) flat out ivec4 box;
 layout(location = 1) flat out uint carried;
+// All that most fragments need of the view. lavapipe reads an input far faster than a uniform.
+layout(location = 2) flat out vec3 corner_and_scale;
+layout(location = 3) flat out uvec2 pitches;
 
 void main() {
     box = control.boxes[SOURCE];
     carried = control.carried;
+    corner_and_scale = vec3(the_view.bounds.xy, the_view.light_scale);
+    pitches = uvec2(the_view.stride, the_view.light_pixels);
     uint which = gl_VertexIndex % 3 + gl_VertexIndex / 3;
     ivec4 covered = box + ivec4(the_view.bounds.xyxy);
     covered = takes(HALF_RESOLUTION) ? 2 * covered + ivec4(-1, -1, 1, 1) : covered;

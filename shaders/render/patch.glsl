@@ -48,9 +48,9 @@ ivec2 offset_of(uint pixel) {
 
 Patch own_patch(View view) {
     ivec4 box = control.listed;
-    uint side = uint(sqrt(float(gl_WorkGroupSize.x)) + 0.5);
-    uvec2 in_group = uvec2(gl_LocalInvocationID.x % side, gl_LocalInvocationID.x / side);
-    ivec2 corner = box.xy + ivec2((gl_WorkGroupID.xy * side + in_group) * PATCH);
+    uvec2 shape = group_shape();
+    uvec2 in_group = uvec2(gl_LocalInvocationID.x % shape.x, gl_LocalInvocationID.x / shape.x);
+    ivec2 corner = box.xy + ivec2((gl_WorkGroupID.xy * shape + in_group) * PATCH);
     bool exists = all(lessThan(corner, box.zw)) && gl_WorkGroupID.y % walk.parts == walk.part;
 
     ivec2 cell = exists ? (corner >> bins.shift) - bins.first_tile : ivec2(0);
@@ -78,17 +78,22 @@ struct Window {
     uvec4 hits; // with QUADRANTS, a bit for each entry from the end that is left for this patch
 };
 
+// Which of the 32 entries before `end`, and no earlier than `first`, touch a quadrant.
+uint hits_before(uint end, uint first, uint quadrant) {
+    uint hits = 0;
+    for (uint entry = max(end, first + 32) - 32; entry < end; entry++) {
+        hits = hits << 1 | entry_at(entry) >> quadrant & 1;
+    }
+    return hits;
+}
+
 // Takes the last entries before `end`, and no earlier than `first`, off the list.
 Window open_window(Patch own, uint first, inout uint end, View view) {
     Window window = Window(QUADRANTS ? max(first + 128, end) - 128 : first, end, uvec4(0));
     end = window.first;
     if (QUADRANTS) {
-        [[unroll]] for (uint word = 0; word < 4; word++) {
-            uint top = max(window.end, window.first + 32 * word) - 32 * word;
-            for (uint entry = max(top, window.first + 32) - 32; entry < top; entry++) {
-                window.hits[word] = window.hits[word] << 1 | entry_at(entry) >> own.quadrant & 1;
-            }
-        }
+#define HITS(word) hits_before(max(window.end, window.first + 32 * word) - 32 * word, window.first, own.quadrant)
+        window.hits = uvec4(HITS(0), HITS(1), HITS(2), HITS(3));
         // Between drawing them, a CPU would wait for each stamp in turn. Here the misses overlap.
         // In larger tiles, another patch has fetched them already.
         uint seen = 0;

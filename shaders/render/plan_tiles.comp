@@ -111,8 +111,8 @@ void plan() {
 
     lay_grid(listed, shift_of(level));
     cut_slabs(uint(ceil(1.0001 * entries_at(level))));
-    uint group_edge = PATCH * uint(sqrt(float(gl_WorkGroupSize.x)) + 0.5);
-    uvec2 groups = (uvec2(listed.zw - listed.xy) + group_edge - 1) / group_edge;
+    uvec2 edges = PATCH * group_shape();
+    uvec2 groups = (uvec2(listed.zw - listed.xy) + edges - 1) / edges;
     bins.batch = room.batch;
     bins.walks = Dispatch[](Dispatch(groups.x, groups.y, 1), Dispatch(groups.x, groups.y, 0));
 

@@ -32,9 +32,16 @@ void main() {
     vec2 on_triangle = which == 2 ? vec2(0.5, 1.875) : vec2(which == 0 ? -0.875 : 1.875, -0.125);
     gl_Position = corner(polygon, takes(POINTS_ONLY) ? on_triangle : vec2(which & 1, which >> 1), point);
     color = polygon.surface.color;
-    sizes = polygon.surface.sizes;
-    sources = polygon.surface.sources;
-    blend = polygon.surface.blend;
+    // An output that is never written takes no room in a vertex.
+    if (!takes(POINTS_ONLY)) {
+        sizes = polygon.surface.sizes;
+    }
+    if (!takes(POINTS_ONLY) || uses(DETAILED)) {
+        sources = polygon.surface.sources;
+    }
+    if (!takes(POINTS_ONLY) || takes(SCENE_DEPTH)) {
+        blend = polygon.surface.blend;
+    }
     if (takes(WITH_SOLID)) {
         address = record_of(quad) * record_elements();
     }

@@ -5,6 +5,8 @@
 #include "octahedral.glsl"
 #include "view.glsl"
 
+layout(constant_id = ID_MOST_LIGHT) const uint MOST_LIGHT = 0;
+
 // What an opaque particle can tell a G-buffer. A shader sets what its route wants.
 struct Solid {
     vec3 albedo;
@@ -78,7 +80,7 @@ void write_color(vec4 color) {
         vec3 curve = 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055;
         color.rgb = mix(curve, 12.92 * light, lessThan(light, vec3(0.0031308))) * covered;
     }
-    write_attachments(vec4(min(color.rgb, the_view.most_light), color.a), reactive);
+    write_attachments(vec4(min(color.rgb, uintBitsToFloat(MOST_LIGHT)), color.a), reactive);
 }
 
 #endif

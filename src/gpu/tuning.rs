@@ -70,7 +70,7 @@ impl Tuning {
             specialised_particles: 1024,
             compact_textures: false,
             samples_textures: false,
-            group_size: 16,
+            group_size: 8,
             threads: 512,
             max_thread_items: 128,
             patch: 4,

@@ -97,12 +97,11 @@ shared! {
         handedness: f32,
         margin: f32,
         spread: f32,
-        most_light: f32,
         stride: u32,
         light_pixels: u32,
         light_scale: f32,
         zero: u32,
-    } + 3 words
+    }
 
     struct Reading {
         light: Vec3,

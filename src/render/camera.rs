@@ -125,7 +125,6 @@ impl Optics {
                 * projection
         };
         let bounds = Vec4::from((least, greatest));
-        let is_half_float = any(|it| it.color == vk::Format::R16G16B16A16_SFLOAT);
         let [eye_coarse, eye_fine] = lights::split(eye);
         let block = layout::View {
             view: inverse_view.transpose().as_mat4(),
@@ -146,7 +145,6 @@ impl Optics {
             handedness: if forward > 0.0 && host_view.determinant() > 0.0 { -1.0 } else { 1.0 },
             margin: if any(|it| it.samples != vk::SampleCountFlags::TYPE_1) { 0.5 } else { 0.0 },
             spread: 1.0,
-            most_light: if is_half_float { half::f16::MAX.to_f32() } else { f32::MAX },
             ..layout::View::default()
         };
         let extent = (greatest - least).as_uvec2();
