@@ -297,7 +297,8 @@ const uint RANKS_PER_GROUP = 8;
 // Tiles are from 2^FINEST_TILE pixels across, in TILE_LEVELS octaves; or one covers the view.
 const uint FINEST_TILE = 2;
 const uint TILE_LEVELS = 7;
-const uint MAX_TILES = 1 << 19;
+// Enough for 4K in the finest tiles, and few enough for eight threads to visit within lavapipe's limit on loops.
+const uint MAX_TILES = 520000;
 const uint MAX_SLABS = 256;
 // A sprite with a longer box is binned by a whole workgroup.
 const uint LARGE_EDGE = 32;

@@ -21,8 +21,12 @@ vec3 decode_srgb_texel(vec3 x) {
     return mix(curve, x / 12.92, lessThan(x, vec3(0.04045)));
 }
 
+uvec2 buffer_words(int index, bool in_bytes) {
+    return texelFetch(texels, in_bytes ? index >> 1 : index).xy;
+}
+
 vec4 buffer_texel(int index, bool in_bytes, bool in_color) {
-    uvec2 words = texelFetch(texels, in_bytes ? index >> 1 : index).xy;
+    uvec2 words = buffer_words(index, in_bytes);
     if (in_bytes) {
         vec4 codes = unpackUnorm4x8((index & 1) == 0 ? words.x : words.y);
         return in_color ? vec4(decode_srgb_texel(codes.rgb), codes.a) : codes;
@@ -52,6 +56,11 @@ vec4 mean_color(Level level, float next_cell) {
     return color;
 }
 
+// The texel at or before `place`, of the frame in the buffer that starts at `first`.
+int index_at(int first, int width, vec2 place) {
+    return buffer_index(first) + int(place.y) * width + int(place.x);
+}
+
 // Filters the frame that starts at `first`. `place` is in texels from the centre of that one. In the
 // buffer, the texels to its right and below it are `steps` further on.
 vec4 bilinear(int first, int width, vec2 place, ivec2 steps) {
@@ -65,9 +74,8 @@ vec4 bilinear(int first, int width, vec2 place, ivec2 steps) {
         vec2 texel = vec2(column_and_row(first)) + 0.5 + rounded;
         return is_8_bit(first) ? textureLod(byte_atlas, texel, 0.0) : textureLod(half_atlas, texel, 0.0);
     }
-    ivec2 corner = ivec2(place);
-    vec2 weight = place - vec2(corner);
-    int index = buffer_index(first) + corner.y * width + corner.x;
+    vec2 weight = place - vec2(ivec2(place));
+    int index = index_at(first, width, place);
     bool in_bytes = is_8_bit(first);
     bool in_color = !is_mask(first);
     vec4 texel = buffer_texel(index, in_bytes, in_color);
@@ -106,10 +114,15 @@ vec4 sample_wrapped(int first, vec2 size, vec2 uv, bvec2 wraps) {
     return mix(top, mix(TEXEL(low.x, high.y), TEXEL(high.x, high.y), weight.x), weight.y);
 }
 
-// The colour at a point of the quad, whose coordinates run from -0.5 to 0.5, right and up.
-vec4 sample_frame(int first, vec2 size, vec2 point) {
+// Where a point of the quad, whose coordinates run from -0.5 to 0.5, right and up, lies in its frame.
+vec2 place_of(vec2 point, vec2 size) {
     vec2 last = size - 1.0;
-    return bilinear(first, int(size.x), clamp(point * vec2(size.x, -size.y) + 0.5 * last, vec2(0.0), last));
+    return clamp(point * vec2(size.x, -size.y) + 0.5 * last, vec2(0.0), last);
+}
+
+// The colour there.
+vec4 sample_frame(int first, vec2 size, vec2 point) {
+    return bilinear(first, int(size.x), place_of(point, size));
 }
 
 // The same, blended with the next frame. Motion vectors give each of the two `shifts` from the point.
@@ -120,6 +133,12 @@ vec4 sample_level(Level level, float next_cell, vec2 point, vec4 shifts) {
         color = mix(color, sample_frame(level.first + level.to_next, level.size, points.zw), next_cell);
     }
     return color;
+}
+
+// Makes the fetches that sampling a mask would, for a shader that wants them made sooner.
+uint touch_mask(Level level, vec2 point) {
+#define TOUCH(first) buffer_words(index_at(first, int(level.size.x), place_of(point, level.size)), is_8_bit(first)).x
+    return TOUCH(level.first) | (uses(FRAME_BLENDING) ? TOUCH(level.first + level.to_next) : 0);
 }
 
 #endif

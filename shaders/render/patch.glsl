@@ -133,6 +133,20 @@ vec4 shown_at(Stamp stamp, Patch own, uint pixel, View view) {
     return stamp_at(stamp, centre_of(own, pixel), scene[pixel], view);
 }
 
+// A CPU overlaps only so much of one pixel's long chain of work with the next. So where stamps show
+// masks as they are, a patch's texels are fetched first, and the compiler has shading use those.
+const bool FETCHES_AHEAD = QUADRANTS
+    && (COMMON_FEATURES & (STRIPS | TEXTURING | MOTION_MAPPED | SHADE_HOOK | COLOR_TEXTURES | SAMPLED_TEXTURES | IMAGES)) == 0;
+
+// Returns 0.
+float fetch_ahead(Stamp stamp, Patch own, View view) {
+    uint seen = 0;
+    [[unroll]] for (uint i = 0; i < PIXELS; i++) {
+        seen |= touch_mask(stamp.level, point_at(stamp, centre_of(own, i)));
+    }
+    return uintBitsToFloat(seen & view.zero);
+}
+
 // Draws a sprite if it is common. If it is rare, returns the address of its stamp.
 uint draw_common(uint sprite, Patch own, View view) {
     features_in_force = COMMON_FEATURES;
@@ -145,6 +159,9 @@ uint draw_common(uint sprite, Patch own, View view) {
         if (uses(DETAILED)) {
             vec2 pixels = (COMMON_FEATURES & STRIPS) != 0 ? texture_pixels(segment) : stamp.pixels;
             stamp.details = load_details(load_link(sprite * elements, elements), pixels);
+        }
+        if (FETCHES_AHEAD) {
+            stamp.color.r += fetch_ahead(stamp, own, view);
         }
         [[unroll]] for (uint i = 0; i < PIXELS; i++) {
             vec4 shown = (COMMON_FEATURES & STRIPS) != 0 ? segment_at(segment, stamp.details, centre_of(own, i), scene[i])
@@ -169,6 +186,7 @@ void draw_pair(inout Window window, Patch own, View view) {
     Stamp first = load_stamp(sprites.x, load_record(sprites.x), 1);
     Stamp second = load_stamp(sprites.y, load_record(sprites.y), 1);
     second.color *= float(has_second);
+    second.color.r += fetch_ahead(first, own, view) + fetch_ahead(second, own, view);
     [[unroll]] for (uint i = 0; i < PIXELS; i++) {
         accumulate(i, shown_at(first, own, i, view), first);
         accumulate(i, shown_at(second, own, i, view), second);

@@ -31,17 +31,22 @@ Stamp stamp_of(Sprite sprite, Level level, float next_cell, float hardness) {
     return Stamp(s, t, q, sprite.pixels, sprite.depth, sprite.color, level, next_cell, hardness, NO_DETAILS);
 }
 
-// What a stamp's colour is multiplied by at a pixel's centre, in front of a scene at depth `scene`.
-vec4 stamp_at(Stamp stamp, vec2 centre, float scene, View view) {
+// The point of a stamp's quad at a pixel's centre.
+vec2 point_at(Stamp stamp, vec2 centre) {
     vec3 pixel = vec3(centre, 1.0);
     // Where edges run along the screen's, a patch does the work for each column and row once.
     vec2 point = uses(SLANTED) ? pixel * mat2x3(stamp.s, stamp.t)
         : vec2(stamp.s.x, stamp.t.y) * centre + vec2(stamp.s.z, stamp.t.z);
+    float divisor = dot(stamp.q, pixel);
+    return !uses(TILTED) ? point : divisor == 0.0 ? vec2(2.0) : clamp(point / divisor, -2.0, 2.0);
+}
+
+// What a stamp's colour is multiplied by there, in front of a scene at depth `scene`.
+vec4 stamp_at(Stamp stamp, vec2 centre, float scene, View view) {
+    vec2 point = point_at(stamp, centre);
     float depth = stamp.depth.x;
     float weight = 1.0;
     if (uses(TILTED)) {
-        float divisor = dot(stamp.q, pixel);
-        point = divisor == 0.0 ? vec2(2.0) : clamp(point / divisor, -2.0, 2.0);
         depth += dot(stamp.depth.yz, point);
         weight = float(depth >= view.near && depth <= view.far);
     }

@@ -232,8 +232,10 @@ impl Pipelines {
     /// With the device's own values wherever it has none.
     fn tuned(&self, variant: Variant) -> Variant {
         let tuning = &self.device.tuning;
+        // One workgroup takes a whole ribbon, and with fewer would pass lavapipe's limit on loops.
+        let least_threads = if variant.0[ID_TRAITS as usize] & RIBBONS != 0 { 16 } else { 1 };
         let own = Variant::default()
-            .with(ID_GROUP_SIZE, tuning.group_size)
+            .with(ID_GROUP_SIZE, tuning.group_size.max(least_threads))
             .with(ID_CHUNKS, 1_u32)
             .with(ID_CHUNK_BITS, Pool::chunk_bits(&self.device))
             .with(ID_PATCH, tuning.patch)

@@ -35,6 +35,8 @@ pub struct Tuning {
     pub compact_textures: bool,
     /// Whether colour textures are filtered by a sampler, and not by hand.
     pub(crate) samples_textures: bool,
+    /// The threads of a workgroup, or a subgroup's if those are more. A CPU reads a workgroup's job
+    /// anew for each subgroup, lane by lane.
     pub(crate) group_size: u32,
     /// A dispatch gives each thread more particles only when it has this many threads.
     pub(crate) threads: u32,

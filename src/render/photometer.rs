@@ -26,7 +26,7 @@ fn group_items(material: &Material, tuning: &Tuning) -> u32 {
         look if look.contains(Look::RIBBONS) => limits::PARTICLES as u32,
         // A thread has enough to do with one strip's knots.
         look if look.contains(Look::STRIPS) => tuning.group_size,
-        _ => 2048,
+        _ => (128 * tuning.group_size).min(2048),
     }
 }
 
