@@ -139,7 +139,8 @@ impl Device {
 
         let is_cpu = device_type == vk::PhysicalDeviceType::CPU;
         let mut tuning = tuning.unwrap_or(if is_cpu { Tuning::cpu() } else { Tuning::gpu() });
-        tuning.group_size = tuning.group_size.max(subgroups.subgroup_size.min(glsl::MAX_GROUP_SIZE));
+        tuning.group_size =
+            tuning.group_size.max(subgroups.subgroup_size.min(glsl::MAX_GROUP_SIZE));
         if subgroups.subgroup_size < 4 {
             // There are not the lanes to share a point.
             tuning.splat_edge = 0;

@@ -206,12 +206,13 @@ impl Target {
     /// The specialisation constants of `shaders/render/target.glsl`.
     pub(crate) fn constants(&self) -> impl Iterator<Item = [u32; 2]> {
         let attachments = self.colors().chain(std::iter::repeat(ColorAttachment::default()));
-        let outputs = (0..self.attachments.len() as u32).zip(attachments).flat_map(|(index, it)| {
-            let is_mapped = matches!(it.output, Output::Normal | Output::OctahedralNormal);
-            let range = if is_mapped && !it.is_signed() { UNSIGNED_OUTPUT } else { 0 };
-            let fill = u32::from_le_bytes(it.fill);
-            [[ID_OUTPUTS + index, it.output as u32 | range], [ID_FILLS + index, fill]]
-        });
+        let outputs =
+            (0..self.attachments.len() as u32).zip(attachments).flat_map(|(index, it)| {
+                let is_mapped = matches!(it.output, Output::Normal | Output::OctahedralNormal);
+                let range = if is_mapped && !it.is_signed() { UNSIGNED_OUTPUT } else { 0 };
+                let fill = u32::from_le_bytes(it.fill);
+                [[ID_OUTPUTS + index, it.output as u32 | range], [ID_FILLS + index, fill]]
+            });
         let is_half_float = self.color == vk::Format::R16G16B16A16_SFLOAT;
         let most_light = if is_half_float { half::f16::MAX.to_f32() } else { f32::MAX };
         outputs.chain([[ID_MOST_LIGHT, most_light.to_bits()]])
