@@ -189,10 +189,6 @@ const uint SHAPE_CLOUD = 8;
 const uint SHAPE_IMAGE = 9;
 const uint SHAPE_MESH = 10;
 const uint SHAPE_VERTICES = 11;
-// How the texture of a mesh shape goes on past an edge.
-const uint WRAP_REPEAT = 0;
-const uint WRAP_MIRROR = 1;
-const uint WRAP_CLAMP = 2;
 const uint COLOR_BIAS = 0x10000000; // see site_color.glsl
 const uint ABSENT = 0xffffffff; // in place of a slot or an offset
 

@@ -17,10 +17,10 @@ const uint STENCILLED = 0x20; // whose alpha cuts it out
 const uint FADING = 0x40; // a particle's or a vertex's alpha may be under 1
 const uint TWO_SIDED = 0x80;
 
-// In the order of the Rust enum.
-const uint REPEATING = 0;
-const uint MIRRORING = 1;
-const uint CLAMPING = 2;
+// How a texture goes on past an edge, in the order of the Rust enum.
+const uint WRAP_REPEAT = 0;
+const uint WRAP_MIRROR = 1;
+const uint WRAP_CLAMP = 2;
 
 // In place of a surface's own cell, where the particles show their emitter's texture.
 const uint PARTICLES_CELL = 0xffffffff;

@@ -13,7 +13,7 @@ const float SPOT_WEIGHTS[SPOTS] = float[](0.0625, 0.0625, 0.0625, 0.0625, 0.75);
 // wider than the second shows all of it.
 const vec2 SHAPE_PIXELS = vec2(2.0, 8.0);
 
-// A frame's shape, averaged over what its texture shows. src/compile/shapes.rs writes it.
+// A frame's shape, averaged over what its texture shows. src/compile/mean_shapes.rs writes it.
 struct MeanShape {
     // The normal's mean and variance; or the six-way maps for the positive and the negative faces.
     vec3 first;

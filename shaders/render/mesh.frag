@@ -23,8 +23,8 @@ layout(location = 11) in vec3 change;
 
 // The coordinates within the texture that `uv` stands for.
 vec2 wrapped(vec2 uv) {
-    vec2 within = mix(fract(uv), 1.0 - abs(2.0 * fract(0.5 * uv) - 1.0), equal(part.wrap, uvec2(MIRRORING)));
-    return mix(within, clamp(uv, 0.0, 1.0), equal(part.wrap, uvec2(CLAMPING)));
+    vec2 within = mix(fract(uv), 1.0 - abs(2.0 * fract(0.5 * uv) - 1.0), equal(part.wrap, uvec2(WRAP_MIRROR)));
+    return mix(within, clamp(uv, 0.0, 1.0), equal(part.wrap, uvec2(WRAP_CLAMP)));
 }
 
 // Premultiplied. `pixels` is across one repeat of the texture, before and after any tiling.
@@ -38,7 +38,7 @@ vec4 texel_at(vec2 uv, Cell cell, float next_cell, const bool with_edge, inout v
         details.texturing.erosion.edge *= float(with_edge);
         return surface_texel(level, next_cell, details, vec2(uv.x - 0.5, 0.5 - uv.y));
     }
-    bvec2 repeats = equal(part.wrap, uvec2(REPEATING));
+    bvec2 repeats = equal(part.wrap, uvec2(WRAP_REPEAT));
     vec4 texel = sample_wrapped(level.first, level.size, uv, repeats);
     return uses(FRAME_BLENDING) ? mix(texel, sample_wrapped(level.first + level.to_next, level.size, uv, repeats), next_cell) : texel;
 }

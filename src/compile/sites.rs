@@ -7,10 +7,10 @@ use glam::{UVec2, UVec4, Vec2, Vec3, Vec4, uvec2, uvec4, vec2};
 
 use crate::{
     effect::{
-        Image, Mesh, PointCloud, Sweep, Vertex, Wrap,
+        Image, Mesh, PointCloud, Sweep, Vertex,
         sites::{Sites, area_between},
     },
-    layout::glsl::{COLOR_BIAS, WRAP_CLAMP, WRAP_MIRROR, WRAP_REPEAT},
+    layout::glsl::COLOR_BIAS,
 };
 
 /// Its lists, in their order after the header.
@@ -192,11 +192,7 @@ fn textures(mesh: &Mesh) -> Vec<UVec4> {
         if first == rows.len() as u32 {
             rows.extend(in_rows(image.iter().map(|pixel| color_word(pixel.truncate()))));
         }
-        let [across, down] = surface.wrap.map(|wrap| match wrap {
-            Wrap::Repeat => WRAP_REPEAT,
-            Wrap::Mirror => WRAP_MIRROR,
-            Wrap::Clamp => WRAP_CLAMP,
-        });
+        let [across, down] = surface.wrap.map(|wrap| wrap as u32);
         rows[index] = uvec4(first, image.width() | image.height() << 16, across, down);
     }
     if rows.len() > surfaces.len() { rows } else { Vec::new() }

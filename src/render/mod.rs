@@ -12,6 +12,7 @@ mod layers;
 pub mod meshes;
 mod mix;
 pub mod motion;
+mod optics;
 mod options;
 pub mod photometer;
 pub mod quads;
@@ -26,7 +27,7 @@ pub mod textures;
 pub mod tiles;
 mod view;
 
-pub(crate) use self::camera::Optics;
+pub(crate) use self::optics::Optics;
 pub use self::{
     batch::quads_each,
     camera::Camera,

@@ -36,13 +36,17 @@ pub fn gpu() -> Gpu {
 /// `MOTES_TEST_WITHOUT` may name optional features to leave off, and `MOTES_TEST_DEVICE` a device.
 fn new_gpu() -> Gpu {
     let without = std::env::var("MOTES_TEST_WITHOUT").unwrap_or_default();
-    let without = motes::Features {
+    gpu_without(motes::Features {
         int64_atomics: without.contains("int64_atomics"),
         mesh_shader: without.contains("mesh_shader"),
         texture_compression_bc: without.contains("texture_compression_bc"),
         debug_utils: without.contains("debug_utils"),
         ..Default::default()
-    };
+    })
+}
+
+/// A validated device that no other test has.
+pub fn gpu_without(without: motes::Features) -> Gpu {
     let device = std::env::var("MOTES_TEST_DEVICE").ok();
     Gpu::new(&GpuOptions { device, validate: true, without, ..GpuOptions::default() }).unwrap()
 }

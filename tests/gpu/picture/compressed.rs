@@ -5,7 +5,6 @@ use motes::{
     Effect, Emitter, Features, Raster, Tuning,
     effect::{Background, Blend, ImageFile, Mapping, Texture},
     glam::{UVec2, Vec3, uvec2},
-    headless::{Gpu, GpuOptions},
 };
 
 use super::{
@@ -14,7 +13,7 @@ use super::{
     stage::{RASTERS, SIZE, Stage},
     storage::{bytes_of, flipbook, stage, stage_on},
 };
-use crate::support::compact_cpu;
+use crate::support::{compact_cpu, gpu_without};
 
 /// A file that has been read. `block` is given each one's level, column and row.
 fn dds(
@@ -200,10 +199,7 @@ fn a_file_is_decoded_where_the_device_or_the_slots_cannot_take_it() {
     let mut card = |format| {
         scene([Emitter { texture: noise(&mut dice, straight(format), uvec2(16, 16)), ..one(6.0) }])
     };
-    let without = Features { texture_compression_bc: true, ..Features::default() };
-    let device = std::env::var("MOTES_TEST_DEVICE").ok();
-    let gpu =
-        Gpu::new(&GpuOptions { device, validate: true, without, ..GpuOptions::default() }).unwrap();
+    let gpu = gpu_without(Features { texture_compression_bc: true, ..Features::default() });
     let (unable, mut full) = (stage_on(gpu, compact_cpu()), stage(compact_cpu()));
     for format in [BC1_UNorm, BC2_UNorm, BC3_UNorm, BC4_UNorm] {
         full.renderer.motes.add_effect(&card(format)).unwrap();

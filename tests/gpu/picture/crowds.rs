@@ -4,7 +4,7 @@ use motes::{
     Emitter, Features, Raster, Tuning,
     effect::{Blend, Texture},
     glam::{DVec3, Vec2, Vec3, dvec3, vec3},
-    headless::{Gpu, GpuOptions, Settings},
+    headless::Settings,
 };
 
 use super::{
@@ -93,10 +93,7 @@ fn more_sprites_on_one_pixel_than_a_loop_may_run() {
 
 /// Stages that scatter every additive point, with 64-bit atomics and without.
 fn scattering(has_depth: bool) -> [Stage; 2] {
-    let without = Features { int64_atomics: true, ..Features::default() };
-    let device = std::env::var("MOTES_TEST_DEVICE").ok();
-    let options = GpuOptions { device, validate: true, without, ..GpuOptions::default() };
-    let plain = Gpu::new(&options).unwrap();
+    let plain = support::gpu_without(Features { int64_atomics: true, ..Features::default() });
     let settings = tuned(|tuning| tuning.pixels_per_scattered_particle = u32::MAX);
     [support::gpu(), plain].map(|gpu| Stage::on(gpu, &settings, has_depth))
 }
