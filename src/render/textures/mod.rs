@@ -2,7 +2,7 @@
 //!
 //! A [loader](TextureLoader) encodes a texture on its own thread, stages it, and gives its pieces
 //! places in the [stores](store). The recording thread only records copies, as many in a frame as a
-//! budget allows, and writes an effect's [cells](cells) once all its pieces have arrived.
+//! budget allows, and writes an effect's [cells] once all its pieces have arrived.
 
 mod backing;
 mod bindings;
