@@ -8,6 +8,8 @@ mod camera;
 pub mod composite;
 pub mod distortion;
 mod feedback;
+mod gather;
+mod job;
 mod layers;
 pub mod meshes;
 mod mix;
@@ -29,10 +31,10 @@ mod view;
 
 pub(crate) use self::optics::Optics;
 pub use self::{
-    batch::quads_each,
     camera::Camera,
     distortion::Distorted,
     feedback::Mark,
+    job::quads_each,
     layers::{Layer, Layers},
     mix::Offer,
     options::{Basis, Expansion, Raster, Shading, ViewOptions},

@@ -7,7 +7,7 @@ use gpu_allocator::MemoryLocation;
 
 use super::{
     Optics,
-    batch::{self, ViewJobs},
+    job::{self, ViewJobs},
     scene::Scene,
 };
 use crate::{
@@ -85,7 +85,7 @@ impl Photometer {
             let optics = Optics { eye, ..Optics::default() };
             instance.windows(|window| {
                 if let Some((_, material)) = measured.iter().find(|it| it.0 == window.emitter) {
-                    let job = batch::job(scene, instance, window, material.mode, &optics);
+                    let job = job::describe(scene, instance, window, material.mode, &optics);
                     for span in window.spans() {
                         self.jobs.of(material).push(ViewJob {
                             span,

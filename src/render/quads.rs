@@ -2,7 +2,7 @@
 
 use super::{
     Expansion,
-    batch::{self, ViewJobs},
+    job::{self, ViewJobs},
     mix::Mix,
     route::{Route, Takes},
     scratch::Tally,
@@ -104,7 +104,7 @@ pub fn orient(
         (BIND_PAIRS_OUT, Binding::StorageTexels(into.pairs)),
     ];
     for (material, jobs) in jobs.iter_mut() {
-        batch::launch(recorder, &orienting(route, material), &bindings, material, jobs)?;
+        job::launch(recorder, &orienting(route, material), &bindings, material, jobs)?;
         // The next material adds to the totals, or the plan reads them.
         recorder.barrier(Hazard::BetweenPasses);
     }

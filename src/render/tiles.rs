@@ -4,7 +4,8 @@
 use std::mem::offset_of;
 
 use super::{
-    batch::{self, Batch, ViewJobs},
+    batch::Batch,
+    job::{self, ViewJobs},
     mix::Mix,
     quads::Records,
     route::{Route, Takes},
@@ -116,7 +117,7 @@ pub fn stamp(
     ];
     for (material, jobs) in jobs.iter_mut().filter(|(it, _)| splats(route, it) == splatted) {
         let recipe = stamping(recorder.device, route, material);
-        batch::launch(recorder, &recipe, &bindings, material, jobs)?;
+        job::launch(recorder, &recipe, &bindings, material, jobs)?;
         // The next material adds to the totals, or a plan reads them.
         recorder.barrier(Hazard::BetweenPasses);
     }

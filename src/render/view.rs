@@ -7,8 +7,9 @@ use glam::{Vec2, Vec4Swizzles};
 
 use super::{
     Camera, Expansion, Optics, Raster, Shading, ViewOptions,
-    batch::{Batches, ViewJobs},
     feedback::Feedback,
+    gather::Batches,
+    job::ViewJobs,
     meshes::MeshScratch,
     motion::Motion,
     room::{Room, most_records},

@@ -39,7 +39,7 @@ pub use self::{
     placement::Frame,
     round::Round,
     script::{Choices, Script},
-    sight::{Detail, Frustum},
+    sight::{Detail, Frustum, Sight},
     slots::States,
     spawn::{Spawn, Transform},
     tables::Mirror,
