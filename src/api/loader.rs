@@ -88,7 +88,8 @@ impl Loader {
         let samplings =
             (0..effect.emitters.len()).map(|i| textures.sampling(TextureUse::Emitter(i)));
         let samplings = Vec::from_iter(samplings.flatten());
-        let compiled = Compiled::new(effect, |i| {
+        let tables = self.effects().into_iter().map(|(offer, _)| offer.compiled.tables.clone());
+        let compiled = Compiled::new(effect, tables.collect(), |i| {
             let Sampling { features, tint, peak, .. } = samplings[i];
             (Look::of_features(features), (peak * tint.truncate()).max_element())
         })?;

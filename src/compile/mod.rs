@@ -54,9 +54,10 @@ pub struct Compiled {
 
 impl Compiled {
     /// Of a valid effect, whose shapes have been read. `sampling` gives what an emitter's texture
-    /// needs of its material, and its brightest texel.
+    /// needs of its material, and its brightest texel. Sites that `others` have are not encoded again.
     pub fn new(
         effect: &Effect,
+        others: Vec<Arc<Tables>>,
         sampling: impl Fn(usize) -> (Look, f32),
     ) -> Result<Self, EffectError> {
         let modules = code::modules(effect)?;
@@ -72,7 +73,7 @@ impl Compiled {
             material
         });
         let materials = materials.collect();
-        let tables = Arc::new(Tables::of_effect(effect, &modules));
+        let tables = Arc::new(Tables::of_effect(effect, &modules, others));
 
         let shape_bounds =
             effect.emitters.iter().map(|it| bounds::around_data(&it.shape)).collect();

@@ -1,7 +1,11 @@
 //! A mesh, an image or a cloud as one table of position, normal and colour.
 //! `shaders/simulate/sites.glsl` reads it, and says what each row holds.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::{
+    any::Any,
+    collections::VecDeque,
+    sync::{Arc, Weak},
+};
 
 use glam::{UVec2, UVec4, Vec2, Vec3, Vec4, uvec2, uvec4, vec2};
 
@@ -24,6 +28,30 @@ struct Table {
     textures: Vec<UVec4>,
     /// The rectangle about each site that it stands for.
     cell: Vec2,
+}
+
+/// Tells what a table was made of, without keeping that in memory.
+pub struct Origin {
+    data: Weak<dyn Any + Send + Sync>,
+    size: Option<Vec2>,
+    sweep: Option<Sweep>,
+}
+
+impl Origin {
+    pub fn of(sites: &Sites, sweep: Option<Sweep>) -> Self {
+        let (data, size): (Arc<dyn Any + Send + Sync>, _) = match sites.clone() {
+            Sites::Mesh(mesh) => (mesh, None),
+            Sites::Image(image, size) => (image, size),
+            Sites::Cloud(cloud) => (cloud, None),
+        };
+        Self { data: Arc::downgrade(&data), size, sweep }
+    }
+}
+
+impl PartialEq for Origin {
+    fn eq(&self, other: &Self) -> bool {
+        self.data.ptr_eq(&other.data) && (self.size, self.sweep) == (other.size, other.sweep)
+    }
 }
 
 /// Adds its rows to `rows`.

@@ -11,7 +11,7 @@ use super::{
     fields::Grids,
     lights,
     physics::{collider_rows, force_rows},
-    sites,
+    sites::{self, Origin},
 };
 use crate::{
     effect::{
@@ -29,6 +29,10 @@ pub struct Tables {
     pub(super) is_instances: bool,
     /// While they are encoded: the first row of each table of sites, which emitters may share.
     sites: Vec<((Sites, Option<Sweep>), u32)>,
+    /// While they are encoded: those of other effects, from which such a table can be copied.
+    others: Vec<Arc<Self>>,
+    /// The rows of each such table.
+    origins: Vec<(Origin, std::ops::Range<usize>)>,
 }
 
 /// In place of the row of a list that was left out.
@@ -47,18 +51,23 @@ fn flag(is_set: bool, bit: u32) -> u32 {
 }
 
 impl Tables {
-    pub fn of_effect(effect: &Effect, modules: &[Option<Arc<Module>>]) -> Self {
-        Self::encode(effect, modules, 1.0, false)
+    pub fn of_effect(
+        effect: &Effect,
+        modules: &[Option<Arc<Module>>],
+        others: Vec<Arc<Self>>,
+    ) -> Self {
+        Self::encode(effect, modules, others, 1.0, false)
     }
 
     /// `effect` has the instance's values, and its emitters have been scaled.
     pub fn of_instance(effect: &Effect, modules: &[Option<Arc<Module>>], scale: f32) -> Self {
-        Self::encode(effect, modules, scale, true)
+        Self::encode(effect, modules, Vec::new(), scale, true)
     }
 
     fn encode(
         effect: &Effect,
         modules: &[Option<Arc<Module>>],
+        others: Vec<Arc<Self>>,
         scale: f32,
         is_instances: bool,
     ) -> Self {
@@ -66,7 +75,8 @@ impl Tables {
             UVec4::from_array([0, 1, 2, 3].map(|i| numbers.get(i).map_or(0, |it| it.to_bits())))
         };
         let rows = effect.parameters.values().map(|value| row(value.numbers())).collect();
-        let mut tables = Self { emitters: Vec::new(), rows, is_instances, sites: Vec::new() };
+        let (emitters, sites, origins) = Default::default();
+        let mut tables = Self { emitters, rows, is_instances, sites, others, origins };
         let lights = tables.list(lights::rows(&effect.lights, scale), LIGHT_ROWS);
         let grids = Grids::of(effect);
         let fields = if is_instances { SHARED } else { tables.rows.len() as u32 };
@@ -88,7 +98,7 @@ impl Tables {
             };
             tables.emitters.push(encoded);
         }
-        tables.sites.clear();
+        (tables.sites, tables.others) = Default::default();
         tables
     }
 
@@ -160,10 +170,18 @@ impl Tables {
     fn sites(&mut self, table: (Sites, Option<Sweep>)) -> u32 {
         let known = self.sites.iter().find(|(known, _)| *known == table).map(|&(_, first)| first);
         known.unwrap_or_else(|| {
-            let first = self.rows.len() as u32;
-            sites::encode(&table.0, table.1, &mut self.rows);
-            self.sites.push((table, first));
-            first
+            let (first, origin) = (self.rows.len(), Origin::of(&table.0, table.1));
+            let copy = self.others.iter().find_map(|other| {
+                let (_, rows) = other.origins.iter().find(|(known, _)| *known == origin)?;
+                Some(&other.rows[rows.clone()])
+            });
+            match copy {
+                Some(rows) => self.rows.extend_from_slice(rows),
+                None => sites::encode(&table.0, table.1, &mut self.rows),
+            }
+            self.origins.push((origin, first..self.rows.len()));
+            self.sites.push((table, first as u32));
+            first as u32
         })
     }
 
@@ -282,5 +300,35 @@ impl Tables {
             births_per_step: emitter.rate as f32 / steps,
             ..layout::Emitter::default()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::effect::{PointCloud, Scan};
+
+    #[test]
+    fn sites_are_copied_from_another_effect_only_if_they_are_the_same() {
+        let cloud = |x| {
+            let points = vec![Vec3::X * x, Vec3::Y, Vec3::NEG_X];
+            Arc::new(PointCloud::new(points, Vec::new(), Vec::new()).unwrap())
+        };
+        let encode = |cloud: &Arc<PointCloud>, sweep, others| {
+            let shape = Shape::Cloud(Scan::Cloud(cloud.clone()));
+            let emitters = vec![Emitter { shape, sweep, ..Emitter::default() }];
+            Tables::of_effect(&Effect { emitters, ..Effect::default() }, &[None], others)
+        };
+        let (first, second) = (cloud(1.0), cloud(2.0));
+        let mut marked = encode(&first, None, Vec::new());
+        marked.rows[marked.origins[0].1.end - 1] = UVec4::MAX;
+        let marked = Arc::new(marked);
+
+        assert_eq!(encode(&first, None, vec![marked.clone()]).rows, marked.rows);
+        for (cloud, sweep) in [(&second, None), (&first, Some(Sweep::default()))] {
+            let alone = encode(cloud, sweep, Vec::new());
+            assert_eq!(encode(cloud, sweep, vec![marked.clone()]).rows, alone.rows);
+        }
+        assert_eq!(Arc::strong_count(&first), 1);
     }
 }

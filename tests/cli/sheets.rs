@@ -44,10 +44,55 @@ fn a_sheet_holds_a_whole_life_within_its_padding_and_has_no_dark_fringe() {
     for (flags, cause) in [
         ("--sheet 2x2 --resolution 4x4 --out a.png", "--padding"),
         ("--loop --out a.png", "--sheet"),
+        ("--sheet 2x2 --trim=99 --out a.png", "0 to 50"),
+        ("--mute 2 --out a.png", "no emitter `2`"),
         ("--sheet 2x2 --motion-vectors --out a.png --stats a_motion.png", "another output"),
     ] {
         assert_mentions(&folder.fails(2, &format!("render e.toml {flags}")), &[cause]);
     }
+}
+
+#[test]
+fn a_sheet_starts_with_what_shows_and_can_leave_out_emitters_and_outskirts() {
+    let square = "[[emitter]]\nburst = 1\ntexture = 'square'\nspawn_on.death = 'fuse'";
+    let folder = Folder::with_effect(&format!(
+        "[[emitter]]\nname = 'fuse'\nburst = 1\nlifetime = 0.1\nsize = 0
+        {square}\nsize = 2\n{square}\nname = 'haze'\nsize = [12, 0.5]\ncolor = [1, 1, 1, 0.02]"
+    ));
+    let alphas = |flags: &str| {
+        let player = bake(&folder, &format!("{flags} --out a.png"));
+        let cell = cell(&folder.png("a.png"), 0);
+        (Vec::from_iter((2..30).map(|x| cell[(x, 16)][3])), player)
+    };
+    let width = |alphas: &[u8]| alphas.iter().filter(|&&alpha| alpha > 128).count();
+    let (whole, _) = alphas("");
+    assert!((4..=5).contains(&width(&whole)) && whole[2] > 0, "{whole:?}");
+    let (trimmed, _) = alphas("--trim");
+    assert!(width(&trimmed) >= 16 && trimmed[3] > 0, "{trimmed:?}");
+    assert_eq!([trimmed[0], trimmed[27]], [0, 0]);
+    let (muted, player) = alphas("--mute haze --mute 1");
+    assert!(width(&muted) >= 24, "{muted:?}");
+
+    // The effect that is printed has a camera which the quad fills.
+    folder.write("player.toml", &player);
+    let effect = motes::Effect::load(folder.path("player.toml")).unwrap();
+    assert!((2.0..2.4).contains(&effect.camera.ortho_height.unwrap()), "{player}");
+}
+
+#[test]
+fn what_is_unlit_beside_what_is_lit_is_emissive_in_the_six_way_maps() {
+    let folder = Folder::with_effect(&format!(
+        "{FLAT_CAMERA}[[emitter]]\nburst = 1\nsize = 4\nlighting = 'round'
+        [[emitter]]\nburst = 1\nsize = 4\nposition = [4, 0, 0]\ncolor = [1, 0.25, 0]"
+    ));
+    folder.write("player.toml", &bake(&folder, "--keep-camera --duration 1 --six-way --out a.png"));
+    let emitter = motes::Effect::load(folder.path("player.toml")).unwrap().emitters.remove(0);
+    assert!(
+        emitter.emission.truncate().abs_diff_eq([1.0, 0.25, 0.0].into(), 0.05),
+        "{}",
+        emitter.emission
+    );
+    assert_eq!(emitter.size.max.y, 16.0);
 }
 
 #[test]

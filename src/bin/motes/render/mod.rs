@@ -65,6 +65,9 @@ pub struct Args {
     /// Leave the background out
     #[arg(long)]
     transparent: bool,
+    /// Leave an emitter out, by its name or its number from 1. Its sub-emitters stay. It may repeat
+    #[arg(long, value_name = "EMITTER")]
+    mute: Vec<String>,
     /// Store an EXR's colours in 16 bits
     #[arg(long)]
     half_float: bool,
@@ -103,6 +106,9 @@ impl Args {
         product.check(&self, &frames, fps)?;
         let mut effect = self.scene.load(&self.effect)?;
         let (output, maps, stats) = self.claim(&path, &product, &frames, &effect)?;
+        let muted = self.mute.iter().map(|name| scene::find_emitter(&effect, name));
+        let muted = muted.collect::<Result<_>>()?;
+        scene::mute(&mut effect, &muted);
 
         let settings = Settings {
             frame_rate: self.fps,

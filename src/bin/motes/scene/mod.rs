@@ -1,5 +1,6 @@
 //! The flags that every command which runs an effect shares, and the parsers of their values.
 
+mod mute;
 mod parameters;
 
 use std::path::Path;
@@ -12,7 +13,10 @@ use motes::{
     headless::{Gpu, GpuOptions, Renderer, Settings},
 };
 
-pub use self::parameters::Parameters;
+pub use self::{
+    mute::{find_emitter, mute},
+    parameters::Parameters,
+};
 use crate::trial::{Purpose, Trial};
 
 /// A kind of device, for which the kernels have shapes of their own.

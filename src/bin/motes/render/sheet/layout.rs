@@ -7,6 +7,14 @@ use motes::{
     headless::Picture,
 };
 
+/// The share of a trimmed frame, within each edge, over which it fades out.
+pub const FADE: f32 = 0.1;
+
+fn smoothstep(t: f32) -> f32 {
+    let t = t.clamp(0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
 pub struct Layout {
     pub grid: UVec2,
     /// With its padding.
@@ -16,6 +24,8 @@ pub struct Layout {
     pub frames: Range<u32>,
     /// So many frames after the last fade out over the first ones.
     pub overlap: u32,
+    /// Whether the effect goes on past the frames' edges, which therefore [fade](FADE).
+    pub is_trimmed: bool,
 }
 
 impl Layout {
@@ -31,13 +41,19 @@ impl Layout {
     /// Adds a frame's premultiplied picture to its cell.
     pub fn add(&self, sheet: &mut Picture, frame: u32, picture: &Picture) {
         let index = (frame - self.frames.start) % self.frames.len() as u32;
-        let risen = ((index + 1) as f32 / (self.overlap + 1) as f32).min(1.0);
-        let risen = risen * risen * (3.0 - 2.0 * risen);
+        let risen = smoothstep((index + 1) as f32 / (self.overlap + 1) as f32);
         let weight = if self.frames.contains(&frame) { risen } else { 1.0 - risen };
         let corner = uvec2(index % self.grid.x, index / self.grid.x) * self.cell + self.padding;
-        for (y, row) in (corner.y..).zip(picture.pixels.chunks(picture.size.x as usize)) {
+        let [across, down] = picture.size.to_array().map(|length| {
+            let fade =
+                |at: u32| smoothstep(at.min(length - 1 - at) as f32 / (FADE * length as f32));
+            Vec::from_iter((0..length).map(|at| if self.is_trimmed { fade(at) } else { 1.0 }))
+        });
+        for ((y, row), fade) in (corner.y..).zip(picture.pixels.chunks(across.len())).zip(down) {
             let sums = &mut sheet.pixels[(y * sheet.size.x + corner.x) as usize..];
-            sums.iter_mut().zip(row).for_each(|(sum, pixel)| *sum += pixel * weight);
+            for ((sum, pixel), across) in sums.iter_mut().zip(row).zip(&across) {
+                *sum += pixel * (weight * fade * across);
+            }
         }
     }
 }

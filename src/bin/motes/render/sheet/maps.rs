@@ -62,7 +62,9 @@ pub struct SixWay {
 pub fn six_way(trial: &Trial, effect: &Effect, reel: &Reel, layout: &Layout) -> Result<SixWay> {
     let mut effect = Effect { lights: Vec::new(), foreground: None, ..effect.clone() };
     effect.bindings.retain(|binding| !binding.is_under("light"));
-    for emitter in &mut effect.emitters {
+    // Beside emitters that are lit, one that is not shines by itself.
+    let has_lighting = effect.emitters.iter().any(|emitter| emitter.lighting.is_some());
+    for emitter in effect.emitters.iter_mut().filter(|_| !has_lighting) {
         if matches!(emitter.blend, Blend::Alpha | Blend::Cutout) {
             emitter.lighting.get_or_insert(Lighting::Round);
         }

@@ -12,20 +12,25 @@ use std::{
 use anyhow::{Result, ensure};
 use motes::{
     Effect,
+    effect::Lens,
     glam::{UVec2, Vec2, Vec3},
     headless::{Exr, Format, Picture, Renderer, Settings},
 };
 
-use self::layout::Layout;
+use self::{fit::Framing, layout::Layout};
 use super::{Args, Film, Reel, report};
 use crate::{
     Misuse,
-    output::{Output, say},
+    output::{Output, remark, say},
     trial::Trial,
 };
 
 /// One part in so many of a loop fades in from what follows its end.
 const OVERLAP: u32 = 3;
+/// What `--trim` alone stands for, in per cent.
+const TRIM: f64 = 5.0;
+/// It is suggested where it would make the effect this many times as large.
+const WORTH_TRIMMING: f64 = 1.5;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Sheets")]
@@ -36,6 +41,9 @@ pub struct SheetArgs {
     /// Use the file's [camera] and bloom, which may clip, in place of a view that fits the effect
     #[arg(long, requires = "sheet")]
     keep_camera: bool,
+    /// Frame the effect without its outermost PERCENT, which fades out at a cell's edges [alone: 5]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent, require_equals = true, requires = "sheet", conflicts_with = "keep_camera")]
+    trim: Option<Option<f64>>,
     /// Clear pixels within each edge of a cell [default: 2, or 0 with --keep-camera]
     #[arg(long, value_name = "N", requires = "sheet")]
     padding: Option<u16>,
@@ -75,6 +83,11 @@ fn parse_duration(text: &str) -> Result<f64, String> {
     seconds.ok_or(format!("give from 0.01 to {most} seconds"))
 }
 
+fn parse_percent(text: &str) -> Result<f64, &'static str> {
+    let percent = text.trim().trim_end_matches('%').parse().ok();
+    percent.filter(|percent| (0.0..=50.0).contains(percent)).ok_or("give from 0 to 50 per cent")
+}
+
 pub struct Sheet<'a> {
     args: &'a Args,
     /// For pictures that fill a cell within its padding.
@@ -97,7 +110,8 @@ impl<'a> Sheet<'a> {
         let (own, frames) = (&args.flipbook, reel.frames.clone());
         let overlap = if own.loops { (frames.len() as u32).div_ceil(OVERLAP) } else { 0 };
         let (cell, padding) = (args.scene.resolution, own.padding());
-        let layout = Layout { grid, cell, padding, frames: frames.clone(), overlap };
+        let mut layout =
+            Layout { grid, cell, padding, frames: frames.clone(), overlap, is_trimmed: false };
         let trial =
             Trial { settings: Settings { size: layout.inner(), ..trial.settings }, ..*trial };
 
@@ -109,7 +123,10 @@ impl<'a> Sheet<'a> {
             let seconds = match own.duration {
                 Some(seconds) => seconds,
                 None if is_life => {
-                    fit::time_in_sight(&trial, effect, reel.start, check_span(left)?)?
+                    let life = reel.start..reel.start + check_span(left)?;
+                    let seen = fit::time_in_sight(&trial, effect, life)?;
+                    reel.start = args.time.unwrap_or(seen.start);
+                    seen.end - reel.start
                 }
                 None => check_span(showing.seconds)?,
             };
@@ -119,7 +136,17 @@ impl<'a> Sheet<'a> {
         if !own.keep_camera {
             // A glow has no edge. An engine adds its own.
             effect.post.bloom = 0.0;
-            fit::aim(&trial, effect, &reel)?;
+            let share = own.trim.flatten().unwrap_or(TRIM) / 100.0;
+            if let Some(framing) = Framing::of(&trial, effect, &reel, share)? {
+                let gain = framing.gain();
+                layout.is_trimmed = own.trim.is_some() && gain > 1.0;
+                effect.camera = if layout.is_trimmed { framing.trimmed } else { framing.whole };
+                if own.trim.is_none() && gain >= WORTH_TRIMMING {
+                    remark(format_args!(
+                        "note: faint outskirts take much of each cell; --trim draws the rest {gain:.1} times as large"
+                    ));
+                }
+            }
         }
         Ok(Self { args, trial, format, layout, reel })
     }
@@ -149,11 +176,11 @@ impl<'a> Sheet<'a> {
 
         self.save(&color, output, layout::bled)?;
         let seconds = layout.frames.len() as f64 / reel.fps;
-        let span = format!(
-            "{} frames over {seconds:.3} s from {:.3} s",
-            layout.frames.len(),
-            reel.first_time()
-        );
+        let frames = match layout.frames.len() {
+            1 => "1 frame".into(),
+            count => format!("{count} frames"),
+        };
+        let span = format!("{frames} over {seconds:.3} s from {:.3} s", reel.first_time());
         report(path, color.size, &span);
         let pictures = motion.iter().map(|it| &it.0).chain(six_way.iter().flat_map(|it| &it.maps));
         let paths = own.map_paths(path);
@@ -176,7 +203,10 @@ impl<'a> Sheet<'a> {
             }
             None => write!(text, "texture = {}", quoted(path))?,
         }
-        say(text)?;
+        let Lens { eye, target, up, .. } = effect.camera;
+        let height = fit::height(&effect.camera);
+        write!(text, "\n\n[camera]\neye = {eye:.4}\ntarget = {target:.4}\nup = {up:.4}")?;
+        say(format_args!("{text}\northo_height = {height:.4}"))?;
         Ok(film)
     }
 
@@ -198,10 +228,9 @@ impl<'a> Sheet<'a> {
     fn emitter(&self, effect: &Effect) -> Result<String> {
         let Layout { grid, cell, frames, .. } = &self.layout;
         let mut text = String::from("[[emitter]]\nburst = 1\n");
-        if let Some(height) = effect.camera.ortho_height {
-            let size: Vec2 = cell.as_vec2() * height / self.layout.inner().y as f32;
-            writeln!(text, "position = {:.4}\nsize = {size:.4}", effect.camera.target)?;
-        }
+        let height = fit::height(&effect.camera) as f32;
+        let size: Vec2 = cell.as_vec2() * height / self.layout.inner().y as f32;
+        writeln!(text, "position = {:.4}\nsize = {size:.4}", effect.camera.target)?;
         let (count, fps) = (frames.len(), self.reel.fps);
         let (lifetime, rate) = match self.args.flipbook.loops {
             true => (Renderer::MAX_SECONDS, format!(", fps = {fps:.4}")),

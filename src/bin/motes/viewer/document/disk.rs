@@ -11,9 +11,10 @@ use anyhow::{Context, Result, ensure};
 use motes::{Effect, effect::limits};
 
 use super::{
-    Document,
+    Document, State,
     merge::merge,
     parse,
+    paths::Move,
     rewrite::rewrite,
     tree::{self, name_of},
 };
@@ -169,15 +170,26 @@ impl Document {
         }))
     }
 
-    /// Writes a new file, which is its own from then on. For its paths to hold, that is in the same folder.
+    /// Writes a new file, which is its own from then on. In another folder, its paths lead to the same files.
     pub fn save_as(&mut self, path: PathBuf) -> Result<()> {
         ensure!(!path.exists(), "{} exists already: choose another name", path.display());
+        let code = self.builtin.iter().flat_map(|name| Effect::builtin_files(name, "e".as_ref()));
+        let moving = Move::between(&self.path, &path, code.flatten().map(|it| it.0).collect())?;
+        let moved = |text: &Arc<str>| match &moving {
+            Some(moving) => moving.apply(text).map(Arc::from),
+            None => Ok(text.clone()),
+        };
+        let text = moved(self.text())?;
         match &self.builtin {
-            Some(name) => effects::write_copy(name, self.text(), &path)?,
-            None => write(Output::create_new(&path), self.text())?,
+            Some(name) => effects::write_copy(name, &text, &path)?,
+            None => write(Output::create_new(&path), &text)?,
         }
+        for state in self.past.iter_mut().chain(&mut self.future) {
+            state.text = moved(&state.text).unwrap_or_else(|_| state.text.clone());
+        }
+        self.restore(State { text: text.clone(), ..self.state.clone() });
         (self.path, self.builtin, self.clash) = (path, None, None);
-        (self.saved, self.is_on_disk, self.is_touched) = (self.text().clone(), true, true);
+        (self.saved, self.is_on_disk) = (text, true);
         Ok(())
     }
 }

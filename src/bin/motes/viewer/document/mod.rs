@@ -5,6 +5,7 @@ mod emitters;
 pub mod form;
 mod layout;
 mod merge;
+mod paths;
 mod rewrite;
 #[cfg(test)]
 mod tests;
@@ -22,6 +23,7 @@ use self::tree::Tree;
 pub use self::{
     disk::{Clash, Synced},
     emitters::{PRESETS, free_name},
+    paths::{folder_of, is_path},
     rewrite::parse,
 };
 
@@ -131,16 +133,16 @@ impl Document {
     pub fn edit_if(
         &mut self,
         change: impl FnOnce(&mut Tree) -> Result<()>,
-        judge: impl FnOnce(&str) -> Result<()>,
+        judge: impl FnOnce(&Arc<str>) -> Result<()>,
     ) -> Result<()> {
         let mut tree = self.tree.clone();
         tree.as_object().context("the file is not TOML: mend it in a text editor first")?;
         change(&mut tree)?;
         if tree != self.tree {
-            let text = rewrite::rewrite(self.text(), &tree)?;
+            let text = rewrite::rewrite(self.text(), &tree)?.into();
             judge(&text)?;
             self.begin_edit();
-            (self.state.text, self.tree) = (text.into(), tree);
+            (self.state.text, self.tree) = (text, tree);
         }
         Ok(())
     }

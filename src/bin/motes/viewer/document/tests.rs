@@ -350,4 +350,9 @@ fn a_builtin_is_saved_as_a_new_file_with_its_code() {
         Effect::builtin_source("attractor").unwrap()
     );
     assert!(path("attractor.glsl").exists() && document.builtin.is_none());
+
+    fs::create_dir(path("other")).unwrap();
+    Document::open("attractor", folder.path()).save_as(path("other/a.toml")).unwrap();
+    assert_eq!(fs::read_to_string(path("other/a.toml")).unwrap(), **document.text());
+    assert!(path("other/attractor.glsl").exists());
 }

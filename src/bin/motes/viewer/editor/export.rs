@@ -3,14 +3,20 @@
 use std::{
     env,
     io::Write,
-    path::{self, Path},
+    path,
     process::Command,
     thread::{self, JoinHandle},
 };
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{output::Output, viewer::explain};
+use crate::{
+    output::Output,
+    viewer::{
+        document::{Document, tree::name_of},
+        explain,
+    },
+};
 
 #[derive(Clone, Copy)]
 pub struct Sheet {
@@ -24,7 +30,8 @@ pub const SHEETS: [Sheet; 3] =
     [Sheet { cells: 4, edge: 128 }, Sheet { cells: 8, edge: 256 }, Sheet { cells: 16, edge: 256 }];
 
 /// Each label, and its flag.
-pub const OPTIONS: [(&str, &str); 3] = [
+pub const OPTIONS: [(&str, &str); 4] = [
+    ("trim faint outskirts", "--trim"),
     ("seamless loop", "--loop"),
     ("six-way maps", "--six-way"),
     ("motion vectors", "--motion-vectors"),
@@ -39,6 +46,14 @@ pub struct Exporter {
     running: Option<JoinHandle<Result<String>>>,
 }
 
+/// The flags that leave out what the editor hides.
+pub fn mutes(document: &Document) -> impl Iterator<Item = String> {
+    document.hidden().into_iter().map(|index| match name_of(&document.items("emitter")[index]) {
+        Some(name) => format!("--mute={name}"),
+        None => format!("--mute={}", index + 1),
+    })
+}
+
 impl Exporter {
     pub fn new(device: Option<&str>, seed: u64) -> Self {
         let device = device.map(|device| format!("--device={device}"));
@@ -48,9 +63,13 @@ impl Exporter {
         }
     }
 
-    /// The sheet goes beside `file`, with an effect that plays it. Neither replaces anything.
-    pub(super) fn start(&mut self, file: &Path, Sheet { cells, edge }: Sheet) -> Result<()> {
-        let file = path::absolute(file)?;
+    /// The sheet goes beside the document's file, with an effect that plays it. Neither replaces anything.
+    pub(super) fn start(
+        &mut self,
+        document: &Document,
+        Sheet { cells, edge }: Sheet,
+    ) -> Result<()> {
+        let file = path::absolute(&document.path)?;
         let (folder, stem) =
             file.parent().zip(file.file_stem()).context("the effect has no file")?;
         let entries = Vec::from_iter(folder.read_dir()?.flatten().map(|it| it.file_name()));
@@ -66,6 +85,7 @@ impl Exporter {
         command.args([format!("--sheet={cells}x{cells}"), format!("--resolution={edge}x{edge}")]);
         let chosen = OPTIONS.into_iter().zip(self.options).filter(|&(_, is_on)| is_on);
         command.args(chosen.map(|((_, flag), _)| flag)).args(&self.flags);
+        command.args(mutes(document));
         self.running = Some(thread::spawn(move || {
             let output = command.output().context("cannot export")?;
             let said = String::from_utf8_lossy(&output.stderr).trim().to_owned();

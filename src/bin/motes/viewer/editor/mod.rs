@@ -3,6 +3,7 @@
 mod dialogs;
 mod export;
 mod inspector;
+mod listing;
 mod outliner;
 mod stage;
 #[cfg(test)]
@@ -10,14 +11,14 @@ mod tests;
 mod thumbnails;
 mod toolbar;
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::Result;
 use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
-use motes::{
-    Effect,
-    effect::{Lens, Warning},
-};
+use motes::effect::Lens;
 use serde_json::json;
 
 pub use self::{dialogs::Departure, export::Exporter};
@@ -28,7 +29,7 @@ use super::{
         tree::{self, Tree},
     },
     explain,
-    loading::Draft,
+    loading::{Draft, Reading},
     orbit::Orbit,
 };
 
@@ -37,10 +38,10 @@ const OUTLINER_WIDTH: f32 = 176.0;
 const INSPECTOR_WIDTH: f32 = 384.0;
 pub const WIDTH: f32 = OUTLINER_WIDTH + INSPECTOR_WIDTH;
 
-/// What a button asks for. It is done once the frame is laid out, so a field that is being typed in
-/// has given up its text by then.
+/// What a button or a key asks for. It is done once any field that is being typed in has given up its text.
 enum Command {
     Select(Page),
+    Section(usize),
     Add(&'static str, Tree),
     Duplicate(&'static str, usize),
     Delete(&'static str, usize),
@@ -51,6 +52,8 @@ enum Command {
     KeepCamera(Lens),
     /// Saves first, or under a new name if `true`, and then goes on.
     Save(bool, Sequel),
+    /// Asks for a file to open.
+    Browse,
     Depart(Departure),
 }
 
@@ -73,12 +76,16 @@ pub enum Notice {
 pub struct Editor {
     pub document: Document,
     pub notices: Vec<Notice>,
-    /// Those of the effect on stage.
-    pub warnings: Vec<Warning>,
+    /// Of the effect on stage.
+    pub loaded: Arc<Reading>,
     /// The milliseconds from the last edit to the effect's having it.
     pub latency: Option<f64>,
     /// One that the user has agreed to, or that loses nothing.
     pub departure: Option<Departure>,
+    /// The last text that a drag has made, with its reading.
+    dragged: Option<(Arc<str>, Arc<Reading>)>,
+    /// Whether a field holds text that the document has yet to get.
+    is_typing: bool,
     commands: Vec<Command>,
     dialog: Option<Dialog>,
     /// The group of an emitter's keys that shows.
@@ -96,9 +103,11 @@ impl Editor {
         Self {
             document: Document::open(source, folder),
             notices: Vec::new(),
-            warnings: Vec::new(),
+            loaded: Arc::default(),
             latency: None,
             departure: None,
+            dragged: None,
+            is_typing: false,
             commands: Vec::new(),
             dialog: None,
             section: 0,
@@ -129,6 +138,7 @@ impl Editor {
             text: it.text().clone(),
             path: it.path.clone(),
             hidden: it.hidden(),
+            reading: self.dragged.clone().filter(|(text, _)| text == it.text()).map(|it| it.1),
         })
     }
 
@@ -148,14 +158,8 @@ impl Editor {
         self.notices.push(Notice::Lasting(notice));
     }
 
-    /// Lays out the side of the window. `shown` is the effect on stage.
-    pub fn panels(
-        &mut self,
-        ui: &mut Ui,
-        orbit: &Orbit,
-        shown: Option<&Effect>,
-        is_open: &mut bool,
-    ) {
+    /// Lays out the side of the window.
+    pub fn panels(&mut self, ui: &mut Ui, orbit: &Orbit, is_open: &mut bool) {
         let frame = Frame::NONE.inner_margin(Margin::symmetric(10, 7));
         Panel::top("toolbar").frame(frame).show(ui, |ui| self.toolbar(ui, orbit, is_open));
         let list = Panel::left("outliner").exact_size(OUTLINER_WIDTH).resizable(false);
@@ -166,13 +170,18 @@ impl Editor {
                 .auto_shrink(false)
                 .show(ui, |ui| frame.show(ui, |ui| self.outliner(ui)));
         });
-        CentralPanel::no_frame().show(ui, |ui| self.inspector(ui, shown));
+        CentralPanel::no_frame().show(ui, |ui| self.inspector(ui));
     }
 
     /// Ends a frame, whether or not the panels were in it.
     pub fn finish(&mut self, ui: &Ui) {
         self.shortcuts(ui);
         self.dialogs(ui);
+        self.is_typing = ui.ctx().text_edit_focused() && !self.is_asking();
+        if self.is_typing && !self.commands.is_empty() {
+            // The field gives up its text in the next frame.
+            return ui.memory_mut(|memory| memory.stop_text_input());
+        }
         for command in std::mem::take(&mut self.commands) {
             self.document.end_step();
             if let Err(error) = self.obey(command) {
@@ -190,6 +199,7 @@ impl Editor {
         let document = &mut self.document;
         match command {
             Command::Select(page) => document.turn_to(page),
+            Command::Section(section) => self.section = section,
             Command::Add(list, item) => document.add(list, item)?,
             Command::Duplicate(list, index) => document.duplicate(list, index)?,
             Command::Delete(list, index) => document.delete(list, index)?,
@@ -201,48 +211,55 @@ impl Editor {
                 keep_camera(&mut root["camera"], &lens);
                 Ok(())
             })?,
-            Command::Save(is_copy, sequel) if is_copy || document.builtin.is_some() => {
-                self.ask_for_name(sequel)
-            }
-            Command::Save(_, sequel) => {
-                document.save()?;
-                self.go_on(sequel)?;
-            }
+            Command::Save(is_copy, sequel) => match self.fault() {
+                Some(fault) => self.dialog = Some(Dialog::Faulty { fault, is_copy, sequel }),
+                None => self.save(is_copy, sequel)?,
+            },
+            Command::Browse => self.ask_for_file(),
             Command::Depart(departure) => self.depart(departure),
         }
         Ok(())
+    }
+
+    /// Why the unsaved work would not load, if it would not.
+    fn fault(&self) -> Option<String> {
+        let document = Some(&self.document).filter(|it| it.is_unsaved())?;
+        self.loaded.reread(document.text(), &document.path).err().map(|it| gist(&explain(it)))
+    }
+
+    fn save(&mut self, is_copy: bool, sequel: Sequel) -> Result<()> {
+        if is_copy || self.document.builtin.is_some() {
+            self.ask_for_name(sequel);
+            return Ok(());
+        }
+        self.document.save()?;
+        self.go_on(sequel)
     }
 
     fn go_on(&mut self, sequel: Sequel) -> Result<()> {
         self.tell(format!("saved {}", self.source()));
         match sequel {
             Sequel::Nothing => {}
-            Sequel::Export(sheet) => self.exporter.start(&self.document.path, sheet)?,
+            Sequel::Export(sheet) => self.exporter.start(&self.document, sheet)?,
             Sequel::Depart(departure) => self.departure = Some(departure),
         }
         Ok(())
     }
 
     /// Makes the change that a widget or a handle asks for. A drag never makes a good effect invalid.
-    fn commit(
-        &mut self,
-        ui: &Ui,
-        shown: Option<&Effect>,
-        page: Page,
-        mut new: Tree,
-        parameter: Option<(String, Tree)>,
-    ) {
+    fn commit(&mut self, ui: &Ui, page: Page, mut new: Tree, parameter: Option<(String, Tree)>) {
         let Document { path, .. } = &self.document;
         let (path, before, old) =
             (path.clone(), self.document.text().clone(), self.document.on_page().clone());
-        let judge = |text: &str| match shown.filter(|_| ui.ctx().dragged_id().is_some()) {
-            Some(shown)
-                if let Err(error) = shown.reread(text, &path)
-                    && shown.reread(&before, &path).is_ok() =>
-            {
-                Err(error.into())
+        let mut judge = |text: &Arc<str>| {
+            match ui.ctx().dragged_id().map(|_| self.loaded.reread(text, &path)) {
+                Some(Ok(reading)) => self.dragged = Some((text.clone(), reading)),
+                Some(Err(error)) if self.loaded.reread(&before, &path).is_ok() => {
+                    return Err(error);
+                }
+                _ => {}
             }
-            _ => Ok(()),
+            Ok(())
         };
         let mut attempt = |new: &Tree| {
             let change = |root: &mut Tree| {
@@ -251,7 +268,7 @@ impl Editor {
                 }
                 page.replace(root, new.clone())
             };
-            self.document.edit_if(change, judge)
+            self.document.edit_if(change, &mut judge)
         };
         if let Err(error) = attempt(&new) {
             tree::stop_at_limits(&old, &mut new);

@@ -40,7 +40,9 @@ impl Editor {
         }
         ui.label(caption("SCENE"));
         for key in ROOT.iter().filter(|key| !is_list(&key.form)) {
-            let color = if self.document.tree()[&key.name].is_null() { FAINT } else { TEXT };
+            let is_open = self.document.page() == Page::Key(&key.name);
+            let is_used = !self.document.tree()[&key.name].is_null();
+            let color = if is_used || is_open { TEXT } else { FAINT };
             self.row(
                 ui,
                 Page::Key(&key.name),

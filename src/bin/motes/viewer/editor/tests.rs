@@ -2,10 +2,13 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    fs,
     ops::Range,
 };
 
-use egui::{Context, Event, PointerButton, Pos2, RawInput, Rect, Vec2, pos2, vec2};
+use egui::{Context, Event, Modifiers, PointerButton, Pos2, RawInput, Rect, Vec2, pos2, vec2};
+use motes::Effect;
+use tempfile::TempDir;
 
 use super::{inspector::SECTIONS, *};
 use crate::viewer::{
@@ -41,18 +44,26 @@ impl Bench {
         bench
     }
 
+    /// Of `e.toml`, in a folder that has an empty one called `other`.
+    fn on_disk(text: &str) -> (TempDir, Self) {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("other")).unwrap();
+        let path = folder.path().join("e.toml");
+        fs::write(&path, text).unwrap();
+        (folder, Self::new(path.to_str().unwrap()))
+    }
+
     /// The stage is at the left, and a metre is 50 points.
     fn frame(&mut self, events: Vec<Event>) {
         let screen = Rect::from_min_size(Pos2::ZERO, vec2(WIDTH + 800.0, 800.0));
-        let (lens, shown) =
-            (Lens { ortho_height: Some(16.0), ..Lens::default() }, Effect::default());
+        let lens = Lens { ortho_height: Some(16.0), ..Lens::default() };
         let mut output = self.context.run_ui(
             RawInput { screen_rect: Some(screen), events, ..RawInput::default() },
             |ui| {
                 let editor = &mut self.editor;
                 let side = Panel::right("editor").exact_size(WIDTH).frame(Frame::NONE);
-                side.show(ui, |ui| editor.panels(ui, &Orbit::new(&lens), Some(&shown), &mut true));
-                editor.overlay(ui, screen.with_max_x(800.0), lens, Some(&shown));
+                side.show(ui, |ui| editor.panels(ui, &Orbit::new(&lens), &mut true));
+                editor.overlay(ui, screen.with_max_x(800.0), lens);
                 editor.finish(ui);
             },
         );
@@ -95,6 +106,10 @@ impl Bench {
             .widgets
             .get(name)
             .unwrap_or_else(|| panic!("no `{name}` in {:?}", self.widgets.keys()));
+        self.press_at(from, button, by);
+    }
+
+    fn press_at(&mut self, from: Pos2, button: PointerButton, by: Vec2) {
         let press = |pos, pressed| Event::PointerButton {
             pos,
             button,
@@ -119,6 +134,29 @@ impl Bench {
     #[track_caller]
     fn drag(&mut self, name: &str, right: f32, down: f32) {
         self.press(name, PointerButton::Primary, vec2(right, down));
+    }
+
+    fn rest(&mut self) {
+        (0..3).for_each(|_| self.frame(Vec::new()));
+    }
+
+    fn key(&mut self, modifiers: Modifiers, key: egui::Key) {
+        let event =
+            |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.frame(vec![event(true), event(false)]);
+        self.rest();
+    }
+
+    /// Replaces a field's text, and stays in the field.
+    #[track_caller]
+    fn write(&mut self, name: &str, text: &str) {
+        self.click(&[name]);
+        self.key(Modifiers::COMMAND, egui::Key::A);
+        self.frame(vec![Event::Text(text.into())]);
+    }
+
+    fn saved(&self) -> String {
+        fs::read_to_string(&self.editor.document.path).unwrap()
     }
 
     fn stated(&self, key: &str) -> String {
@@ -245,4 +283,114 @@ fn a_key_is_tied_to_a_new_parameter_which_has_a_slider() {
     bench.click(&["new parameter", "page parameters", "parameters.rate_1 slider"]);
     let effect = Effect::from_toml(bench.editor.document.text(), ".").unwrap();
     assert!(effect.emitters[0].is_bound("rate") && effect.emitters[0].rate == 20.0);
+}
+
+#[test]
+fn a_number_is_typed_as_people_write_it() {
+    let mut bench = Bench::with(json!({ "emitter": [{ "rate": 1.234567 }] }));
+    bench.click(&["tab births", "rate"]);
+    bench.key(Modifiers::NONE, egui::Key::Enter);
+    assert_eq!(bench.stated("rate"), "1.234567");
+    for (text, rate) in
+        [("2,5", "2.5"), ("5k", "5000"), ("1_000 /s", "1000"), ("many", "1000"), ("inf", "1000")]
+    {
+        bench.write("rate", text);
+        bench.key(Modifiers::NONE, egui::Key::Enter);
+        assert_eq!(bench.stated("rate"), rate, "{text}");
+    }
+    bench.write("rate", "7");
+    bench.key(Modifiers::NONE, egui::Key::Escape);
+    assert_eq!(bench.stated("rate"), "1000");
+}
+
+#[test]
+fn what_is_being_typed_outlasts_a_save_a_change_of_tab_and_the_close_button() {
+    let (_folder, mut bench) = Bench::on_disk("[[emitter]]\nname = 'a'\nrate = 1\n");
+    bench.write("name", "b");
+    bench.click(&["tab births"]);
+    bench.write("rate", "2");
+    bench.key(Modifiers::COMMAND, egui::Key::S);
+    assert_eq!(bench.saved(), "[[emitter]]\nname = \"b\"\nrate = 2\n");
+
+    bench.write("rate", "3");
+    assert!(!bench.editor.close());
+    bench.rest();
+    bench.click(&["answer cancel"]);
+    assert!(bench.editor.departure.is_none() && !bench.editor.close());
+    bench.rest();
+    bench.click(&["answer save"]);
+    assert!(matches!(bench.editor.departure, Some(Departure::Quit)));
+    assert!(bench.saved().contains("rate = 3") && bench.editor.close());
+}
+
+#[test]
+fn work_that_would_not_load_replaces_the_file_only_if_the_user_insists() {
+    let (_folder, mut bench) = Bench::on_disk("[[emitter]]\nrate = 1\n");
+    bench.click(&["tab births"]);
+    bench.write("rate", "-5");
+    bench.key(Modifiers::COMMAND, egui::Key::S);
+    bench.click(&["answer cancel"]);
+    assert!(bench.saved().contains("rate = 1"));
+    bench.click(&["save", "answer save anyway"]);
+    assert!(bench.saved().contains("rate = -5"));
+}
+
+#[test]
+fn the_pickers_give_a_colour_in_its_notation_and_a_texture_from_any_folder() {
+    let (folder, mut bench) = Bench::on_disk("[[emitter]]\ncolor = '#ff0000'\n");
+    fs::write(folder.path().join("other/a.PNG"), "").unwrap();
+    bench.click(&["tab texture", "texture", "choice glow"]);
+    assert_eq!(bench.stated("texture"), r#""glow""#);
+    bench.click(&["texture", "folder other", "choice other/a.PNG"]);
+    assert_eq!(bench.stated("texture"), r#""other/a.PNG""#);
+
+    bench.click(&["tab look", "color"]);
+    bench.rest();
+    let picker = bench
+        .context
+        .memory(|it| it.area_rect(it.areas().top_layer_id(egui::Order::Foreground)?.id));
+    bench.press_at(picker.unwrap().center(), PointerButton::Primary, Vec2::ZERO);
+    let code = bench.editor.document.on_page()["color"].as_str().unwrap();
+    let [red, green, blue] = [1, 3, 5].map(|at| u8::from_str_radix(&code[at..at + 2], 16).unwrap());
+    assert!(red < 255 && green < red && green > 0 && green == blue, "{code}");
+}
+
+#[test]
+fn a_copy_in_another_folder_keeps_its_files_and_the_first_can_be_opened_again() {
+    let text = "[[emitter]]\nname = 'v1.0'\ntexture = 'other\\a.png' # mine\nlighting.normal_map = 'b.png'\n";
+    let (folder, mut bench) = Bench::on_disk(text);
+    for name in ["other/a.png", "b.png"] {
+        image::RgbaImage::new(1, 1).save(folder.path().join(name)).unwrap();
+    }
+    bench.click(&["duplicate", "file", "save as", "folder other"]);
+    bench.rest();
+    bench.frame(vec![Event::Text("copy".into())]);
+    bench.key(Modifiers::NONE, egui::Key::Enter);
+    assert_eq!(Effect::load(folder.path().join("other/copy.toml")).unwrap().emitters.len(), 2);
+    assert!(!bench.editor.document.is_unsaved());
+    bench.click(&["undo"]);
+    let moved = text.replace("'other\\a.png'", r#""a.png""#).replace("'b.png'", r#""../b.png""#);
+    assert_eq!(&**bench.editor.document.text(), moved);
+
+    bench.click(&["file", "open file", "folder ..", "choice e.toml", "answer discard"]);
+    let Some(Departure::Open(source)) = &bench.editor.departure else { panic!("it stays") };
+    assert_eq!(fs::read_to_string(source).unwrap(), text);
+}
+
+#[test]
+fn a_drag_hands_its_reading_on_and_no_other_text_gets_that() {
+    let mut bench = Bench::with(json!({ "emitter": [{ "drag": 1.0 }] }));
+    bench.click(&["tab movement"]);
+    bench.drag("drag", 50.0, 0.0);
+    let Draft { text, reading, .. } = bench.editor.draft().unwrap();
+    assert!(reading.unwrap().effect == Effect::from_toml(&text, "").unwrap());
+    bench.click(&["undo"]);
+    assert!(bench.editor.draft().unwrap().reading.is_none());
+}
+
+#[test]
+fn an_export_leaves_out_what_is_hidden() {
+    let mut bench = Bench::with(json!({ "emitter": [{ "name": "a b" }, {}, {}] }));
+    bench.click(&["solo 1"]);
+    assert!(export::mutes(&bench.editor.document).eq(["--mute=a b", "--mute=3"]));
 }

@@ -13,6 +13,8 @@ use motes::{
     glam::{UVec2, Vec2, Vec4, vec2},
 };
 
+use crate::viewer::document::is_path;
+
 /// In pixels.
 const EDGE: usize = 64;
 /// The interface's renderer holds 1,024 textures at most.
@@ -26,10 +28,6 @@ pub struct Thumbnails {
 }
 
 /// As in an effect, a bare word is never a file.
-pub fn is_path(text: &str) -> bool {
-    text.contains(['.', '/', '\\'])
-}
-
 impl Default for Thumbnails {
     fn default() -> Self {
         let ((wanted, inbox), (outbox, made)) = (mpsc::channel::<String>(), mpsc::channel());

@@ -71,6 +71,8 @@ impl Editor {
             let path = Document::free_path(&self.folder.join("effect.toml"));
             self.commands.push(Command::Depart(Departure::Open(path.to_string_lossy().into())));
         }
+        self.commands
+            .extend(ui.button("Open…").named("open file").clicked().then_some(Command::Browse));
         let builtins = ui.menu_button("Open a built-in", |ui| {
             for (name, about) in Effect::builtins() {
                 if ui.button(name).on_hover_text(about).named(name).clicked() {
@@ -94,7 +96,7 @@ impl Editor {
             return;
         }
         let button = ui.button("Export flipbook").named("export");
-        let button = button.on_hover_text("Save, and draw a sheet of frames beside the file");
+        let button = button.on_hover_text("Save, and draw a sheet of the emitters that show");
         Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
             for ((label, flag), is_on) in OPTIONS.into_iter().zip(&mut self.exporter.options) {
                 ui.checkbox(is_on, label).named(flag);
@@ -119,12 +121,13 @@ impl Editor {
         for (modifiers, key, command) in [
             (shift, Key::S, Command::Save(true, Sequel::Nothing)),
             (control, Key::S, Command::Save(false, Sequel::Nothing)),
+            (control, Key::O, Command::Browse),
             (shift, Key::Z, Command::Redo),
             (control, Key::Y, Command::Redo),
             (control, Key::Z, Command::Undo),
         ] {
             // A text field has an undo of its own.
-            if (key == Key::S || !is_typing)
+            if (matches!(key, Key::S | Key::O) || !is_typing)
                 && ui.input_mut(|input| input.consume_key(modifiers, key))
             {
                 self.commands.push(command);

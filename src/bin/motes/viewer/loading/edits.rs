@@ -1,8 +1,6 @@
 //! An edit to a file takes over from whatever overrode the same thing, so that the edit is seen.
 
-use std::collections::BTreeSet;
-
-use motes::{Effect, effect::Burst, glam::Vec2};
+use motes::{Effect, effect::Burst};
 
 use super::{News, Order, Values};
 
@@ -35,25 +33,6 @@ impl Overridable {
         let is_edited = |name: &String| self.defaults.get(name) != earlier.defaults.get(name);
         let edited = order.values.extract_if(.., |name, _| is_edited(name));
         edited.map(|(name, _)| News::Reset(name)).chain(recounted).collect()
-    }
-}
-
-/// Switches emitters off. One on which others that show depend runs on, with no size.
-pub fn hide(hidden: &BTreeSet<usize>, effect: &mut Effect) {
-    let shown =
-        (0..effect.emitters.len()).filter(|index| !hidden.is_empty() && !hidden.contains(index));
-    let needed =
-        shown.flat_map(|index| std::iter::successors(Some(index), |&it| effect.parent_of(it)));
-    let needed = BTreeSet::from_iter(needed);
-    for (index, emitter) in
-        effect.emitters.iter_mut().enumerate().filter(|(i, _)| hidden.contains(i))
-    {
-        ["size", "thickness"].into_iter().for_each(|key| emitter.unbind(key));
-        (emitter.size, emitter.thickness, emitter.stretch) = (Vec2::ZERO.into(), None, 0.0);
-        if !needed.contains(&index) {
-            emitter.unbind("enabled");
-            emitter.enabled = false;
-        }
     }
 }
 

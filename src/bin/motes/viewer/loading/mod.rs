@@ -1,6 +1,7 @@
 //! A thread that loads effects and builds their pipelines, while the window shows the last good one.
 
 mod edits;
+mod reading;
 mod staging;
 mod watch;
 mod worker;
@@ -16,14 +17,10 @@ use std::{
     time::Duration,
 };
 
-use motes::{
-    Effect, ReadyEffect,
-    effect::{Value, Warning},
-    glam::UVec2,
-};
+use motes::{Effect, ReadyEffect, effect::Value, glam::UVec2};
 
-pub use self::staging::Staging;
 use self::worker::Worker;
+pub use self::{reading::Reading, staging::Staging};
 use super::show::{Look, Show};
 
 /// Parameters' values, by name.
@@ -46,13 +43,21 @@ pub struct Order {
 }
 
 /// An effect as the editor has it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Draft {
     pub text: Arc<str>,
     /// Of the file that it is to be.
     pub path: PathBuf,
     /// The emitters that are not to be seen.
     pub hidden: BTreeSet<usize>,
+    /// Of the text, if the editor has had to make one.
+    pub reading: Option<Arc<Reading>>,
+}
+
+impl PartialEq for Draft {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.text, &self.path, &self.hidden) == (&other.text, &other.path, &other.hidden)
+    }
 }
 
 /// How an effect that has been loaded stands to the one before.
@@ -81,7 +86,7 @@ pub enum News {
         source: String,
         change: Change,
         defaults: Values,
-        warnings: Vec<Warning>,
+        reading: Arc<Reading>,
         arrival: Box<Arrival>,
     },
     /// The last good effect can take on this look.

@@ -3,20 +3,23 @@
 use std::{
     fs,
     path::PathBuf,
-    sync::mpsc::{Receiver, RecvTimeoutError, Sender},
+    sync::{
+        Arc,
+        mpsc::{Receiver, RecvTimeoutError, Sender},
+    },
     time::Duration,
 };
 
 use anyhow::{Result, anyhow};
 use motes::{
     Effect, Loader,
-    effect::{EffectError, Reach, Warning},
+    effect::{EffectError, Reach},
     glam::UVec2,
 };
 use notify_debouncer_mini::notify;
 
 use super::{
-    Arrival, Change, Draft, Message, News, Order, Staging,
+    Arrival, Change, Draft, Message, News, Order, Reading, Staging,
     edits::{self, Overridable},
     watch::Watch,
 };
@@ -38,7 +41,9 @@ struct Playing {
 pub struct Worker {
     playing: Option<Playing>,
     /// As it was last read, unless a file has changed since. An edit takes its textures and its code.
-    known: Option<Effect>,
+    known: Option<Arc<Reading>>,
+    /// Counts the times that the files have been read afresh.
+    edition: u32,
     /// As it was last read.
     overridable: Option<Overridable>,
     /// Why the source cannot be read, if that may be for want of a file that nothing watches.
@@ -70,6 +75,7 @@ impl Worker {
         Self {
             playing: None,
             known: None,
+            edition: 0,
             overridable: None,
             unreadable: None,
             watch,
@@ -155,49 +161,58 @@ impl Worker {
     }
 
     fn load(&mut self, order: &mut Order, size: UVec2) -> Result<News> {
-        let (mut effect, warnings) = self.read(order)?;
+        let reading = self.read(order)?;
+        let mut effect = reading.effect.clone();
         let overridable = Overridable::of(order.opening, &effect);
         let edited = self.overridable.as_ref().map(|earlier| overridable.prevail(earlier, order));
         let defaults = self.overridable.insert(overridable).defaults.clone();
         self.tell(edited.into_iter().flatten().chain(edits::apply(&mut order.values, &mut effect)));
         self.staging.adapt(&mut effect, order.count, order.look, size)?;
-        order.draft.iter().for_each(|draft| edits::hide(&draft.hidden, &mut effect));
+        order.draft.iter().for_each(|draft| scene::mute(&mut effect, &draft.hidden));
         let change = match (&self.playing, &order.draft) {
             (Some(playing), Some(_)) if playing.opening == order.opening => Change::Edit,
             (Some(playing), None) if playing.opening == order.opening => Change::Reload,
             _ => Change::Another,
         };
         let arrival = self.make_ready(effect, order, size)?.into();
-        Ok(News::Loaded { source: order.source.clone(), change, defaults, warnings, arrival })
+        Ok(News::Loaded { source: order.source.clone(), change, defaults, reading, arrival })
     }
 
-    fn parse(&self, order: &Order) -> Result<(Effect, Vec<Warning>)> {
-        let Some(Draft { text, path, .. }) = &order.draft else {
-            return scene::load_with_warnings(&order.source);
+    fn parse(&self, order: &Order) -> Result<Arc<Reading>> {
+        let (effect, warnings) = match (&order.draft, &self.known) {
+            (None, _) => scene::load_with_warnings(&order.source)?,
+            (Some(Draft { text, path, .. }), None) => {
+                Effect::builtin(&order.source).unwrap_or_default().reread(text, path)?
+            }
+            (Some(Draft { text, path, reading, .. }), Some(known)) => {
+                let fresh = reading.clone().filter(|it| it.edition == known.edition);
+                return fresh.map_or_else(|| known.reread(text, path), Ok);
+            }
         };
-        Ok(match &self.known {
-            Some(known) => known.reread(text, path)?,
-            None => Effect::builtin(&order.source).unwrap_or_default().reread(text, path)?,
-        })
+        Ok(Arc::new(Reading { effect, warnings, edition: self.edition }))
     }
 
     /// Also watches all that the effect is read from.
-    fn read(&mut self, order: &Order) -> Result<(Effect, Vec<Warning>)> {
+    fn read(&mut self, order: &Order) -> Result<Arc<Reading>> {
         let own =
             Effect::builtin_source(&order.source).is_err().then(|| PathBuf::from(&order.source));
         if self.known.is_none() {
+            self.edition += 1;
             // Before it is read, so that no save falls between the two.
             self.watch(|watch| watch.add(own.clone()));
         }
         self.unreadable = None;
         match self.parse(order) {
-            Ok((effect, warnings)) => {
-                let files = files_of(&effect);
-                if self.known.replace(effect.clone()).is_none_or(|known| files_of(&known) != files)
+            Ok(reading) => {
+                let files = files_of(&reading.effect);
+                if self
+                    .known
+                    .replace(reading.clone())
+                    .is_none_or(|it| files_of(&it.effect) != files)
                 {
                     self.watch(|watch| watch.set(files.into_iter().chain(own)));
                 }
-                Ok((effect, warnings))
+                Ok(reading)
             }
             Err(error) => {
                 let code = error.downcast_ref().map_or(&[][..], EffectError::code_files).to_vec();

@@ -85,7 +85,6 @@ pub fn lay_out(
     let can_edit = room.x >= editor::WIDTH + LEAST_STAGE;
     let is_editing = has_panel && can_edit && controls.shows_editor;
     controls.is_profiling = controls.shows_panel && !is_editing;
-    let effect = playing.map(|(show, _)| show.player.effect());
     // Feathering takes several times the triangles, which a profile on a software driver would show.
     ui.ctx().tessellation_options_mut(|options| options.feathering = is_editing);
 
@@ -95,7 +94,7 @@ pub fn lay_out(
     if is_editing {
         bar.show(ui, |ui| timeline::show(ui, &mut controls.clock));
         let Controls { orbit, shows_editor, .. } = controls;
-        side("editor", editor::WIDTH).show(ui, |ui| editor.panels(ui, orbit, effect, shows_editor));
+        side("editor", editor::WIDTH).show(ui, |ui| editor.panels(ui, orbit, shows_editor));
     } else if has_panel {
         let contents = |ui: &mut Ui| {
             title(ui, status, can_edit.then_some(&mut controls.shows_editor));
@@ -120,7 +119,7 @@ pub fn lay_out(
     let stage = |ui: &mut Ui| {
         stage::steer(ui, &mut controls.orbit);
         if is_editing && controls.order.look.split.is_none() {
-            editor.overlay(ui, ui.max_rect(), controls.orbit.lens(), effect);
+            editor.overlay(ui, ui.max_rect(), controls.orbit.lens());
         }
         stage::show(ui, status, playing);
         // With no panel, a screenshot holds nothing but the picture.

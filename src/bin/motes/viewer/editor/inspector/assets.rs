@@ -1,14 +1,8 @@
 //! Picks a texture, a mesh or another file: among the built-in ones, or in the folders around the effect.
 
-use std::{
-    fs,
-    path::{Component, Path, PathBuf},
-    sync::Arc,
-};
-
 use egui::{
-    Align2, Button, Color32, FontId, Popup, PopupCloseBehavior, Rect, ScrollArea, Sense,
-    StrokeKind, Ui, pos2, vec2,
+    Button, Color32, FontId, Popup, PopupCloseBehavior, Rect, ScrollArea, Sense, StrokeKind, Ui,
+    pos2, vec2,
 };
 use serde_json::json;
 
@@ -19,10 +13,11 @@ use super::{
 use crate::viewer::{
     document::{
         form::{Asset, is_name},
+        is_path,
         tree::Tree,
     },
-    editor::thumbnails::is_path,
-    theme::{ACCENT, FAINT, Named, TEXT, WELL, caption, faint},
+    editor::listing::Listing,
+    theme::{ACCENT, FAINT, Named, TEXT, WELL, caption},
 };
 
 const PICTURES: [&str; 13] =
@@ -31,36 +26,8 @@ const PICTURES: [&str; 13] =
 const TILE: f32 = 60.0;
 const COLUMNS: f32 = 6.0;
 
-/// What a folder holds. It is read once for as long as the picker stays in it.
-struct Listing {
-    /// From the effect's folder.
-    way: PathBuf,
-    folders: Vec<String>,
-    files: Vec<String>,
-}
-
-impl Listing {
-    fn read(base: &Path, way: PathBuf, is_picture: bool) -> Arc<Self> {
-        let entries = fs::read_dir(base.join(&way)).into_iter().flatten().flatten();
-        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        let mut names = Vec::from_iter(names.filter(|name| !name.starts_with('.')));
-        names.sort_by_key(|name| name.to_lowercase());
-        let (folders, mut files): (Vec<_>, Vec<_>) =
-            names.into_iter().partition(|name| base.join(&way).join(name).is_dir());
-        files.retain(|name| {
-            let extension = name.rsplit_once('.').map(|(_, extension)| extension.to_lowercase());
-            extension
-                .is_some_and(|it| it != "toml" && (!is_picture || PICTURES.contains(&it.as_str())))
-        });
-        Arc::new(Self { way, folders, files })
-    }
-
-    fn way_to(&self, name: &str) -> PathBuf {
-        match (name, self.way.components().next_back()) {
-            ("..", Some(Component::Normal(_))) => self.way.parent().unwrap_or(&self.way).into(),
-            _ => self.way.join(name),
-        }
-    }
+fn suits(asset: &Asset, extension: &str) -> bool {
+    if asset.is_picture { PICTURES.contains(&extension) } else { extension != "toml" }
 }
 
 impl Inspector<'_> {
@@ -75,7 +42,7 @@ impl Inspector<'_> {
             Button::new(label).right_text("⏷").truncate().min_size(vec2(ui.available_width(), 0.0));
         let button = ui.add(button).named(&self.path);
         if button.clicked() {
-            ui.data_mut(|data| data.remove::<Arc<Listing>>(button.id));
+            Listing::forget(ui.ctx(), button.id);
         }
         let popup = Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         let picked = popup.show(|ui| {
@@ -111,30 +78,9 @@ impl Inspector<'_> {
         asset: &Asset,
         present: &str,
     ) -> Option<String> {
-        let read = |way| Listing::read(self.folder, way, asset.is_picture);
-        let mut listing = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| read(PathBuf::new()));
         ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
         ui.label(caption("FILES"));
-        ui.label(
-            faint(
-                std::path::absolute(self.folder.join(&listing.way))
-                    .unwrap_or_default()
-                    .to_string_lossy(),
-            )
-            .small(),
-        );
-        let entered = ui.horizontal_wrapped(|ui| {
-            let folders = [".."].into_iter().chain(listing.folders.iter().map(String::as_str));
-            folders
-                .filter(|name| {
-                    ui.button(format!("🗀 {name}")).named(format!("folder {name}")).clicked()
-                })
-                .last()
-                .map(|name| listing.way_to(name))
-        });
-        listing = entered.inner.map_or(listing, read);
-        ui.data_mut(|data| data.insert_temp(id, listing.clone()));
-
+        let listing = Listing::browse(ui, id, self.folder, |extension| suits(asset, extension));
         let path = |name: &String| listing.way_to(name).to_string_lossy().replace('\\', "/");
         let file = self.tiles(ui, asset, present, listing.files.iter().map(path));
         if !asset.names.is_empty() {
@@ -173,13 +119,11 @@ impl Inspector<'_> {
                     (f32::from(color != FAINT), color),
                     StrokeKind::Inside,
                 );
-                ui.painter_at(area).text(
-                    area.center_bottom(),
-                    Align2::CENTER_BOTTOM,
-                    name,
-                    FontId::proportional(11.0),
-                    color,
-                );
+                // A long name keeps its start.
+                let name =
+                    ui.painter().layout_no_wrap(name.into(), FontId::proportional(11.0), color);
+                let margin = vec2(0.5 * (TILE - name.size().x).max(0.0), -name.size().y);
+                ui.painter_at(area).galley(area.left_bottom() + margin, name, color);
             }
             tile
         };

@@ -13,12 +13,11 @@ mod rows;
 use std::path::Path;
 
 use egui::{Button, Frame, Margin, RichText, ScrollArea, Ui};
-use motes::Effect;
 
-use super::{Editor, outliner, thumbnails::Thumbnails};
+use super::{Command, Editor, outliner, thumbnails::Thumbnails};
 use crate::viewer::{
     document::{
-        Page,
+        Page, folder_of,
         form::{Key, ROOT, keys_under},
         tree::{self, Tree, name_of},
     },
@@ -27,7 +26,7 @@ use crate::viewer::{
 
 /// The groups of an emitter's keys, each with its first. The rest follow in the order of the fields,
 /// so a new key joins its neighbours.
-pub const SECTIONS: [(&str, &str); 11] = [
+pub const SECTIONS: [(&str, &str); 12] = [
     ("Place", "name"),
     ("Births", "burst"),
     ("Movement", "lifetime"),
@@ -38,6 +37,7 @@ pub const SECTIONS: [(&str, &str); 11] = [
     ("Mesh", "mesh"),
     ("Facing", "billboard"),
     ("Strips", "trail"),
+    ("Bounds", "bounds"),
     ("Code", "code"),
 ];
 
@@ -64,17 +64,16 @@ struct Inspector<'a> {
 }
 
 impl Editor {
-    pub(super) fn inspector(&mut self, ui: &mut Ui, shown: Option<&Effect>) {
+    pub(super) fn inspector(&mut self, ui: &mut Ui) {
         let margin = Frame::NONE.inner_margin(Margin { left: 10, right: 12, top: 8, bottom: 4 });
         let (page, mut value) = (self.document.page(), self.document.on_page().clone());
         if !margin.show(ui, |ui| self.heading(ui)).inner {
             return;
         }
-        let path = Path::new(".").join(&self.document.path);
         let mut inspector = Inspector {
             root: self.document.tree(),
             page,
-            folder: path.parent().unwrap_or(&path),
+            folder: folder_of(&self.document.path),
             thumbnails: &mut self.thumbnails,
             new_parameter: None,
             path: String::new(),
@@ -96,7 +95,9 @@ impl Editor {
                     )
                 }
             };
-            for warning in self.warnings.iter().filter(|warning| warning.key.starts_with(&key)) {
+            for warning in
+                self.loaded.warnings.iter().filter(|warning| warning.key.starts_with(&key))
+            {
                 ui.add_space(6.0);
                 let text = format!("⚠ {}: {}", warning.message, warning.remedy).replace('`', "");
                 ui.label(RichText::new(text).small().color(ACCENT));
@@ -106,7 +107,7 @@ impl Editor {
         let area = ScrollArea::vertical().id_salt((page, self.section)).auto_shrink(false);
         if area.show(ui, |ui| ui.push_id(page, |ui| margin.show(ui, contents).inner).inner).inner {
             let parameter = inspector.new_parameter;
-            self.commit(ui, shown, page, value, parameter);
+            self.commit(ui, page, value, parameter);
         }
     }
 
@@ -131,10 +132,12 @@ impl Editor {
                 ui.spacing_mut().item_spacing = [2.0, 2.0].into();
                 for (index, (title, keys)) in sections().enumerate() {
                     let is_used = keys.iter().any(|key| !value[&key.name].is_null());
-                    let text = RichText::new(title).color(if is_used { TEXT } else { FAINT });
-                    let tab = ui.add(Button::selectable(index == self.section, text));
+                    let is_open = index == self.section;
+                    let color = if is_used || is_open { TEXT } else { FAINT };
+                    let tab =
+                        ui.add(Button::selectable(is_open, RichText::new(title).color(color)));
                     if tab.named(format!("tab {}", title.to_lowercase())).clicked() {
-                        self.section = index;
+                        self.commands.push(Command::Section(index));
                     }
                 }
             });

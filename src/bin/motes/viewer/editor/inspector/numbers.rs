@@ -1,6 +1,6 @@
 //! Numbers, vectors, sizes and ranges.
 
-use egui::{DragValue, Slider, SliderClamping, Ui};
+use egui::{DragValue, Key, Slider, SliderClamping, Ui};
 use serde_json::json;
 
 use super::{
@@ -49,6 +49,16 @@ fn shown(number: f64) -> String {
     }
 }
 
+/// A number as people type it: with its `unit` or not, with a decimal comma, or as `1_000` or `5k`.
+fn typed(text: &str, unit: &str) -> Option<f64> {
+    let text = text.trim().trim_end_matches(unit.trim()).replace(',', ".").replace(['_', ' '], "");
+    let (digits, factor) = [("k", 1e3), ("K", 1e3), ("M", 1e6)]
+        .into_iter()
+        .find_map(|(suffix, factor)| Some((text.strip_suffix(suffix)?, factor)))
+        .unwrap_or((&text, 1.0));
+    digits.parse().ok().map(|number: f64| number * factor).filter(|number| number.is_finite())
+}
+
 /// A box that fills the width. A drag changes a large number faster, and a click is to type one.
 pub fn number(ui: &mut Ui, name: String, about: &str, is_whole: bool, value: &mut Tree) -> bool {
     let about = about.to_lowercase();
@@ -59,19 +69,19 @@ pub fn number(ui: &mut Ui, name: String, about: &str, is_whole: bool, value: &mu
     let width = ui.available_width();
     (ui.spacing_mut().interact_size, ui.spacing_mut().button_padding.x) =
         ([width, ROW_HEIGHT].into(), 2.0);
+    // egui would take the text after all, in the frame that follows an Escape.
+    let id = ui.id().with("escaped");
+    let was_escaped = ui.data_mut(|data| data.remove_temp::<()>(id)).is_some();
+    if ui.input(|input| input.key_pressed(Key::Escape)) {
+        ui.data_mut(|data| data.insert_temp(id, ()));
+    }
     let drag = DragValue::new(&mut number)
         .speed(speed)
         .suffix(if width > 72.0 { unit } else { "" })
         .update_while_editing(false)
         .custom_formatter(|number, _| shown(number))
         // What is only shown is not to be rounded by that.
-        .custom_parser(|text| {
-            text.trim()
-                .replace(',', ".")
-                .parse()
-                .ok()
-                .filter(|it: &f64| it.is_finite() && text != shown(old))
-        });
+        .custom_parser(|text| typed(text, unit).filter(|_| text != shown(old) && !was_escaped));
     ui.add(drag).named(name);
     set(value, (number != old).then(|| if is_whole { number.round() } else { number }))
 }

@@ -6,7 +6,6 @@ mod overlay;
 
 use egui::{Color32, Rect, Stroke, Ui};
 use motes::{
-    Effect,
     effect::Lens,
     glam::{DAffine3, DMat3, DVec3, EulerRot, Vec3},
 };
@@ -29,7 +28,7 @@ const LIGHT: Color32 = Color32::from_rgb(255, 236, 150);
 const ARROW: f64 = 56.0;
 
 impl Editor {
-    pub fn overlay(&mut self, ui: &Ui, stage: Rect, lens: Lens, shown: Option<&Effect>) {
+    pub fn overlay(&mut self, ui: &Ui, stage: Rect, lens: Lens) {
         let overlay = Overlay::new(ui, stage, lens);
         if self.shows_grid {
             overlay.grid();
@@ -53,7 +52,7 @@ impl Editor {
             _ => part.light(),
         }
         if table != *self.document.on_page() {
-            self.commit(ui, shown, page, table, None);
+            self.commit(ui, page, table, None);
         }
     }
 }
