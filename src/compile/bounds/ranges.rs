@@ -39,7 +39,7 @@ pub fn around_data(shape: &Shape) -> Aabb {
     match (shape, shape.sites()) {
         (Shape::Points(points), _) => Aabb::around(points.iter().copied()),
         (_, Some(Sites::Mesh(mesh))) => Aabb::around(mesh.bounds()),
-        (_, Some(Sites::Cloud(cloud))) => Aabb::around(cloud.positions().iter().copied()),
+        (_, Some(Sites::Cloud(cloud))) => Aabb::around(cloud.bounds()),
         (_, Some(Sites::Image(image, _))) => {
             // In units of its size. The last block of pixels may overhang.
             let overhang = f64::from(Sites::block(&image) - 1) / image.size().as_dvec2();

@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer};
 
 #[cfg(feature = "ply")]
 use super::ply;
-use crate::effect::{EffectError, disk, error::Fault, limits};
+use crate::effect::{EffectError, disk, error::Fault, limits, mesh::bounds_of};
 
 #[cfg(not(feature = "ply"))]
 mod ply {
@@ -29,6 +29,7 @@ pub struct PointCloud {
     positions: Vec<Vec3>,
     normals: Vec<Vec3>,
     colors: Vec<Vec3>,
+    bounds: [Vec3; 2],
 }
 
 impl PartialEq for PointCloud {
@@ -69,7 +70,12 @@ impl PointCloud {
         }
         normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
         colors.iter_mut().for_each(|it| *it = Vec3::select(it.cmpgt(Vec3::ZERO), *it, Vec3::ZERO));
-        Ok(Self { positions, normals, colors })
+        Ok(Self { bounds: bounds_of(positions.iter().copied()), positions, normals, colors })
+    }
+
+    /// The least and the greatest corner of the box around it.
+    pub(crate) fn bounds(&self) -> [Vec3; 2] {
+        self.bounds
     }
 
     /// In metres. There is at least one.
