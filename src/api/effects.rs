@@ -8,6 +8,7 @@ use crate::{
     error::{Result, require},
     render::{Staged, textures::Pace},
     schedule::{EffectId, InstanceId, Script},
+    simulate::Samples,
 };
 
 impl Motes {
@@ -40,12 +41,13 @@ impl Motes {
     /// range of their lifetime or spin has changed. The instances then start again from time 0.
     pub fn replace_effect(&mut self, id: EffectId, effect: ReadyEffect) -> Result<()> {
         self.scene.simulation.schedule.script(id)?;
-        let (script, staged) = self.stage(effect, Pace::AtOnce)?;
+        let (script, samples, staged) = self.stage(effect, Pace::AtOnce)?;
         self.budget_for(&script);
         if let Err(error) = self.scene.simulation.schedule.replace_effect(id, script) {
             self.scene.textures.remove(staged.textures);
             return Err(error);
         }
+        self.scene.simulation.tables.set_samples(id, samples);
         self.scene.replacements.push((id, staged));
         self.has_lost_effects = true;
         Ok(())
@@ -80,20 +82,25 @@ impl Motes {
     }
 
     fn add(&mut self, effect: ReadyEffect, pace: Pace) -> Result<EffectId> {
-        let (script, staged) = self.stage(effect, pace)?;
+        let (script, samples, staged) = self.stage(effect, pace)?;
         let id = self.scene.simulation.schedule.add_effect(script);
+        self.scene.simulation.tables.set_samples(id, samples);
         self.scene.effects.insert(id, staged);
         Ok(id)
     }
 
-    fn stage(&mut self, effect: ReadyEffect, pace: Pace) -> Result<(Arc<Script>, Staged)> {
-        let ReadyEffect { script, offer, textures, samplings, layers, loader } = effect;
+    fn stage(
+        &mut self,
+        effect: ReadyEffect,
+        pace: Pace,
+    ) -> Result<(Arc<Script>, Vec<Arc<Samples>>, Staged)> {
+        let ReadyEffect { script, samples, offer, textures, samplings, layers, loader } = effect;
         require(
             Arc::ptr_eq(&loader.0, &self.loader.0),
             "this effect was made ready for another system",
         )?;
         let textures = self.scene.textures.add(textures, pace)?;
-        Ok((script, Staged { offer, textures, samplings, layers }))
+        Ok((script, samples, Staged { offer, textures, samplings, layers }))
     }
 
     /// Gives up what only the effects that have gone had a use for.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock, Weak};
 use ash::vk;
 
 use crate::{
-    compile::{Compiled, Look, code::Module},
+    compile::{Compiled, Look, code::Module, samples::Sampled},
     effect::{Effect, TextureUse},
     error::{Error, Result},
     gpu::{Device, Hooking, Pipelines, lock},
@@ -16,7 +16,7 @@ use crate::{
         textures::{EffectTextures, Sampling, TextureLoader},
     },
     schedule::Script,
-    simulate,
+    simulate::{self, SampleLibrary, Samples},
 };
 
 /// Makes effects ready for the [`Motes`](super::Motes) that it came from, on any thread.
@@ -27,6 +27,7 @@ pub(super) struct Shared {
     pub device: Arc<Device>,
     pub pipelines: Pipelines,
     textures: TextureLoader,
+    samples: SampleLibrary,
     /// Of each view.
     pub setups: Mutex<Vec<Setup>>,
     /// Every effect that has been loaded and is still held somewhere, oldest first.
@@ -38,6 +39,7 @@ pub(super) struct Shared {
 /// An effect that a [`Loader`] has made ready, with its textures and its pipelines.
 pub struct ReadyEffect {
     pub(super) script: Arc<Script>,
+    pub(super) samples: Vec<Arc<Samples>>,
     pub(super) offer: Arc<Offer>,
     pub(super) textures: EffectTextures,
     pub(super) samplings: Vec<Sampling>,
@@ -47,11 +49,12 @@ pub struct ReadyEffect {
 
 impl Loader {
     pub(super) fn new(device: &Arc<Device>, pipelines: Pipelines, textures: TextureLoader) -> Self {
-        let (setups, effects, building) = Default::default();
+        let (samples, setups, effects, building) = Default::default();
         Self(Arc::new(Shared {
             device: device.clone(),
             pipelines,
             textures,
+            samples,
             setups,
             effects,
             building,
@@ -88,12 +91,15 @@ impl Loader {
         let samplings =
             (0..effect.emitters.len()).map(|i| textures.sampling(TextureUse::Emitter(i)));
         let samplings = Vec::from_iter(samplings.flatten());
-        let tables = self.effects().into_iter().map(|(offer, _)| offer.compiled.tables.clone());
-        let compiled = Compiled::new(effect, tables.collect(), |i| {
+        let sampled = Sampled::all_of(effect);
+        let samples = sampled.iter().map(|data| self.0.samples.find_or_stage(&self.0.device, data));
+        let samples = samples.collect::<Result<Vec<_>>>()?;
+        let sampled = Vec::from_iter(sampled.into_iter().zip(samples.iter().map(|it| it.rows)));
+        let compiled = Compiled::new(effect, &sampled, |i| {
             let Sampling { features, tint, peak, .. } = samplings[i];
             (Look::of_features(features), (peak * tint.truncate()).max_element())
         })?;
-        let (rows, most) = (compiled.tables.rows.len() as u64, self.0.device.max_texels);
+        let (rows, most) = (compiled.tables.row_count() as u64, self.0.device.max_texels);
         if rows > most {
             return Err(Error::Unsupported(format!(
                 "the effect's shapes, fields and curves need {rows} texels, and a buffer can have {most} on this device: use fewer points or samples"
@@ -110,7 +116,15 @@ impl Loader {
         let storage = Look::of_features(self.0.textures.features_in_use());
         let offer = Arc::new(Offer::new(compiled, figures, &others, storage));
         effects.push((Arc::downgrade(&offer), layers));
-        Ok(ReadyEffect { script, offer, textures, samplings, layers, loader: self.clone() })
+        Ok(ReadyEffect {
+            script,
+            samples,
+            offer,
+            textures,
+            samplings,
+            layers,
+            loader: self.clone(),
+        })
     }
 
     fn effects(&self) -> Vec<(Arc<Offer>, Layers)> {

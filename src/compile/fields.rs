@@ -41,27 +41,8 @@ impl Grids {
         self.0.iter().find(|(known, _)| Arc::ptr_eq(known, grid)).map(|&(_, row)| row)
     }
 
-    /// Every two neighbours along X share a row.
-    pub fn add_samples(&self, rows: &mut Vec<UVec4>) {
-        for (grid, _) in &self.0 {
-            let width = grid.resolution().x as usize;
-            if grid.kind() == FieldKind::Vector {
-                let half = |it: f32| u32::from(f16::from_f32(it / grid.peak.max(1e-30)).to_bits());
-                for line in grid.values().as_chunks::<3>().0.chunks(width) {
-                    rows.extend(line.iter().zip(line.iter().cycle().skip(1)).map(|(own, next)| {
-                        let [x, y, z] = [0, 1, 2].map(|i| half(own[i]) | half(next[i]) << 16);
-                        UVec4::new(x, y, z, 0)
-                    }));
-                }
-            } else {
-                for line in grid.values().chunks(width) {
-                    rows.extend((0..rows_in_line(grid) as usize).map(|row| {
-                        let sample = |i: usize| line[(3 * row + i).min(width - 1)].to_bits();
-                        UVec4::from_array(std::array::from_fn(sample))
-                    }));
-                }
-            }
-        }
+    pub fn in_order(self) -> impl Iterator<Item = Arc<Grid>> {
+        self.0.into_iter().map(|(grid, _)| grid)
     }
 
     /// What follows a list of forces or colliders: a `Field` for each, as far as the last that has one.
@@ -90,6 +71,28 @@ impl Grids {
         }
         rows
     }
+}
+
+/// Every two neighbours along X share a row.
+pub fn encode(grid: &Grid) -> Vec<UVec4> {
+    let (mut rows, width) = (Vec::new(), grid.resolution().x as usize);
+    if grid.kind() == FieldKind::Vector {
+        let half = |it: f32| u32::from(f16::from_f32(it / grid.peak.max(1e-30)).to_bits());
+        for line in grid.values().as_chunks::<3>().0.chunks(width) {
+            rows.extend(line.iter().zip(line.iter().cycle().skip(1)).map(|(own, next)| {
+                let [x, y, z] = [0, 1, 2].map(|i| half(own[i]) | half(next[i]) << 16);
+                UVec4::new(x, y, z, 0)
+            }));
+        }
+    } else {
+        for line in grid.values().chunks(width) {
+            rows.extend((0..rows_in_line(grid) as usize).map(|row| {
+                let sample = |i: usize| line[(3 * row + i).min(width - 1)].to_bits();
+                UVec4::from_array(std::array::from_fn(sample))
+            }));
+        }
+    }
+    rows
 }
 
 fn rows_in_line(grid: &Grid) -> u32 {

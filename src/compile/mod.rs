@@ -12,6 +12,7 @@ mod mean_shapes;
 pub mod mesh;
 mod physics;
 mod program;
+pub mod samples;
 mod sites;
 pub mod strip;
 mod tables;
@@ -22,7 +23,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use self::code::{Hooks, Module};
+use self::{
+    code::{Hooks, Module},
+    samples::Sampled,
+};
 pub use self::{
     material::{Look, Material},
     program::{Physics, Program, Programs, is_at_hits},
@@ -35,7 +39,7 @@ pub type PixelHooks = Arc<[Arc<Module>]>;
 
 /// All that follows from an effect, whatever its instances do. Each list has an item for each emitter.
 pub struct Compiled {
-    /// Without its shapes' data, which only `tables` needs.
+    /// Without its shapes' data, which only its samples need.
     pub effect: Effect,
     pub programs: Vec<Programs>,
     pub materials: Vec<Material>,
@@ -54,10 +58,10 @@ pub struct Compiled {
 
 impl Compiled {
     /// Of a valid effect, whose shapes have been read. `sampling` gives what an emitter's texture
-    /// needs of its material, and its brightest texel. Sites that `others` have are not encoded again.
+    /// needs of its material, and its brightest texel. Each of its `samples` has so many rows.
     pub fn new(
         effect: &Effect,
-        others: Vec<Arc<Tables>>,
+        samples: &[(Sampled, u32)],
         sampling: impl Fn(usize) -> (Look, f32),
     ) -> Result<Self, EffectError> {
         let modules = code::modules(effect)?;
@@ -73,7 +77,7 @@ impl Compiled {
             material
         });
         let materials = materials.collect();
-        let tables = Arc::new(Tables::of_effect(effect, &modules, others));
+        let tables = Arc::new(Tables::of_effect(effect, &modules, samples));
 
         let shape_bounds =
             effect.emitters.iter().map(|it| bounds::around_data(&it.shape)).collect();

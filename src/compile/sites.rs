@@ -1,11 +1,7 @@
 //! A mesh, an image or a cloud as one table of position, normal and colour.
 //! `shaders/simulate/sites.glsl` reads it, and says what each row holds.
 
-use std::{
-    any::Any,
-    collections::VecDeque,
-    sync::{Arc, Weak},
-};
+use std::{collections::VecDeque, sync::Arc};
 
 use glam::{UVec2, UVec4, Vec2, Vec3, Vec4, uvec2, uvec4, vec2};
 
@@ -30,32 +26,7 @@ struct Table {
     cell: Vec2,
 }
 
-/// Tells what a table was made of, without keeping that in memory.
-pub struct Origin {
-    data: Weak<dyn Any + Send + Sync>,
-    size: Option<Vec2>,
-    sweep: Option<Sweep>,
-}
-
-impl Origin {
-    pub fn of(sites: &Sites, sweep: Option<Sweep>) -> Self {
-        let (data, size): (Arc<dyn Any + Send + Sync>, _) = match sites.clone() {
-            Sites::Mesh(mesh) => (mesh, None),
-            Sites::Image(image, size) => (image, size),
-            Sites::Cloud(cloud) => (cloud, None),
-        };
-        Self { data: Arc::downgrade(&data), size, sweep }
-    }
-}
-
-impl PartialEq for Origin {
-    fn eq(&self, other: &Self) -> bool {
-        self.data.ptr_eq(&other.data) && (self.size, self.sweep) == (other.size, other.sweep)
-    }
-}
-
-/// Adds its rows to `rows`.
-pub fn encode(sites: &Sites, sweep: Option<Sweep>, rows: &mut Vec<UVec4>) {
+pub fn encode(sites: &Sites, sweep: Option<Sweep>) -> Vec<UVec4> {
     let Table { sites, normals, triangles, weights, textures, cell } = match sites {
         Sites::Mesh(mesh) => of_mesh(mesh, sweep),
         Sites::Image(image, size) => of_image(image, *size, sweep),
@@ -68,10 +39,11 @@ pub fn encode(sites: &Sites, sweep: Option<Sweep>, rows: &mut Vec<UVec4>) {
         next += list.len() as u32;
         if list.is_empty() { 0 } else { next - list.len() as u32 }
     });
-    rows.reserve(next as usize);
+    let mut rows = Vec::with_capacity(next as usize);
     rows.push(uvec4(normals, triangles, starts, textures));
     rows.push(uvec4(choices as u32, 0, cell.x.to_bits(), cell.y.to_bits()));
     lists.into_iter().for_each(|list| rows.extend(list));
+    rows
 }
 
 /// Where each weight's share of 2³² starts.

@@ -11,28 +11,21 @@ use super::{
     fields::Grids,
     lights,
     physics::{collider_rows, force_rows},
-    sites::{self, Origin},
+    samples::Sampled,
 };
 use crate::{
-    effect::{
-        Collider, Effect, Emitter, Force, Range, Shape, Sweep, Trigger, billboard::shortest_arc,
-        sites::Sites,
-    },
+    effect::{Collider, Effect, Emitter, Force, Range, Shape, Trigger, billboard::shortest_arc},
     layout::{self, STEPS_PER_SECOND, glsl::*, lifetime_in_steps},
 };
 
-/// They count rows from their own first, which holds the first parameter.
+/// They count rows from their own first, which holds the first parameter. After an effect's `rows`
+/// come its **samples**: those of its fields and sites, which are staged apart.
 pub struct Tables {
     pub emitters: Vec<layout::Emitter>,
     pub rows: Vec<UVec4>,
     /// Whether they leave out the curves and points that no parameter changes.
     pub(super) is_instances: bool,
-    /// While they are encoded: the first row of each table of sites, which emitters may share.
-    sites: Vec<((Sites, Option<Sweep>), u32)>,
-    /// While they are encoded: those of other effects, from which such a table can be copied.
-    others: Vec<Arc<Self>>,
-    /// The rows of each such table.
-    origins: Vec<(Origin, std::ops::Range<usize>)>,
+    sample_rows: usize,
 }
 
 /// In place of the row of a list that was left out.
@@ -51,23 +44,34 @@ fn flag(is_set: bool, bit: u32) -> u32 {
 }
 
 impl Tables {
+    /// `samples` has all that the effect has, in order, each with the number of its rows.
     pub fn of_effect(
         effect: &Effect,
         modules: &[Option<Arc<Module>>],
-        others: Vec<Arc<Self>>,
+        samples: &[(Sampled, u32)],
     ) -> Self {
-        Self::encode(effect, modules, others, 1.0, false)
+        let mut tables = Self::encode(effect, modules, 1.0, false);
+        tables.align();
+        let first = tables.rows.len() as u32;
+        for (encoded, emitter) in tables.emitters.iter_mut().zip(&effect.emitters) {
+            encoded.fields = first;
+            if let Some(own) = emitter.shape.sites().map(|it| Sampled::Sites(it, emitter.sweep)) {
+                let earlier = samples.iter().take_while(|(other, _)| *other != own);
+                encoded.points = [first + earlier.map(|&(_, rows)| rows).sum::<u32>(), 0];
+            }
+        }
+        tables.sample_rows = samples.iter().map(|&(_, rows)| rows as usize).sum();
+        tables
     }
 
     /// `effect` has the instance's values, and its emitters have been scaled.
     pub fn of_instance(effect: &Effect, modules: &[Option<Arc<Module>>], scale: f32) -> Self {
-        Self::encode(effect, modules, Vec::new(), scale, true)
+        Self::encode(effect, modules, scale, true)
     }
 
     fn encode(
         effect: &Effect,
         modules: &[Option<Arc<Module>>],
-        others: Vec<Arc<Self>>,
         scale: f32,
         is_instances: bool,
     ) -> Self {
@@ -75,14 +79,9 @@ impl Tables {
             UVec4::from_array([0, 1, 2, 3].map(|i| numbers.get(i).map_or(0, |it| it.to_bits())))
         };
         let rows = effect.parameters.values().map(|value| row(value.numbers())).collect();
-        let (emitters, sites, origins) = Default::default();
-        let mut tables = Self { emitters, rows, is_instances, sites, others, origins };
+        let mut tables = Self { emitters: Vec::new(), rows, is_instances, sample_rows: 0 };
         let lights = tables.list(lights::rows(&effect.lights, scale), LIGHT_ROWS);
         let grids = Grids::of(effect);
-        let fields = if is_instances { SHARED } else { tables.rows.len() as u32 };
-        if !is_instances {
-            grids.add_samples(&mut tables.rows);
-        }
         for (emitter, module) in effect.emitters.iter().zip(modules) {
             let code = module.as_ref().map_or(0, |module| module.id);
             let mean_shapes = tables.add_shapes(emitter, &effect.emitters);
@@ -93,13 +92,17 @@ impl Tables {
                 shape_scale,
                 lights,
                 mean_shapes,
-                fields,
+                fields: SHARED,
                 ..tables.add_emitter(emitter, &grids)
             };
             tables.emitters.push(encoded);
         }
-        (tables.sites, tables.others) = Default::default();
         tables
+    }
+
+    /// With its samples.
+    pub fn row_count(&self) -> usize {
+        self.rows.len() + self.sample_rows
     }
 
     /// An emitter, once the rows start at `first_row`. Lists that were left out are those of `shared`.
@@ -159,30 +162,15 @@ impl Tables {
         self.add_curve(course(emitter))
     }
 
-    fn add_curve(&mut self, course: Course) -> u32 {
-        let (intervals, rows) = course.encode();
+    fn align(&mut self) {
         self.rows.resize(self.rows.len().next_multiple_of(CURVE_ALIGNMENT as usize), UVec4::ZERO);
-        let [first, _] = self.list(rows.into_iter().map(bits), 1);
-        (first / CURVE_ALIGNMENT) << CURVE_GRID_BITS | intervals
     }
 
-    /// Adds the table of an emitter's sites unless another has, and returns its first row.
-    fn sites(&mut self, table: (Sites, Option<Sweep>)) -> u32 {
-        let known = self.sites.iter().find(|(known, _)| *known == table).map(|&(_, first)| first);
-        known.unwrap_or_else(|| {
-            let (first, origin) = (self.rows.len(), Origin::of(&table.0, table.1));
-            let copy = self.others.iter().find_map(|other| {
-                let (_, rows) = other.origins.iter().find(|(known, _)| *known == origin)?;
-                Some(&other.rows[rows.clone()])
-            });
-            match copy {
-                Some(rows) => self.rows.extend_from_slice(rows),
-                None => sites::encode(&table.0, table.1, &mut self.rows),
-            }
-            self.origins.push((origin, first..self.rows.len()));
-            self.sites.push((table, first as u32));
-            first as u32
-        })
+    fn add_curve(&mut self, course: Course) -> u32 {
+        let (intervals, rows) = course.encode();
+        self.align();
+        let [first, _] = self.list(rows.into_iter().map(bits), 1);
+        (first / CURVE_ALIGNMENT) << CURVE_GRID_BITS | intervals
     }
 
     /// Adds its lists.
@@ -259,8 +247,6 @@ impl Tables {
             pivot: emitter.pivot,
             points: if self.is_instances && (shape == SHAPE_POINTS || emitter.shape.has_sites()) {
                 [SHARED, 0]
-            } else if let Some(sites) = emitter.shape.sites() {
-                [self.sites((sites, emitter.sweep)), 0]
             } else {
                 self.list(points.iter().map(|point| bits(point.extend(0.0))), 1)
             },
@@ -300,35 +286,5 @@ impl Tables {
             births_per_step: emitter.rate as f32 / steps,
             ..layout::Emitter::default()
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::effect::{PointCloud, Scan};
-
-    #[test]
-    fn sites_are_copied_from_another_effect_only_if_they_are_the_same() {
-        let cloud = |x| {
-            let points = vec![Vec3::X * x, Vec3::Y, Vec3::NEG_X];
-            Arc::new(PointCloud::new(points, Vec::new(), Vec::new()).unwrap())
-        };
-        let encode = |cloud: &Arc<PointCloud>, sweep, others| {
-            let shape = Shape::Cloud(Scan::Cloud(cloud.clone()));
-            let emitters = vec![Emitter { shape, sweep, ..Emitter::default() }];
-            Tables::of_effect(&Effect { emitters, ..Effect::default() }, &[None], others)
-        };
-        let (first, second) = (cloud(1.0), cloud(2.0));
-        let mut marked = encode(&first, None, Vec::new());
-        marked.rows[marked.origins[0].1.end - 1] = UVec4::MAX;
-        let marked = Arc::new(marked);
-
-        assert_eq!(encode(&first, None, vec![marked.clone()]).rows, marked.rows);
-        for (cloud, sweep) in [(&second, None), (&first, Some(Sweep::default()))] {
-            let alone = encode(cloud, sweep, Vec::new());
-            assert_eq!(encode(cloud, sweep, vec![marked.clone()]).rows, alone.rows);
-        }
-        assert_eq!(Arc::strong_count(&first), 1);
     }
 }

@@ -1,5 +1,7 @@
 //! Commands that fill and resize buffers, and fill colour images, which are in the general layout.
 
+use std::ops::Range;
+
 use ash::vk::{self, ImageLayout};
 use glam::UVec2;
 
@@ -36,9 +38,8 @@ impl Recorder<'_> {
     /// Copies `bytes` into `buffer`, through a staging buffer that goes when the frame has finished.
     pub fn write(&mut self, buffer: &Buffer, offset: u64, bytes: &[u8]) -> Result<()> {
         if !bytes.is_empty() {
-            let staging = Buffer::staging(self.device, bytes)?;
-            self.copy((staging.raw, 0), (buffer.raw, offset), bytes.len() as u64);
-            self.frame.retire(staging);
+            let staging = self.stage(bytes)?;
+            self.copy((staging, 0), (buffer.raw, offset), bytes.len() as u64);
         }
         Ok(())
     }
@@ -48,6 +49,40 @@ impl Recorder<'_> {
         let staged = self.frame.upload(bytes)?;
         self.copy((staged.buffer, staged.offset), (buffer.raw, offset), staged.range);
         Ok(())
+    }
+
+    /// Fills each of `places` in turn from `bytes`, with one command. They lie apart, and `regions`
+    /// is only for its memory.
+    pub fn scatter(
+        &mut self,
+        buffer: &Buffer,
+        bytes: &[u8],
+        places: impl Iterator<Item = Range<u64>>,
+        regions: &mut Vec<vk::BufferCopy>,
+    ) -> Result<()> {
+        /// So many, as parameters change in every frame, go through memory that the frame keeps.
+        const MOST_KEPT: usize = 1 << 20;
+        let (source, start) = match bytes.len() {
+            0 => return Ok(()),
+            1..=MOST_KEPT => self.frame.upload(bytes).map(|it| (it.buffer, it.offset))?,
+            _ => (self.stage(bytes)?, 0),
+        };
+        regions.clear();
+        regions.extend(places.scan(start, |next, Range { start, end }| {
+            let src_offset = std::mem::replace(next, *next + end - start);
+            Some(vk::BufferCopy { src_offset, dst_offset: start, size: end - start })
+        }));
+        // SAFETY: see `new`; callers keep within the buffer, and give bytes for every place.
+        unsafe { self.device.raw.cmd_copy_buffer(self.commands, source, buffer.raw, regions) };
+        Ok(())
+    }
+
+    /// A buffer that holds `bytes` for a copy to read, and goes when the frame has finished.
+    fn stage(&mut self, bytes: &[u8]) -> Result<vk::Buffer> {
+        let staging = Buffer::staging(self.device, bytes)?;
+        let raw = staging.raw;
+        self.frame.retire(staging);
+        Ok(raw)
     }
 
     /// Puts a new buffer of `size` bytes in the place of one, which goes when the frame has finished.

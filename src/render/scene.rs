@@ -101,6 +101,7 @@ impl Scene {
 
     pub fn remove_effect(&mut self, id: EffectId) -> Result<()> {
         self.simulation.schedule.remove_effect(id)?;
+        self.simulation.tables.set_samples(id, Vec::new());
         let waiting = self.replacements.extract_if(.., |(other, _)| *other == id).map(|it| it.1);
         for effect in waiting.chain(self.effects.remove(id)) {
             self.textures.remove(effect.textures);

@@ -42,7 +42,7 @@ pub use self::{
     sight::{Detail, Frustum, Sight},
     slots::States,
     spawn::{Spawn, Transform},
-    tables::Mirror,
+    tables::Table,
     window::Window,
 };
 use self::{
@@ -268,15 +268,26 @@ impl Schedule {
         Ok(())
     }
 
+    /// Has the next update place all tables afresh.
+    pub fn forget_tables(&mut self) {
+        self.tables = TableStore::default();
+        self.lights.lose_place();
+        self.effects.values_mut().for_each(|effect| effect.place = None);
+        self.instances.values_mut().for_each(|instance| instance.place = None);
+    }
+
+    /// The byte of the rows at which an effect's samples start, once an update has begun.
+    pub fn samples_offset(&self, id: EffectId) -> u64 {
+        let Loaded { script, place } = &self.effects[id];
+        self.tables.samples_offset(&script.tables, place.as_ref().expect("an update has placed it"))
+    }
+
     /// Takes up the host's changes, and moves every clock on.
     pub fn begin_update(&mut self, seconds: f64) {
         self.remove_where(|it| it.removes_itself && it.has_started && it.is_finished());
         self.round.reporters.clear();
         if self.tables.is_sparse() {
-            self.tables = TableStore::default();
-            self.lights.lose_place();
-            self.effects.values_mut().for_each(|effect| effect.place = None);
-            self.instances.values_mut().for_each(|instance| instance.place = None);
+            self.forget_tables();
         }
         self.lights.update(&mut self.tables);
         for Loaded { script, place } in self.effects.values_mut() {
@@ -290,9 +301,11 @@ impl Schedule {
                 self.failure =
                     instance.take_up(script, &mut self.slots).err().or(self.failure.take());
             }
-            let shared = self.effects[instance.effect].place.as_ref();
+            let Loaded { script, place: shared } = &self.effects[instance.effect];
+            let shared = shared.as_ref();
             if instance.place.is_none() && !instance.script.is_plain() {
-                instance.place = Some(self.tables.add(&instance.script.tables, shared));
+                let effect = shared.map(|place| (&*script.tables, place));
+                instance.place = Some(self.tables.add(&instance.script.tables, effect));
             }
             instance.first_emitter =
                 instance.place.as_ref().or(shared).map_or(0, Place::first_emitter);

@@ -5,6 +5,7 @@ mod events;
 mod feed;
 mod fields;
 pub mod passes;
+mod samples;
 mod states;
 mod tables;
 mod vertices;
@@ -16,13 +17,14 @@ use glam::DVec3;
 use slotmap::SecondaryMap;
 
 use self::{
-    banks::BankScratch, fields::HostFields, passes::Passes, states::StatePool, tables::TableBuffer,
-    vertices::Vertices,
+    banks::BankScratch, fields::HostFields, passes::Passes, states::StatePool,
+    tables::TableBuffers, vertices::Vertices,
 };
 pub use self::{
     events::EventLog,
     feed::{FedParticle, Feed},
     fields::HostField,
+    samples::{SampleLibrary, Samples},
     vertices::{HostVertices, Topology},
 };
 use crate::{
@@ -41,8 +43,7 @@ pub struct Simulation {
     feeds: SecondaryMap<InstanceId, Feed>,
     vertices: Vertices,
     states: Pool,
-    emitters: TableBuffer,
-    rows: TableBuffer,
+    pub tables: TableBuffers,
     banks: BankScratch,
     /// The jobs of a step that no view took.
     coasting: Jobs<StepJob>,
@@ -65,8 +66,7 @@ impl Simulation {
             feeds: SecondaryMap::new(),
             vertices: Vertices::default(),
             states: Pool::new(device, "motes particle states")?,
-            emitters: TableBuffer::new(device, "motes emitters", Format::UNDEFINED)?,
-            rows: TableBuffer::new(device, "motes tables", Format::R32G32B32A32_UINT)?,
+            tables: TableBuffers::new(device)?,
             banks: BankScratch::new(device)?,
             coasting: Jobs::default(),
         })
@@ -74,8 +74,8 @@ impl Simulation {
 
     pub fn bindings(&self) -> [(u32, Binding<'_>); Self::SLOTS.len()] {
         [
-            (BIND_EMITTERS, Binding::Buffer(&self.emitters.buffer)),
-            (BIND_TABLES, Binding::Texels(&self.rows.buffer)),
+            (BIND_EMITTERS, Binding::Buffer(&self.tables.emitters.buffer)),
+            (BIND_TABLES, Binding::Texels(&self.tables.rows.buffer)),
             (BIND_STATES, Binding::Pool(&self.states)),
             (BIND_STATE_TEXELS, Binding::PoolTexels(&self.states)),
         ]
@@ -99,10 +99,12 @@ impl Simulation {
     /// Moves every clock on, and brings the GPU's tables, slots, fed particles and vertices up to date.
     pub fn upload(&mut self, recorder: &mut Recorder, seconds: f64) -> Result<()> {
         let schedule = &mut self.schedule;
+        if self.tables.is_lost {
+            schedule.forget_tables();
+        }
         schedule.begin_update(seconds);
         recorder.zero(&self.ledger);
-        self.emitters.upload(recorder, &mut schedule.tables.emitters)?;
-        self.rows.upload(recorder, &mut schedule.tables.rows)?;
+        self.tables.upload(recorder, schedule)?;
         StatePool { pool: &mut self.states, recorder }.fit(schedule)?;
 
         self.feeds.retain(|id, _| schedule.instances.contains_key(id));
@@ -174,6 +176,6 @@ impl Simulation {
     pub fn forget_frame(&mut self) {
         self.schedule.end_coasting();
         self.schedule.instances.values_mut().for_each(|instance| instance.restart());
-        (self.emitters.is_current, self.rows.is_current) = (false, false);
+        self.tables.is_lost = true;
     }
 }

@@ -11,6 +11,7 @@ mod memory;
 mod mute;
 mod passes;
 mod rig;
+mod samples;
 mod surface;
 mod targets;
 mod uploads;

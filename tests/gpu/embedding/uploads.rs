@@ -54,6 +54,10 @@ fn allocations(rig: &Rig, name: &str) -> Vec<u64> {
     report.allocations.iter().filter(|each| each.name == name).map(|each| each.size).collect()
 }
 
+pub fn staged_bytes(rig: &Rig) -> u64 {
+    allocations(rig, "motes staging").iter().sum()
+}
+
 #[test]
 fn a_large_texture_takes_a_budget_in_each_frame_and_shows_only_once_it_is_whole() {
     for tuning in [compact_cpu(), Tuning::gpu()] {
@@ -65,16 +69,15 @@ fn a_large_texture_takes_a_budget_in_each_frame_and_shows_only_once_it_is_whole(
         rig.picture(&surface, &views);
 
         let id = stream(&mut rig, &second);
-        let staged = |rig: &Rig| allocations(rig, "motes staging").iter().sum::<u64>();
-        assert!(staged(&rig) > 8 * BUDGET);
+        assert!(staged_bytes(&rig) > 8 * BUDGET);
         while !rig.motes.is_uploaded(id).unwrap() {
-            let before = staged(&rig);
+            let before = staged_bytes(&rig);
             let picture = rig.picture(&surface, &views).clone();
-            assert!(before - staged(&rig) <= 2 * BUDGET);
+            assert!(before - staged_bytes(&rig) <= 2 * BUDGET);
             let count = if rig.motes.is_uploaded(id).unwrap() { 2 } else { 1 };
             assert_same(&picture, &cards::painted(&[small, large][..count], Depth::None), count);
         }
-        assert_eq!(staged(&rig), 0);
+        assert_eq!(staged_bytes(&rig), 0);
         rig.close();
     }
 }
