@@ -58,9 +58,13 @@ impl Buffer {
 
     /// One that holds `bytes` for a copy to read.
     pub fn staging(device: &Arc<Device>, bytes: &[u8]) -> Result<Self> {
+        Ok(Self::unfilled_staging(device, bytes.len() as u64)?.filled(bytes))
+    }
+
+    /// The same, for its caller to fill.
+    pub fn unfilled_staging(device: &Arc<Device>, size: u64) -> Result<Self> {
         // Plain system memory: the window that the CPU has on device memory may be small.
-        let location = MemoryLocation::GpuToCpu;
-        Ok(Self::mapped(device, "motes staging", bytes.len() as u64, location)?.filled(bytes))
+        Self::mapped(device, "motes staging", size, MemoryLocation::GpuToCpu)
     }
 
     fn filled(mut self, bytes: &[u8]) -> Self {

@@ -39,7 +39,7 @@ impl Kind {
         let (address, features) = image_bits(is_weighted && !image.is_opaque());
         let size = image.size().map(|texels| texels.div_ceil(Codec::EDGE));
         let kind = Self { storage: Storage::Blocks(file.format), address, features };
-        (kind, Frames { bytes: &file.blocks, size, grid: UVec2::ONE })
+        (kind, Frames { bytes: (&file.blocks).into(), size, grid: UVec2::ONE })
     }
 }
 
@@ -53,22 +53,21 @@ pub fn image_bits(is_straight: bool) -> (u32, u32) {
 }
 
 /// A part for each storage that holds any of `levels`, and each level's address within its own.
-pub fn lay_out(levels: &[(Kind, Frames)], limit: AtlasLimit) -> Option<(Vec<Part>, Vec<u32>)> {
-    let (mut parts, mut addresses) = (Vec::<Part>::new(), vec![0; levels.len()]);
-    for storage in levels.iter().map(|(kind, _)| kind.storage) {
-        if parts.iter().any(|part| part.storage == storage) {
-            continue;
-        }
-        let own = Vec::from_iter((0..levels.len()).filter(|&i| levels[i].0.storage == storage));
-        let frames = Vec::from_iter(own.iter().map(|&index| levels[index].1));
-        let (part, corners) = match storage {
-            Storage::Buffer => Part::linear(&frames),
-            _ => Part::packed(storage, &frames, limit)?,
+pub fn lay_out(levels: Vec<(Kind, Frames)>, limit: AtlasLimit) -> Option<(Vec<Part>, Vec<u32>)> {
+    let (mut parts, mut addresses) =
+        (Vec::new(), Vec::from_iter(levels.iter().map(|it| it.0.address)));
+    let mut rest = Vec::from_iter(levels.into_iter().enumerate());
+    while let Some(&(_, (Kind { storage, .. }, _))) = rest.first() {
+        let own = rest.extract_if(.., |(_, (kind, _))| kind.storage == storage);
+        let (own, frames): (Vec<_>, _) = own.map(|(index, (_, frames))| (index, frames)).unzip();
+        let part = match storage {
+            Storage::Buffer => Part::linear(frames),
+            _ => Part::packed(storage, frames, limit)?,
         };
-        for (index, corner) in own.into_iter().zip(corners) {
-            let bits = levels[index].0.address;
-            let halves = u32::from(storage == Storage::Buffer && bits & BYTE_ADDRESS != 0);
-            addresses[index] = bits | address_of(corner * storage.element_edge()) << halves;
+        for (index, corner) in own.into_iter().zip(part.corners()) {
+            let halves =
+                u32::from(storage == Storage::Buffer && addresses[index] & BYTE_ADDRESS != 0);
+            addresses[index] |= address_of(corner * storage.element_edge()) << halves;
         }
         parts.push(part);
     }
@@ -77,11 +76,11 @@ pub fn lay_out(levels: &[(Kind, Frames)], limit: AtlasLimit) -> Option<(Vec<Part
 
 /// The level for each width and height of quad, as `mip_entry` in the shaders reads it, and then
 /// each frame's quantiles.
-pub fn mip_table(levels: &Levels, addresses: &[u32], quantiles: &[Quantiles]) -> Part {
+pub fn mip_table(levels: &Levels, addresses: &[u32], quantiles: &[Quantiles]) -> Part<'static> {
     let row = |&level: &usize| {
         let size = levels.sizes[level];
         UVec4::new(addresses[level], size.x, size.y, level as u32)
     };
     let rows = Vec::from_iter(levels.table.iter().map(row));
-    Part::row(Storage::Tables, [bytemuck::cast_slice(&rows), quantiles.as_flattened()].concat())
+    Part::table([bytemuck::cast_slice(&rows), quantiles.as_flattened()].concat())
 }

@@ -65,7 +65,7 @@ impl<'a> Mips<'a> {
     }
 
     /// One frame at every level.
-    pub fn planes(&self, frame: u32) -> Vec<Plane> {
+    pub fn planes(&self, frame: u32) -> Vec<Plane<'a>> {
         let full = self.levels.sizes[0];
         let mut planes = vec![Plane::cut(self.image, self.grid, frame)];
         for &size in &self.levels.sizes[1..] {

@@ -29,17 +29,26 @@ impl Outline {
         let (mut light, mut moment) = (0.0, DVec2::ZERO);
         let mut radius_squared = 0.0_f32;
         let texel = plane.size.as_vec2().recip();
-        for (y, row) in plane.pixels.chunks(plane.size.x as usize).enumerate() {
-            for (x, pixel) in row.iter().enumerate().filter(|(_, pixel)| pixel.w > 0.0) {
-                let place =
-                    ((Vec2::new(x as f32, y as f32) + 0.5) * texel - 0.5) * Vec2::new(1.0, -1.0);
+        let place = |x: usize, y: u32| {
+            ((Vec2::new(x as f32, y as f32) + 0.5) * texel - 0.5) * Vec2::new(1.0, -1.0)
+        };
+        let squares = Vec::from_iter((0..plane.size.x as usize).map(|x| place(x, 0).x.powi(2)));
+        plane.for_each_row(|y, row| {
+            let shows = |pixel: &Vec4| pixel.w > 0.0;
+            for x in [row.iter().position(shows), row.iter().rposition(shows)].into_iter().flatten()
+            {
+                let place = place(x, y);
                 least = least.min(place - 0.5 * texel);
                 greatest = greatest.max(place + 0.5 * texel);
                 radius_squared = radius_squared.max((place.abs() + 0.5 * texel).length_squared());
-                light += f64::from(pixel.w);
-                moment += (place * place + texel * texel / 12.0).as_dvec2() * f64::from(pixel.w);
             }
-        }
+            let weighted =
+                row.iter().zip(&squares).map(|(it, &square)| Vec2::new(square, 1.0) * it.w);
+            let Vec2 { x: across, y: alpha } = weighted.sum();
+            let own =
+                Vec2::new(across, alpha * place(0, y).y.powi(2)) + alpha * texel * texel / 12.0;
+            (light, moment) = (light + f64::from(alpha), moment + own.as_dvec2());
+        });
         let spread = (moment.max_element() / light).sqrt() as f32;
         // A clear frame's spread is NaN, which `min` passes over.
         Self {

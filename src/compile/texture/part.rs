@@ -1,8 +1,10 @@
 //! Lays out the levels that go to one kind of storage, as a piece that can be put anywhere in it.
 
-use glam::{UVec2, Vec4, uvec2};
+use std::borrow::Cow;
 
-use super::packing::{Limit, Packer, area};
+use glam::{UVec2, uvec2};
+
+use super::packing::{Limit, Packer};
 use crate::{
     effect::{BlockFormat, Codec},
     layout::glsl::{COLUMN_BITS, ROW_BITS},
@@ -57,75 +59,92 @@ pub fn address_of(texel: UVec2) -> u32 {
 }
 
 /// Pictures of one size, one after another, which an atlas holds in a grid.
-#[derive(Clone, Copy)]
 pub struct Frames<'a> {
-    pub bytes: &'a [u8],
+    pub bytes: Cow<'a, [u8]>,
     /// Of each, in elements.
     pub size: UVec2,
     /// Columns and rows.
     pub grid: UVec2,
 }
 
-pub struct Part {
+impl<'a> Frames<'a> {
+    /// All of `bytes` as one row, whose last element they may not fill.
+    fn row(storage: Storage, bytes: Cow<'a, [u8]>) -> Self {
+        let length = (bytes.len() as u64).div_ceil(storage.element_bytes());
+        Self { bytes, size: uvec2(length as u32, 1), grid: UVec2::ONE }
+    }
+}
+
+/// Its levels stay apart until [`fill`](Self::fill) copies them, straight to where they are staged.
+pub struct Part<'a> {
     pub storage: Storage,
     /// In elements.
     pub size: UVec2,
-    /// Row by row.
-    pub bytes: Vec<u8>,
+    /// Each with its top left element.
+    levels: Vec<(UVec2, Frames<'a>)>,
 }
 
-impl Part {
-    /// A buffer's part that holds `bytes`, which are whole elements.
-    pub fn row(storage: Storage, bytes: Vec<u8>) -> Self {
-        let length = bytes.len() as u64 / storage.element_bytes();
-        Self { storage, size: uvec2(length as u32, 1), bytes }
+impl<'a> Part<'a> {
+    /// `bytes` are whole rows.
+    pub fn table(bytes: impl Into<Cow<'a, [u8]>>) -> Self {
+        let rows = Frames::row(Storage::Tables, bytes.into());
+        Self { storage: Storage::Tables, size: rows.size, levels: vec![(UVec2::ZERO, rows)] }
     }
 
-    pub fn table(rows: &[Vec4]) -> Self {
-        Self::row(Storage::Tables, bytemuck::cast_slice(rows).to_vec())
-    }
-
-    /// One level after another for the texel buffer, and the element at which each starts.
-    pub fn linear(levels: &[Frames]) -> (Self, Vec<UVec2>) {
-        let element = Storage::Buffer.element_bytes() as usize;
+    /// One level after another, for the texel buffer.
+    pub fn linear(levels: Vec<Frames<'a>>) -> Self {
         // Filtering the last texel reads one row on, with a weight of 0.
-        let beyond = levels.iter().map(|level| level.size.x as usize + 2).max().unwrap_or(0);
-        let lengths = || levels.iter().map(|level| level.bytes.len().div_ceil(element));
-        let mut bytes = vec![0; (lengths().sum::<usize>() + beyond) * element];
-        let (mut starts, mut end) = (Vec::new(), 0);
-        for (level, length) in levels.iter().zip(lengths()) {
-            bytes[end * element..][..level.bytes.len()].copy_from_slice(level.bytes);
-            starts.push(uvec2(end as u32, 0));
-            end += length;
-        }
-        (Self::row(Storage::Buffer, bytes), starts)
+        let beyond = levels.iter().map(|level| level.size.x + 2).max().unwrap_or(0);
+        let mut end = 0;
+        let levels = Vec::from_iter(levels.into_iter().map(|level| {
+            let (row, start) = (Frames::row(Storage::Buffer, level.bytes), end);
+            end += row.size.x;
+            (uvec2(start, 0), row)
+        }));
+        Self { storage: Storage::Buffer, size: uvec2(end + beyond, 1), levels }
     }
 
-    /// Levels packed for an atlas, and the element at which each starts, if they fit one.
-    pub fn packed(
-        storage: Storage,
-        levels: &[Frames],
-        limit: AtlasLimit,
-    ) -> Option<(Self, Vec<UVec2>)> {
+    /// Levels packed for an atlas, if they fit one.
+    pub fn packed(storage: Storage, levels: Vec<Frames<'a>>, limit: AtlasLimit) -> Option<Self> {
         // A sampler reads a texel beyond the last with a weight of 0, which would not cancel a NaN
         // in memory that nothing has written. Only half floats can be one.
         let margin = u32::from(storage == Storage::HalfAtlas);
         let sizes = Vec::from_iter(levels.iter().map(|level| level.size * level.grid));
         let (_, places) = Packer::fit(&sizes, 0, storage.limit(limit))?;
-        let corners = Vec::from_iter(places.iter().map(|place| place.corner));
-        let ends = corners.iter().zip(&sizes).map(|(corner, size)| corner + size);
+        let corners = places.iter().map(|place| place.corner);
+        let ends = corners.clone().zip(&sizes).map(|(corner, size)| corner + size);
         let size = ends.fold(UVec2::ZERO, UVec2::max) + margin;
+        Some(Self { storage, size, levels: corners.zip(levels).collect() })
+    }
 
-        let element = storage.element_bytes() as usize;
-        let mut bytes = vec![0; area(size) as usize * element];
-        for (level, corner) in levels.iter().zip(&corners) {
-            for (row, texels) in (0..).zip(level.bytes.chunks(level.size.x as usize * element)) {
-                let (frame, y) = (row / level.size.y, row % level.size.y);
-                let start = corner + uvec2(frame % level.grid.x, frame / level.grid.x) * level.size;
-                let index = ((start.y + y) * size.x + start.x) as usize;
-                bytes[index * element..][..texels.len()].copy_from_slice(texels);
+    /// The element at which each level starts.
+    pub fn corners(&self) -> impl Iterator<Item = UVec2> {
+        self.levels.iter().map(|&(corner, _)| corner)
+    }
+
+    /// Writes the rectangle of `size` elements at `corner` into `bytes`, row by row. Gaps are 0.
+    pub fn fill(&self, corner: UVec2, size: UVec2, bytes: &mut [u8]) {
+        let in_bytes = |elements: u32| elements as usize * self.storage.element_bytes() as usize;
+        bytes.fill(0);
+        for (origin, Frames { bytes: texels, size: each, grid }) in &self.levels {
+            // Within the level.
+            let start = corner.saturating_sub(*origin);
+            let end = (corner + size).saturating_sub(*origin).min(each * grid);
+            for y in start.y..end.y {
+                for column in start.x / each.x..end.x.div_ceil(each.x) {
+                    let (left, frame) = (column * each.x, y / each.y * grid.x + column);
+                    let run = start.x.max(left)..end.x.min(left + each.x);
+                    let from = in_bytes((frame * each.y + y % each.y) * each.x + run.start - left);
+                    let to = origin + uvec2(run.start, y) - corner;
+                    // The grid may have more cells than there are frames.
+                    let texels = texels.get(from..).unwrap_or_default();
+                    let texels = &texels[..in_bytes(run.len() as u32).min(texels.len())];
+                    if !texels.is_empty() {
+                        bytes[in_bytes(to.y * size.x + to.x)..][..texels.len()]
+                            .copy_from_slice(texels);
+                    }
+                }
             }
         }
-        Some((Self { storage, size, bytes }, corners))
     }
 }

@@ -18,32 +18,19 @@ impl Grid {
         image.size() / self.cells
     }
 
-    /// One frame's pixels, row by row, and premultiplied unless they are data. Where the grid does not
-    /// divide the image, a cell starts at the nearest pixel.
-    fn pixels(self, image: &Image, frame: u32) -> impl Iterator<Item = Vec4> {
-        let cell = uvec2(frame % self.cells.x, frame / self.cells.x);
-        let start = (cell * image.size() + self.cells / 2) / self.cells;
-        let end = start + self.frame_size(image);
-        let pixel = |x, y| match image.channels {
-            Channels::Color => premultiply(&image.pixel(x, y)),
-            Channels::Data => image.pixel(x, y),
-            Channels::Scalar => {
-                Vec4::splat(image.pixel(x, y)[if image.is_white() { 3 } else { 0 }])
-            }
-        };
-        (start.y..end.y).flat_map(move |y| (start.x..end.x).map(move |x| pixel(x, y)))
-    }
-
     /// Each frame's mean, premultiplied.
     pub fn means(self, image: &Image) -> Vec<DVec4> {
-        let count = f64::from(self.frame_size(image).element_product());
-        let sum = |frame| self.pixels(image, frame).map(|pixel| pixel.as_dvec4()).sum::<DVec4>();
-        (0..self.frames).map(|frame| sum(frame) / count).collect()
+        let mean = |frame| {
+            let (plane, mut sum) = (Plane::cut(image, self, frame), DVec4::ZERO);
+            plane.for_each_row(|_, row| sum += row.iter().sum::<Vec4>().as_dvec4());
+            sum / f64::from(plane.size.element_product())
+        };
+        (0..self.frames).map(mean).collect()
     }
 }
 
 pub fn premultiply(pixel: &Vec4) -> Vec4 {
-    (pixel.truncate() * pixel.w).extend(pixel.w)
+    pixel.with_w(1.0) * pixel.w
 }
 
 /// Whether each frame's total is `found` to be within a share of its `exact` one, in light and in
@@ -56,32 +43,62 @@ pub fn keeps_light(found: &[DVec4], exact: &[DVec4], within: f64) -> bool {
     })
 }
 
-/// Premultiplied pixels, row by row.
-pub struct Plane {
+/// Pixels that are premultiplied, unless they are data.
+pub struct Plane<'a> {
     pub size: UVec2,
-    pub pixels: Vec<Vec4>,
+    pixels: Pixels<'a>,
 }
 
-impl Plane {
-    pub fn cut(image: &Image, grid: Grid, frame: u32) -> Self {
-        let size = grid.frame_size(image);
-        let mut pixels = Vec::with_capacity(size.element_product() as usize);
-        grid.pixels(image, frame).for_each(|pixel| pixels.push(pixel));
-        Self { size, pixels }
+enum Pixels<'a> {
+    /// Row by row.
+    Own(Vec<Vec4>),
+    /// In an image, from this corner. Decoding a row again costs less than memory to keep it in.
+    Within(&'a Image, UVec2),
+}
+
+impl<'a> Plane<'a> {
+    /// Where the grid does not divide the image, a cell starts at the nearest pixel.
+    pub fn cut(image: &'a Image, grid: Grid, frame: u32) -> Self {
+        let cell = uvec2(frame % grid.cells.x, frame / grid.cells.x);
+        let corner = (cell * image.size() + grid.cells / 2) / grid.cells;
+        Self { size: grid.frame_size(image), pixels: Pixels::Within(image, corner) }
+    }
+
+    /// Row `y`, which may be decoded into `room`.
+    pub fn row<'b>(&'b self, y: u32, room: &'b mut Vec<Vec4>) -> &'b [Vec4] {
+        let width = self.size.x as usize;
+        match self.pixels {
+            Pixels::Own(ref pixels) => &pixels[y as usize * width..][..width],
+            Pixels::Within(image, corner) => {
+                room.resize(width, Vec4::ZERO);
+                decode(image, corner + uvec2(0, y), room);
+                room
+            }
+        }
+    }
+
+    pub fn for_each_row(&self, mut take: impl FnMut(u32, &[Vec4])) {
+        let mut room = Vec::new();
+        (0..self.size.y).for_each(|y| take(y, self.row(y, &mut room)));
     }
 
     /// Averages over each new pixel's area, which keeps the total light.
     pub fn resample(&self, size: UVec2) -> Self {
-        let across: Vec<_> = overlaps(self.size.x, size.x).collect();
+        let across = Vec::from_iter(overlaps(self.size.x, size.x));
+        let mut down = overlaps(self.size.y, size.y).peekable();
         let mut pixels = vec![Vec4::ZERO; size.element_product() as usize];
-        for (from, to, weight) in overlaps(self.size.y, size.y) {
-            let source = &self.pixels[from * self.size.x as usize..];
-            let row = &mut pixels[to * size.x as usize..];
+        let (mut sums, mut room) = (vec![Vec4::ZERO; self.size.x as usize], Vec::new());
+        for (y, row) in (0..).zip(pixels.chunks_mut(size.x as usize)) {
+            sums.fill(Vec4::ZERO);
+            while let Some((from, _, share)) = down.next_if(|&(_, to, _)| to == y) {
+                let source = self.row(from, &mut room);
+                sums.iter_mut().zip(source).for_each(|(sum, &pixel)| *sum += pixel * share);
+            }
             for &(from, to, share) in &across {
-                row[to] += source[from] * (share * weight);
+                row[to as usize] += sums[from as usize] * share;
             }
         }
-        Self { size, pixels }
+        Self { size, pixels: Pixels::Own(pixels) }
     }
 
     /// Filtered as shaders do, at a `point` that runs from 0 to 1 along each axis.
@@ -89,27 +106,48 @@ impl Plane {
         let place = (point * self.size.as_vec2() - 0.5).max(Vec2::ZERO);
         let corner = place.as_uvec2();
         let weight = place - corner.as_vec2();
-        let [top, bottom] = [corner.y, corner.y + 1].map(|y| {
-            let (left, right) = (self.pixel(corner.x, y).w, self.pixel(corner.x + 1, y).w);
+        let along = |y| {
+            let (left, right) = (self.alpha(corner.x, y), self.alpha(corner.x + 1, y));
             left + (right - left) * weight.x
-        });
+        };
+        let (top, bottom) = (along(corner.y), along(corner.y + 1));
         top + (bottom - top) * weight.y
     }
 
     /// Beyond the last column or row, that one repeats.
-    pub fn pixel(&self, x: u32, y: u32) -> Vec4 {
-        let last = self.size - 1;
-        self.pixels[(y.min(last.y) * self.size.x + x.min(last.x)) as usize]
+    #[inline]
+    fn alpha(&self, x: u32, y: u32) -> f32 {
+        let at = uvec2(x, y).min(self.size - 1);
+        match self.pixels {
+            Pixels::Own(ref pixels) => pixels[(at.y * self.size.x + at.x) as usize].w,
+            Pixels::Within(image, corner) => {
+                let mut pixel = [Vec4::ZERO];
+                decode(image, corner + at, &mut pixel);
+                pixel[0].w
+            }
+        }
+    }
+}
+
+/// Fills `row` with the pixels from `start` on, as a plane has them.
+fn decode(image: &Image, start: UVec2, row: &mut [Vec4]) {
+    match image.channels {
+        Channels::Color => image.read_row(start, row, |pixel| premultiply(&pixel)),
+        Channels::Data => image.read_row(start, row, |pixel| pixel),
+        Channels::Scalar if image.is_white() => image.read_row(start, row, |it| Vec4::splat(it.w)),
+        Channels::Scalar => image.read_row(start, row, |it| Vec4::splat(it.x)),
     }
 }
 
 /// Each old pixel, a new one that it overlaps, and its share of that, along one shrinking axis.
-fn overlaps(old: u32, new: u32) -> impl Iterator<Item = (usize, usize, f32)> {
-    (0..old).flat_map(move |from| {
-        let (start, end) = (from * new, (from + 1) * new);
-        (start / old..end.div_ceil(old)).map(move |to| {
-            let overlap = end.min((to + 1) * old) - start.max(to * old);
-            (from as usize, to as usize, overlap as f32 / old as f32)
-        })
+fn overlaps(old: u32, new: u32) -> impl Iterator<Item = (u32, u32, f32)> {
+    // An old pixel is `new` units long, and a new one `old`.
+    let (mut from, mut to, mut start) = (0, 0, 0);
+    std::iter::from_fn(move || {
+        let (old_end, new_end) = ((from + 1) * new, (to + 1) * old);
+        let end = old_end.min(new_end);
+        let overlap = (from < old).then(|| (from, to, (end - start) as f32 / old as f32));
+        (from, to, start) = (from + u32::from(end == old_end), to + u32::from(end == new_end), end);
+        overlap
     })
 }

@@ -14,10 +14,12 @@ pub fn even() -> Quantiles {
 /// A picture is shared out by its alpha, and a map by its area.
 pub fn of(plane: &Plane, channels: Channels) -> Quantiles {
     let mut weights = [0.0; 256];
-    for alpha in plane.pixels.iter().map(|pixel| pixel.w) {
-        let weight = if channels == Channels::Color { alpha.into() } else { 1.0 };
-        weights[usize::from((alpha * 255.0 + 0.5) as u8)] += weight;
-    }
+    plane.for_each_row(|_, row| {
+        for alpha in row.iter().map(|pixel| pixel.w) {
+            let weight = if channels == Channels::Color { alpha.into() } else { 1.0 };
+            weights[usize::from((alpha * 255.0 + 0.5) as u8)] += weight;
+        }
+    });
     for code in 1..weights.len() {
         weights[code] += weights[code - 1];
     }

@@ -5,11 +5,11 @@ use glam::{UVec2, Vec3, Vec4, uvec2};
 use super::{
     addressing::{Kind, image_bits, lay_out, mip_table},
     cutout::Thresholds,
-    encoding::{Content, Encoder, suits_half_floats},
+    encoding::{Content, Encoder, Texels, suits_half_floats},
     mips::Mips,
     outline::Outline,
     part::{AtlasLimit, Frames, Part, Storage},
-    plane::Grid,
+    plane::{Grid, Plane},
     quantiles,
 };
 use crate::{
@@ -52,10 +52,10 @@ pub struct Formats {
 }
 
 /// A sheet, and all that goes to the GPU for it.
-pub struct Encoded {
+pub struct Encoded<'a> {
     pub sheet: Sheet,
     /// The last is its mip table, whose addresses count from the corners of the others.
-    pub parts: Vec<Part>,
+    pub parts: Vec<Part<'a>>,
     pub thresholds: Vec<Thresholds>,
 }
 
@@ -75,19 +75,23 @@ impl Sheet {
     }
 }
 
-impl Encoded {
+impl<'a> Encoded<'a> {
     /// For uses with these `cutoffs`, and whose gain is up to `gain`. `None` if a part would be too
     /// large for its atlas.
-    pub fn new(mips: &Mips, cutoffs: &[f32], gain: f32, formats: Formats) -> Option<Self> {
+    pub fn new(mips: &Mips<'a>, cutoffs: &[f32], gain: f32, formats: Formats) -> Option<Self> {
         let Mips { image, grid, levels, tint, .. } = mips;
         let content = if tint.is_some() { Content::Mask } else { Content::Color };
         let in_bytes = formats.bytes && image.is_8_bit();
         // One fetch filters a mask, which is faster than a sampler.
         let samples = formats.sampled && content == Content::Color;
         let half_floats = samples && suits_half_floats(mips.mean, gain);
-        let encoder = || Encoder::new(content, half_floats, in_bytes);
-        let mut encoders =
-            Vec::from_iter(mips.compressed.iter().map(|file| file.is_none().then(encoder)));
+        let encoder = |(level, file): (usize, &Option<_>)| match (file, level) {
+            (Some(_), _) => None,
+            // The largest seldom needs 16 bits, and takes no resampling to encode again.
+            (None, 0) if in_bytes => Some(Encoder::narrow(content)),
+            (None, _) => Some(Encoder::new(content, half_floats, in_bytes)),
+        };
+        let mut encoders = Vec::from_iter(mips.compressed.iter().enumerate().map(encoder));
 
         let mut thresholds = Vec::from_iter(cutoffs.iter().copied().map(Thresholds::new));
         let (mut outlines, mut spreads, mut peak) = (Vec::new(), Vec::new(), Vec4::ZERO);
@@ -96,34 +100,44 @@ impl Encoded {
             outlines.push(Outline::of(&planes[0]));
             spreads.push(quantiles::of(&planes[0], image.channels));
             Thresholds::add_frame(&mut thresholds, &planes, grid.frames);
-            for (plane, encoder) in planes.iter().zip(&mut encoders) {
-                peak = plane.pixels.iter().copied().fold(peak, Vec4::max);
-                encoder.iter_mut().for_each(|encoder| encoder.add_frame(plane));
+            for (plane, encoder) in planes.into_iter().zip(&mut encoders) {
+                match encoder {
+                    Some(encoder) => encoder.add_frame(&plane),
+                    None => plane
+                        .for_each_row(|_, row| peak = row.iter().copied().fold(peak, Vec4::max)),
+                }
             }
         }
-        let texels = Vec::from_iter(encoders.into_iter().map(|e| e.map(Encoder::finish)));
-        peak = texels.iter().flatten().map(|level| level.rounded_peak).fold(peak, Vec4::max);
+        let largest_in_16_bits = || {
+            let mut encoder = Encoder::new(content, half_floats, false);
+            (0..grid.frames).for_each(|frame| encoder.add_frame(&Plane::cut(image, *grid, frame)));
+            encoder.finish()
+        };
+        let texels =
+            Vec::from_iter(encoders.into_iter().map(|it| it?.finish().or_else(largest_in_16_bits)));
+        peak = texels.iter().flatten().map(|level| level.peak).fold(peak, Vec4::max);
 
         let is_compressed = mips.compressed[0].is_some();
         let columns =
             if is_compressed { grid.cells.x } else { square_columns(levels.sizes[0], grid.frames) };
-        let level = |index: usize| match (&texels[index], mips.compressed[index]) {
-            (Some(texels), _) => {
+        let level = |(index, texels): (usize, Option<Texels>)| match texels {
+            Some(texels) => {
+                let kind = Kind::of(&texels, content, samples, half_floats);
                 let grid = uvec2(columns, grid.frames.div_ceil(columns));
-                let frames = Frames { bytes: &texels.bytes, size: levels.sizes[index], grid };
-                (Kind::of(texels, content, samples, half_floats), frames)
+                (kind, Frames { bytes: texels.bytes.into(), size: levels.sizes[index], grid })
             }
-            (None, file) => Kind::compressed(file.expect("each level is encoded or compressed")),
+            None => Kind::compressed(mips.compressed[index].expect("it is encoded or compressed")),
         };
-        let stored = Vec::from_iter((0..texels.len()).map(level));
-        let (mut parts, addresses) = lay_out(&stored, formats.atlas)?;
+        let stored = Vec::from_iter(texels.into_iter().enumerate().map(level));
+        let features = stored.iter().fold(0, |all, (kind, _)| all | kind.features);
+        let (mut parts, addresses) = lay_out(stored, formats.atlas)?;
         parts.push(mip_table(levels, &addresses, &spreads));
 
         let is_exact = !is_compressed && (content == Content::Mask || !in_bytes);
         let peak = if content == Content::Mask { Vec3::splat(peak.w) } else { peak.truncate() };
         let has_halves = parts.iter().any(|part| part.storage == Storage::HalfAtlas);
         let sheet = Sheet {
-            features: stored.iter().fold(0, |all, (kind, _)| all | kind.features),
+            features,
             tint: tint.unwrap_or(Vec3::ONE),
             peak: if is_exact { peak } else { peak * (1.0 + DECODING_ERROR) }.map(ceil_to_bfloat),
             outlines,

@@ -14,7 +14,7 @@ fn formats(sampled: bool) -> Formats {
     Formats { sampled, bytes: true, atlas: ROOMY }
 }
 
-fn encode(image: &Image, grid: Grid, samples: bool) -> Encoded {
+fn encode(image: &Image, grid: Grid, samples: bool) -> Encoded<'_> {
     Encoded::new(&Mips::decoded(image, grid), &[], 1.0, formats(samples)).unwrap()
 }
 
@@ -23,9 +23,25 @@ fn bytes(size: UVec2, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Image {
     Image::from_srgba8(size.x, size.y, &Vec::from_iter(codes)).unwrap()
 }
 
+/// Filled in bands that cut across its levels.
+fn bytes_of(part: &Part) -> Vec<u8> {
+    let (element, UVec2 { x: width, y: height }) =
+        (part.storage.element_bytes() as usize, part.size);
+    let mut bytes = vec![0xff; area(part.size) as usize * element];
+    if height > 1 {
+        let bands = (0..height).step_by(7).zip(bytes.chunks_mut(7 * width as usize * element));
+        bands.for_each(|(y, band)| part.fill(uvec2(0, y), uvec2(width, 7.min(height - y)), band));
+    } else {
+        let bands = (0..width).step_by(999).zip(bytes.chunks_mut(999 * element));
+        bands.for_each(|(x, band)| part.fill(uvec2(x, 0), uvec2(999.min(width - x), 1), band));
+    }
+    bytes
+}
+
 /// Each level's address and size, largest first.
 fn levels(encoded: &Encoded) -> Vec<(u32, UVec2)> {
-    let mut rows: Vec<UVec4> = bytemuck::pod_collect_to_vec(&encoded.parts.last().unwrap().bytes);
+    let mut rows: Vec<UVec4> =
+        bytemuck::pod_collect_to_vec(&bytes_of(encoded.parts.last().unwrap()));
     rows.truncate(rows.len() - encoded.sheet.frames() as usize);
     rows.sort_by_key(|row| row.w);
     rows.dedup();
@@ -33,7 +49,17 @@ fn levels(encoded: &Encoded) -> Vec<(u32, UVec2)> {
 }
 
 /// One frame of a level, found by its address as a shader would.
-fn texels(encoded: &Encoded, (address, size): (u32, UVec2), frame: u32) -> Vec<Vec4> {
+fn texels(encoded: &Encoded, level: (u32, UVec2), frame: u32) -> Vec<Vec4> {
+    texels_in(encoded, &Vec::from_iter(encoded.parts.iter().map(bytes_of)), level, frame)
+}
+
+/// The same, given the bytes of all its parts.
+fn texels_in(
+    encoded: &Encoded,
+    all: &[Vec<u8>],
+    (address, size): (u32, UVec2),
+    frame: u32,
+) -> Vec<Vec4> {
     let [in_atlas, is_color, is_8_bit] =
         [ATLAS_ADDRESS, COLOR_ADDRESS, BYTE_ADDRESS].map(|bit| address & bit != 0);
     let storage = match (in_atlas, is_8_bit) {
@@ -41,7 +67,7 @@ fn texels(encoded: &Encoded, (address, size): (u32, UVec2), frame: u32) -> Vec<V
         (true, false) => Storage::HalfAtlas,
         (false, _) => Storage::Buffer,
     };
-    let part = encoded.parts.iter().find(|part| part.storage == storage).unwrap();
+    let (part, bytes) = encoded.parts.iter().zip(all).find(|it| it.0.storage == storage).unwrap();
     let (start, columns) = (address % (1 << INDEX_BITS), encoded.sheet.columns);
     let corner = uvec2(start % (1 << COLUMN_BITS), start >> COLUMN_BITS)
         + uvec2(frame % columns, frame / columns) * size;
@@ -51,15 +77,14 @@ fn texels(encoded: &Encoded, (address, size): (u32, UVec2), frame: u32) -> Vec<V
             false => start + frame * size.element_product() + i,
         } as usize;
         let value = if is_8_bit {
-            let codes =
-                Vec4::from(part.bytes.as_chunks().0[index].map(|code| f32::from(code) / 255.0));
+            let codes = Vec4::from(bytes.as_chunks().0[index].map(|code| f32::from(code) / 255.0));
             if in_atlas || is_color {
                 codes.truncate().map(srgb::decode).extend(codes.w)
             } else {
                 codes
             }
         } else {
-            let words: [u16; 4] = bytemuck::pod_read_unaligned(&part.bytes[8 * index..][..8]);
+            let words: [u16; 4] = bytemuck::pod_read_unaligned(&bytes[8 * index..][..8]);
             let float = |bits| {
                 if in_atlas {
                     f16::from_bits(bits).to_f32()
@@ -76,7 +101,7 @@ fn texels(encoded: &Encoded, (address, size): (u32, UVec2), frame: u32) -> Vec<V
 
 fn stored_bytes(encoded: &Encoded) -> f64 {
     let texels = encoded.parts.iter().filter(|part| part.storage != Storage::Tables);
-    texels.map(|part| part.bytes.len() as f64).sum()
+    texels.map(|part| (area(part.size) * part.storage.element_bytes()) as f64).sum()
 }
 
 #[test]
@@ -121,7 +146,8 @@ fn an_opaque_8_bit_image_keeps_its_very_codes() {
 #[test]
 fn only_the_levels_that_8_bits_would_lose_take_16() {
     let star = |x, y| [255, 255, 255, if (x, y) == (40, 70) { 255 } else { 0 }];
-    let encoded = encode(&bytes(UVec2::splat(128), star), Grid::SINGLE, false);
+    let image = bytes(UVec2::splat(128), star);
+    let encoded = encode(&image, Grid::SINGLE, false);
     let levels = levels(&encoded);
     let [largest, smallest] = [levels[0], levels[levels.len() - 1]];
     assert!(largest.0 & BYTE_ADDRESS != 0 && smallest.0 & BYTE_ADDRESS == 0);
@@ -170,10 +196,11 @@ proptest! {
             pixels.map(|p| (p.with_w(1.0) * p.w).as_dvec4()).sum::<DVec4>() / f64::from(width * height)
         };
         let average = (0..frames).map(mean).sum::<DVec4>() / f64::from(frames);
+        let parts = Vec::from_iter(encoded.parts.iter().map(bytes_of));
         for frame in 0..frames {
             let (expected, scale) = (mean(frame), mean(frame).max(average));
             for level in levels(&encoded) {
-                let texels = texels(&encoded, level, frame);
+                let texels = texels_in(&encoded, &parts, level, frame);
                 prop_assert!(texels.iter().all(|texel| texel.truncate().cmple(encoded.sheet.peak).all()));
                 let found = texels.iter().map(|texel| texel.as_dvec4()).sum::<DVec4>() / texels.len() as f64;
                 let error = (found * encoded.sheet.tint.extend(1.0).as_dvec4() - expected).abs();

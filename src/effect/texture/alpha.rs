@@ -16,6 +16,12 @@ pub(super) struct AlphaRule {
 }
 
 impl AlphaRule {
+    /// Whether it leaves every pixel's colour and alpha apart, as they are stored.
+    #[inline]
+    pub fn is_straight(self) -> bool {
+        !self.premultiplied && !matches!(self.asked, Some(Alpha::Opaque | Alpha::Brightness))
+    }
+
     /// `decode` gives the light for which a stored value stands.
     pub fn straight(self, stored: Vec4, decode: impl Fn(f32) -> f32) -> Vec4 {
         let (values, cover) = (stored.truncate(), stored.w);

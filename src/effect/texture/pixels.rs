@@ -34,10 +34,28 @@ pub(super) struct Bytes {
 }
 
 impl Bytes {
-    fn pixel(&self, index: usize) -> Vec4 {
-        let stored = Vec4::from(self.codes.as_chunks().0[index].map(f32::from)) / 255.0;
+    #[inline]
+    fn pixel(&self, codes: [u8; 4]) -> Vec4 {
+        if !self.alpha.is_straight() {
+            return self.straightened(codes);
+        }
+        let [red, green, blue, alpha] = codes.map(usize::from);
+        clamped(Vec4::new(
+            self.light[red],
+            self.light[green],
+            self.light[blue],
+            alpha as f32 / 255.0,
+        ))
+    }
+
+    fn straightened(&self, codes: [u8; 4]) -> Vec4 {
+        let stored = Vec4::from(codes.map(f32::from)) / 255.0;
         let light = |value: f32| self.light[usize::from((value * 255.0 + 0.5) as u8)];
         clamped(self.alpha.straight(stored, light))
+    }
+
+    fn all(&self) -> &[[u8; 4]] {
+        self.codes.as_chunks().0
     }
 }
 
@@ -116,6 +134,7 @@ impl Image {
     /// # Panics
     ///
     /// If that lies outside the image.
+    #[inline]
     pub fn pixel(&self, x: u32, y: u32) -> Vec4 {
         assert!(x < self.width && y < self.height, "({x}, {y}) is outside the image");
         self.at(y as usize * self.width as usize + x as usize)
@@ -135,6 +154,18 @@ impl Image {
         (0..self.width as usize * self.height as usize).map(|index| self.at(index))
     }
 
+    /// Fills `row` with what `take` makes of each pixel from `start` on.
+    pub(crate) fn read_row(&self, start: UVec2, row: &mut [Vec4], take: impl Fn(Vec4) -> Vec4) {
+        let first = start.y as usize * self.width as usize + start.x as usize;
+        let row = row.iter_mut();
+        match &self.bytes {
+            Some(it) => {
+                row.zip(&it.all()[first..]).for_each(|(to, &from)| *to = take(it.pixel(from)))
+            }
+            None => row.zip(&self.pixels()[first..]).for_each(|(to, &from)| *to = take(from)),
+        }
+    }
+
     /// Whether it may be stored in bytes, whose red, green and blue are sRGB.
     pub(crate) fn is_8_bit(&self) -> bool {
         self.bytes.is_some() && self.channels != Channels::Data
@@ -150,11 +181,13 @@ impl Image {
         *self.is_white.get_or_init(|| self.iter().all(is_white))
     }
 
+    #[inline]
     fn at(&self, index: usize) -> Vec4 {
-        self.bytes.as_ref().map_or_else(|| self.pixels()[index], |bytes| bytes.pixel(index))
+        self.bytes.as_ref().map_or_else(|| self.pixels()[index], |it| it.pixel(it.all()[index]))
     }
 }
 
+#[inline]
 pub(super) fn clamped(pixel: Vec4) -> Vec4 {
     let most = Vec3::splat(limits::LIGHT as f32).extend(1.0);
     Vec4::select(pixel.cmpgt(Vec4::ZERO), pixel.min(most), Vec4::ZERO)

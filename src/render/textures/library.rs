@@ -191,13 +191,16 @@ impl Library {
 
     fn store_thresholds(&self, all: Vec<Thresholds>) -> Result<Vec<Arc<Piece>>> {
         let store = |thresholds: Thresholds| {
-            Ok(self.place(Part::table(&thresholds.rows))?.ok_or_else(no_room)?.0)
+            Ok(self
+                .place(Part::table(bytemuck::cast_slice(&thresholds.rows)))?
+                .ok_or_else(no_room)?
+                .0)
         };
         all.into_iter().map(store).collect()
     }
 
     fn place(&self, part: Part) -> Result<Option<(Arc<Piece>, Option<usize>)>> {
-        let staged = Staged::new(&self.device, part)?;
+        let staged = Staged::new(&self.device, &part)?;
         lock(&self.stores).place(staged)
     }
 }

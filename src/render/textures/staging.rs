@@ -28,12 +28,13 @@ pub struct Staged {
 }
 
 impl Staged {
-    pub fn new(device: &Arc<Device>, Part { storage, size, bytes }: Part) -> Result<Self> {
-        let mut rest = &bytes[..];
+    pub fn new(device: &Arc<Device>, part: &Part) -> Result<Self> {
+        let Part { storage, size, .. } = *part;
         let stage = |band: Region| {
-            let (own, later) = rest.split_at((area(band.size) * storage.element_bytes()) as usize);
-            rest = later;
-            Ok((band, Buffer::staging(device, own)?))
+            let bytes = area(band.size) * storage.element_bytes();
+            let mut buffer = Buffer::unfilled_staging(device, bytes)?;
+            part.fill(band.corner, band.size, &mut buffer.bytes_mut()[..bytes as usize]);
+            Ok((band, buffer))
         };
         let bands = Region::bands(size, band_elements(device, storage)).map(stage);
         Ok(Self { storage, size, bands: bands.collect::<Result<_>>()? })
