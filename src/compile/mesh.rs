@@ -64,7 +64,7 @@ impl Geometry {
         let mut geometry = Self { parts: Vec::new(), rows, indices: Vec::new() };
         for (index, (range, _)) in mesh.surfaces().enumerate() {
             let corners = mesh.triangles()[range].as_flattened();
-            geometry.add(corners.iter().map(|&it| &mesh.vertices()[it as usize]), wanted(index));
+            geometry.add(mesh.vertices(), corners, wanted(index));
         }
         geometry
     }
@@ -87,7 +87,8 @@ impl Geometry {
         Self { parts: vec![part], rows, indices: Vec::new() }
     }
 
-    fn add<'a>(&mut self, corners: impl Iterator<Item = &'a Vertex> + Clone, wanted: Shows) {
+    fn add(&mut self, vertices: &[Vertex], indices: &[u32], wanted: Shows) {
+        let corners = indices.iter().map(|&index| &vertices[index as usize]);
         let tint = corners.clone().next().map_or(Vec3::ONE, |first| first.color.truncate());
         let is_painted = corners.clone().any(|vertex| vertex.color != tint.extend(1.0));
         let shows = wanted
@@ -96,14 +97,18 @@ impl Geometry {
         let stride = 1 + usize::from(shows.intersects(Shows::HAS_UVS | Shows::HAS_COLORS));
 
         let (first_vertex, mut numbers) = (self.rows.len() as u32, HashMap::new());
-        let number = |vertex: &Vertex| {
+        let mut number = |vertex: &Vertex| {
             let (rows, next) = (vertex_rows(vertex, shows), numbers.len() as u32);
             *numbers.entry(rows).or_insert_with(|| {
                 self.rows.extend(&rows[..stride]);
                 next
             })
         };
-        let one = Vec::from_iter(corners.map(number));
+        // Most vertices are the corner of six triangles.
+        let mut known = vec![None; vertices.len()];
+        let one = Vec::from_iter(indices.iter().map(|&index| {
+            *known[index as usize].get_or_insert_with(|| number(&vertices[index as usize]))
+        }));
         let vertex_bits = numbers.len().next_power_of_two().ilog2();
         let copies = (3 * INSTANCE_TRIANGLES / one.len()).max(1) as u32;
 

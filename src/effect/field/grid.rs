@@ -199,7 +199,9 @@ pub(super) fn index(resolution: UVec3, place: UVec3) -> usize {
 
 /// Each sample's place, in order.
 pub(super) fn places(UVec3 { x, y, z }: UVec3) -> impl Iterator<Item = UVec3> {
-    (0..x * y * z).map(move |index| uvec3(index % x, index / x % y, index / (x * y)))
+    (0..y * z)
+        .map(move |line| uvec3(0, line % y, line / y))
+        .flat_map(move |start| (0..x).map(move |x| start.with_x(x)))
 }
 
 /// Returns how many samples that is, if they fit in the `room` that an effect's other fields leave.

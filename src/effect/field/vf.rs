@@ -17,16 +17,22 @@ pub fn starts(head: &[u8]) -> bool {
     [SCALARS, VECTORS, VERSION_2].iter().any(|start| head.starts_with(start))
 }
 
-fn take<const N: usize>(input: &mut impl Read) -> Result<[u8; N], String> {
-    let mut bytes = [0; N];
-    input.read_exact(&mut bytes).map(|()| bytes).map_err(|error| match error.kind() {
+fn fill(input: &mut impl Read, bytes: &mut [u8]) -> Result<(), String> {
+    input.read_exact(bytes).map_err(|error| match error.kind() {
         ErrorKind::UnexpectedEof => "it is cut short".into(),
         _ => error.to_string(),
     })
 }
 
+fn take<const N: usize>(input: &mut impl Read) -> Result<[u8; N], String> {
+    let mut bytes = [0; N];
+    fill(input, &mut bytes).map(|()| bytes)
+}
+
 fn floats(input: &mut impl Read, count: usize) -> Result<Vec<f32>, String> {
-    (0..count).map(|_| take(input).map(f32::from_le_bytes)).collect()
+    let mut words = vec![[0; 4]; count];
+    fill(input, words.as_flattened_mut())?;
+    Ok(words.into_iter().map(f32::from_le_bytes).collect())
 }
 
 pub fn read(mut input: impl Read, kind: FieldKind, room: u64) -> Result<Grid, String> {
@@ -52,9 +58,12 @@ pub fn read(mut input: impl Read, kind: FieldKind, room: u64) -> Result<Grid, St
     } else {
         (Vec3::ZERO, Quat::IDENTITY, resolution.as_vec3() / resolution.max_element() as f32)
     };
-    let stored = floats(&mut input, count * width)?;
-    let values = mirrored(&stored, resolution, width).flat_map(|it| &it[channels.clone()]);
-    let mut values = Vec::from_iter(values.copied());
+    let mut values = Vec::with_capacity(count * kind.width());
+    for _ in 0..resolution.y * resolution.z {
+        let line = floats(&mut input, resolution.x as usize * width)?;
+        mirrored(&line, resolution, width)
+            .for_each(|it| values.extend(it[channels.clone()].iter().copied()));
+    }
     if kind == FieldKind::Vector {
         values.iter_mut().step_by(3).for_each(|x| *x = -*x);
     } else if start == SCALARS
