@@ -235,6 +235,8 @@ const uint MAX_CHUNKS = 8;
 const uint CURVE_GRID_BITS = 10;
 const uint CURVE_ALIGNMENT = 32;
 const uint LIGHT_ROWS = 3;
+// A light's last word: its reach, above the count of its descendants and its index, which have so many each.
+const uint LIGHT_INDEX_BITS = 10;
 // A stamp takes a second element of its pool with any of the first features, and a third with any
 // of the others. Its details take more, elsewhere.
 const uint LONG_STAMPS = SLANTED | FRAME_BLENDING | SOFT;

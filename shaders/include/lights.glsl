@@ -31,28 +31,32 @@ struct Lamp {
     float per_range_squared;
 };
 
-Lamp load_lamp(Lights lights, uint index, View view) {
-    bool is_own = index < lights.own.y;
-    uint row = is_own ? lights.own.x + LIGHT_ROWS * index : view.first_light + LIGHT_ROWS * (index - lights.own.y);
-    vec4 color = table_row(row);
-    vec4 coarse = table_row(row + 1);
-    vec3 place = is_own ? rotate(lights.rotation, coarse.xyz) : coarse.xyz;
-    // The large parts must cancel before the small ones are added.
-    precise vec3 from_eye = (place - view.eye_coarse) + (table_row(row + 2).xyz - view.eye_fine);
-    return Lamp(color.rgb, color.w == 0.0 ? place : is_own ? lights.origin + place : from_eye, color.w, coarse.w);
-}
-
-// The same, less what the host's shadows keep from `point`.
-Lamp lamp_seen_from(vec3 point, Lights lights, uint index, View view) {
-    Lamp lamp = load_lamp(lights, index, view);
-    if (has(SHADOWED) && index >= lights.own.y) {
-        lamp.color *= visibility_at(point, index - lights.own.y);
-    }
-    return lamp;
-}
-
 bool is_point(Lamp lamp) {
     return lamp.radius_squared > 0.0;
+}
+
+// Loads the lamp at `next`, less what the host's shadows keep from `point`, and returns whether it
+// lights anything within `radius` of there. Moves `next` on, and past its descendants if none does.
+bool next_lamp(inout uint next, Lights lights, vec3 point, float radius, View view, out Lamp lamp) {
+    bool is_own = next < lights.own.y;
+    uint row = is_own ? lights.own.x + LIGHT_ROWS * next : view.first_light + LIGHT_ROWS * (next - lights.own.y);
+    vec4 color = table_row(row);
+    vec4 coarse = table_row(row + 1);
+    uvec4 fine = table_words(row + 2);
+    vec3 place = is_own ? rotate(lights.rotation, coarse.xyz) : coarse.xyz;
+    // The large parts must cancel before the small ones are added.
+    precise vec3 from_eye = (place - view.eye_coarse) + (uintBitsToFloat(fine.xyz) - view.eye_fine);
+    lamp = Lamp(color.rgb, color.w == 0.0 ? place : is_own ? lights.origin + place : from_eye, color.w, coarse.w);
+
+    const uint MASK = (1 << LIGHT_INDEX_BITS) - 1;
+    float reach = uintBitsToFloat(fine.w >> 2 * LIGHT_INDEX_BITS << 2 * LIGHT_INDEX_BITS - 1);
+    float gap = is_point(lamp) ? max(distance(lamp.place, point) - radius, 0.0) : 0.0;
+    next += 1 + (gap > reach ? fine.w >> LIGHT_INDEX_BITS & MASK : 0);
+    bool is_near = gap * gap * lamp.per_range_squared < 1.0;
+    if (has(SHADOWED) && is_near && !is_own) {
+        lamp.color *= visibility_at(point, fine.w & MASK);
+    }
+    return is_near;
 }
 
 // The share of its colour that a light has at a distance. The window is Karis's, from "Real Shading
@@ -73,8 +77,11 @@ vec3 direction_of(vec3 offset) {
 Cube light_at(Lights lights, vec3 point, mat3 axes, View view) {
     Cube cube = DARK;
     vec2 strongest = vec2(0.0);
-    for (uint i = 0; i < light_count(lights, view); i++) {
-        Lamp lamp = lamp_seen_from(point, lights, i, view);
+    for (uint next = 0; next < light_count(lights, view);) {
+        Lamp lamp;
+        if (!next_lamp(next, lights, point, 0.0, view, lamp)) {
+            continue;
+        }
         vec3 offset = is_point(lamp) ? lamp.place - point : lamp.place;
         add_to_cube(cube, strongest, lamp.color, direction_of(offset * axes), vec3(falloff(lamp, dot(offset, offset))));
     }

@@ -84,8 +84,12 @@ Cube gather(Lights lights, MeanShape shape, vec3 centre, mat3 axes, vec3 spots[S
     vec2 strongest = vec2(0.0);
     vec3 whole = vec3(1e-30);
     gains = vec3[](whole, whole, whole, whole, whole);
-    for (uint i = 0; i < light_count(lights, view); i++) {
-        Lamp lamp = lamp_seen_from(centre, lights, i, view);
+    float radius = max(length(spots[0]), length(spots[1]));
+    for (uint next = 0; next < light_count(lights, view);) {
+        Lamp lamp;
+        if (!next_lamp(next, lights, centre, radius, view, lamp)) {
+            continue;
+        }
         vec3 offset = (is_point(lamp) ? lamp.place - centre : lamp.place) * axes;
         float at[SPOTS];
         float mean = 0.0;

@@ -58,8 +58,11 @@ Vertex load_vertex(uint index) {
 mat2x3 light_on(Lights lights, vec3 position, vec3 normal) {
     View view = the_view;
     mat2x3 light = mat2x3(0.0);
-    for (uint i = 0; i < light_count(lights, view); i++) {
-        Lamp lamp = lamp_seen_from(position, lights, i, view);
+    for (uint next = 0; next < light_count(lights, view);) {
+        Lamp lamp;
+        if (!next_lamp(next, lights, position, 0.0, view, lamp)) {
+            continue;
+        }
         vec3 offset = is_point(lamp) ? lamp.place - position : lamp.place;
         vec3 direction = direction_of(offset);
         vec2 shares = direction == vec3(0.0) ? vec2(1.0) : max(vec2(1.0, -1.0) * dot(direction, normal), 0.0);

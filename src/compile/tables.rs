@@ -9,7 +9,7 @@ use super::{
     code::Module,
     curve::Course,
     fields::Grids,
-    lights,
+    lights::LightTree,
     physics::{collider_rows, force_rows},
     samples::Sampled,
 };
@@ -80,7 +80,7 @@ impl Tables {
         };
         let rows = effect.parameters.values().map(|value| row(value.numbers())).collect();
         let mut tables = Self { emitters: Vec::new(), rows, is_instances, sample_rows: 0 };
-        let lights = tables.list(lights::rows(&effect.lights, scale), LIGHT_ROWS);
+        let lights = tables.list(LightTree::default().rows(&effect.lights, scale), LIGHT_ROWS);
         let grids = Grids::of(effect);
         for (emitter, module) in effect.emitters.iter().zip(modules) {
             let code = module.as_ref().map_or(0, |module| module.id);

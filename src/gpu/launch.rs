@@ -35,7 +35,10 @@ impl Recorder<'_> {
     pub fn group_items(&self, jobs: &Jobs<impl Pod>, steps: u32) -> u32 {
         /// With all its forces and colliders, a thread then stays within lavapipe's limit on loops.
         const MAX_THREAD_STEPS: u32 = 512;
-        let tuning = &self.device.tuning;
+        /// So many take as many turns of a loop as a step may, if each is for three quads.
+        const LIGHTS_IN_STEP: u32 = 32;
+        let (tuning, steps) =
+            (&self.device.tuning, steps * jobs.lights.div_ceil(LIGHTS_IN_STEP).max(1));
         let most = tuning.max_thread_items.min(MAX_THREAD_STEPS / steps.clamp(1, MAX_THREAD_STEPS));
         let thread_items = (jobs.items() / u64::from(tuning.threads)).clamp(1, most.into()) as u32;
         thread_items * tuning.group_size

@@ -9,6 +9,8 @@ use super::Span;
 pub struct Jobs<T> {
     jobs: Vec<T>,
     items: u64,
+    /// The most lights that any of their items may have to look at.
+    pub lights: u32,
 }
 
 fn span_of(job: &mut impl Pod) -> &mut Span {
@@ -18,7 +20,7 @@ fn span_of(job: &mut impl Pod) -> &mut Span {
 impl<T: Pod> Jobs<T> {
     pub fn clear(&mut self) {
         self.jobs.clear();
-        self.items = 0;
+        (self.items, self.lights) = (0, 0);
     }
 
     /// The slots in all their spans.

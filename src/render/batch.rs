@@ -168,7 +168,9 @@ impl Batch {
                     elements,
                     ..*job
                 };
-                into.of(material).push(sample);
+                let sampled = into.of(material);
+                sampled.push(sample);
+                sampled.lights = jobs.lights;
                 records += count * job.parts;
                 skip = skip + count * stride - job.span.count;
             }

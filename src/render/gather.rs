@@ -125,6 +125,12 @@ impl Batches {
                 first
             } else {
                 let tiles = job::tiles_each(&job, &instance.script.emitters()[index], optics);
+                if own.look.intersects(Look::LIT | Look::LIT_KNOTS) {
+                    let lights = instance.script.effect.lights.len() as u32
+                        + scene.simulation.schedule.lights.list[1];
+                    let jobs = self.of(own).jobs.of(served);
+                    jobs.lights = jobs.lights.max(lights);
+                }
                 self.of(own).add(served, &job, tiles)
             };
             if let Some(motion) = self.motion.as_mut().filter(|_| is_traced) {

@@ -5,7 +5,11 @@ use std::ops::Range;
 use glam::{UVec4, Vec3};
 
 use super::tables::TableStore;
-use crate::{compile::lights, effect::Light, layout::glsl::LIGHT_ROWS};
+use crate::{
+    compile::lights::{self, LightTree},
+    effect::Light,
+    layout::glsl::LIGHT_ROWS,
+};
 
 #[derive(Default)]
 pub struct HostLights {
@@ -15,6 +19,7 @@ pub struct HostLights {
     pub peak: Vec3,
     latest: Vec<Light>,
     has_changed: bool,
+    tree: LightTree,
     rows: Vec<UVec4>,
     blocks: Range<u64>,
 }
@@ -36,7 +41,7 @@ impl HostLights {
     pub fn update(&mut self, tables: &mut TableStore) {
         if std::mem::take(&mut self.has_changed) {
             self.rows.clear();
-            self.rows.extend(lights::rows(&self.latest, 1.0));
+            self.rows.extend(self.tree.rows(&self.latest, 1.0));
             let first = tables.rows.replace(&mut self.blocks, &self.rows);
             self.list = [first, self.rows.len() as u32 / LIGHT_ROWS];
             self.peak = lights::peak(&self.latest);

@@ -175,6 +175,34 @@ fn the_light_of_many_lamps_does_not_turn_with_a_spinning_quad() {
 }
 
 #[test]
+fn lamps_out_of_range_change_nothing_and_a_thousand_lose_no_particle() {
+    let (mut stage, mut dice) = (Stage::new(), Dice(10));
+    let mut lamp = |z| {
+        let place = (dice.point(6.0).with_z(z)).as_dvec3();
+        Light { range: Some(dice.within(1.0..3.0)), ..Light::point(place, dice.color().xyz()) }
+    };
+    let lamps = Vec::from_iter((0..1024).map(|i| lamp(if i % 32 == 0 { 0.5 } else { 3.1 })));
+    let near = Vec::from_iter(lamps.iter().copied().step_by(32));
+    let ball = || Emitter {
+        burst: 200,
+        shape: Shape::Disc { radius: 5.0 },
+        direction: Vec3::Z,
+        ..card(Lighting::Round)
+    };
+    let mut picture = |own: &[Light], hosts: &[Light], emitter: Emitter| {
+        stage.play(&lit([emitter], own));
+        stage.renderer.motes.set_lights(hosts).unwrap();
+        (stage.see(&front(), Raster::Quads), stage.renderer.seen().alive)
+    };
+    let small = || Emitter { size: vec2(0.6, 0.6).into(), blend: Blend::Add, ..ball() };
+    let (all, _) = picture(&lamps[..500], &lamps[500..], small());
+    assert_alike(&all, &(&picture(&near, &[], small()).0).into(), Tolerance::CLOSE, "near alone");
+
+    let crowd = Emitter { burst: 40_000, size: vec2(0.01, 0.01).into(), ..small() };
+    assert_eq!(picture(&[Light::ambient(Vec3::splat(1e-3)); 1024], &[], crowd).1, 40_000);
+}
+
+#[test]
 fn a_lamp_at_the_edge_of_a_large_quad_lights_that_side_and_darkens_none() {
     let mut stage = Stage::new();
     let sun = Light::directional(Vec3::NEG_Z, Vec3::splat(0.1));
