@@ -52,16 +52,27 @@ pub struct Plane<'a> {
 enum Pixels<'a> {
     /// Row by row.
     Own(Vec<Vec4>),
-    /// In an image, from this corner. Decoding a row again costs less than memory to keep it in.
+    /// In an image, from this corner.
     Within(&'a Image, UVec2),
 }
 
 impl<'a> Plane<'a> {
+    /// Of a frame with more pixels, decoding each row again costs less than memory to keep it in.
+    const MOST_KEPT: u32 = 1 << 20;
+
     /// Where the grid does not divide the image, a cell starts at the nearest pixel.
     pub fn cut(image: &'a Image, grid: Grid, frame: u32) -> Self {
         let cell = uvec2(frame % grid.cells.x, frame / grid.cells.x);
         let corner = (cell * image.size() + grid.cells / 2) / grid.cells;
-        Self { size: grid.frame_size(image), pixels: Pixels::Within(image, corner) }
+        let size = grid.frame_size(image);
+        if size.element_product() > Self::MOST_KEPT {
+            return Self { size, pixels: Pixels::Within(image, corner) };
+        }
+        let mut pixels = vec![Vec4::ZERO; size.element_product() as usize];
+        for (y, row) in (0..).zip(pixels.chunks_mut(size.x as usize)) {
+            decode(image, corner + uvec2(0, y), row);
+        }
+        Self { size, pixels: Pixels::Own(pixels) }
     }
 
     /// Row `y`, which may be decoded into `room`.

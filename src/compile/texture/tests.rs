@@ -144,6 +144,27 @@ fn an_opaque_8_bit_image_keeps_its_very_codes() {
 }
 
 #[test]
+fn a_frame_that_is_too_large_to_keep_has_the_rows_of_its_image() {
+    let image = bytes(uvec2(2200, 1000), |x, y| [x as u8, y as u8, 9, (x + 3 * y) as u8]);
+    let plane = plane::Plane::cut(&image, Grid { cells: uvec2(2, 1), frames: 2 }, 1);
+    for y in [0, 417, 999] {
+        let expected = Vec::from_iter((1100..2200).map(|x| premultiply(&image.pixel(x, y))));
+        assert_eq!(plane.row(y, &mut Vec::new()), expected);
+        let centre = (uvec2(550, y).as_vec2() + 0.5) / plane.size.as_vec2();
+        assert!((plane.alpha_at(centre) - expected[550].w).abs() < 1e-3);
+    }
+}
+
+#[test]
+fn a_largest_level_that_8_bits_would_lose_takes_16() {
+    let image = bytes(UVec2::splat(16), |x, _| [30 + x as u8, 0, 0, 1]);
+    let encoded = encode(&image, Grid::SINGLE, false);
+    let largest = levels(&encoded)[0];
+    let (found, expected) = (texels(&encoded, largest, 0)[5], premultiply(&image.pixel(5, 0)));
+    assert!(largest.0 & BYTE_ADDRESS == 0 && (found.x / expected.x - 1.0).abs() < 4e-3);
+}
+
+#[test]
 fn only_the_levels_that_8_bits_would_lose_take_16() {
     let star = |x, y| [255, 255, 255, if (x, y) == (40, 70) { 255 } else { 0 }];
     let image = bytes(UVec2::splat(128), star);

@@ -39,13 +39,8 @@ impl Bytes {
         if !self.alpha.is_straight() {
             return self.straightened(codes);
         }
-        let [red, green, blue, alpha] = codes.map(usize::from);
-        clamped(Vec4::new(
-            self.light[red],
-            self.light[green],
-            self.light[blue],
-            alpha as f32 / 255.0,
-        ))
+        let ([r, g, b, a], light) = (codes, &self.light);
+        Vec4::new(light[r as usize], light[g as usize], light[b as usize], a as f32 / 255.0)
     }
 
     fn straightened(&self, codes: [u8; 4]) -> Vec4 {
@@ -94,7 +89,8 @@ impl Image {
         Ok(Self::from_bytes(width, height, bytes))
     }
 
-    pub(super) fn from_bytes(width: u32, height: u32, bytes: Bytes) -> Self {
+    pub(super) fn from_bytes(width: u32, height: u32, mut bytes: Bytes) -> Self {
+        bytes.light = bytes.light.map(|light| clamped(Vec4::splat(light)).x);
         Self::new(width, height, Some(Box::new(bytes)), OnceLock::new())
     }
 
