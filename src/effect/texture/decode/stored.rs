@@ -1,7 +1,7 @@
 //! Pixels as a file holds them, and the way from there to linear light with straight alpha.
 
 use glam::Vec4;
-use image::DynamicImage;
+use image::{DynamicImage, Rgba};
 use moxcms::ToneCurveEvaluator;
 
 use crate::effect::{
@@ -156,20 +156,26 @@ fn developed(pixels: DynamicImage, transfer: &Transfer, alpha: AlphaRule) -> Ima
     match bits(&pixels) {
         8 => {
             let light = std::array::from_fn(|code| transfer.light(code as f32 / 255.0));
-            let codes = pixels.into_rgba8().into_raw();
+            let codes = match pixels {
+                DynamicImage::ImageRgba8(same) => same.into_raw(),
+                other => other.to::<Rgba<u8>>().into_raw(),
+            };
             Image::from_bytes(width, height, Bytes { codes, light, alpha })
         }
         16 => {
             let table =
                 Vec::from_iter((0..=u16::MAX).map(|c| transfer.light(f32::from(c) / 65535.0)));
             let light = |value: f32| table[usize::from((value * 65535.0 + 0.5) as u16)];
-            let codes = pixels.into_rgba16();
+            let codes = pixels.to::<Rgba<u16>>();
             Image::from_fn(width, height, |x, y| {
                 alpha.straight(Vec4::from(codes[(x, y)].0.map(f32::from)) / 65535.0, light)
             })
         }
         _ => {
-            let floats = pixels.into_rgba32f();
+            let floats = match pixels {
+                DynamicImage::ImageRgba32F(same) => same,
+                other => other.to::<Rgba<f32>>(),
+            };
             Image::from_fn(width, height, |x, y| {
                 alpha.straight(clamped(floats[(x, y)].0.into()), |value| transfer.light(value))
             })
