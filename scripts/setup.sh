@@ -106,6 +106,6 @@ set_up() {
         features=(--features compile-shaders)
     else
         say "found no shaderc, so using the checked-in SPIR-V; SHADERC_LIB_DIR can name one"
-        features=(--features default)
+        features=(--features cli)
     fi
 }

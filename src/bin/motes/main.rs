@@ -17,6 +17,9 @@ mod sdf;
 mod trial;
 #[cfg(feature = "viewer")]
 mod viewer;
+#[cfg(not(feature = "viewer"))]
+#[path = "no_viewer.rs"]
+mod viewer;
 mod vulkan;
 
 use std::process::ExitCode;
@@ -34,7 +37,6 @@ enum Command {
     /// Draw a picture or an animation of an effect
     Render(render::Args),
     /// Open a window for authoring and profiling an effect
-    #[cfg(feature = "viewer")]
     View(viewer::Args),
     /// Write a RenderDoc capture of one frame
     Capture(capture::Args),
@@ -62,7 +64,6 @@ impl Command {
             Self::Bench(args) => args.run(),
             Self::Compare(args) => args.run(),
             Self::Render(args) => args.run(),
-            #[cfg(feature = "viewer")]
             Self::View(args) => args.run(),
             Self::Capture(args) => args.run(),
             Self::Check(args) => args.run(),

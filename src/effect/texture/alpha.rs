@@ -23,6 +23,7 @@ impl AlphaRule {
     }
 
     /// `decode` gives the light for which a stored value stands.
+    #[inline]
     pub fn straight(self, stored: Vec4, decode: impl Fn(f32) -> f32) -> Vec4 {
         let (values, cover) = (stored.truncate(), stored.w);
         let pixel = if !self.premultiplied || self.asked == Some(Alpha::Opaque) {
