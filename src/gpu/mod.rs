@@ -13,6 +13,7 @@ mod pool;
 mod prune;
 mod recorder;
 mod reflect;
+mod rotate;
 mod sampler;
 mod shader;
 mod shading;

@@ -7,6 +7,7 @@ use std::{
 };
 
 use ash::vk::{self, PipelineBindPoint as Point};
+use rspirv::binary::Assemble;
 
 use super::{
     Blending, DepthUse, Device, Faces, Hooking, Pool, Shader, Slot, Specialisation, Target,
@@ -15,9 +16,10 @@ use super::{
     lock,
     prune::prune,
     reflect,
+    rotate::rotate_loops,
 };
 use crate::{
-    compile::code::{Module, ShadingHook, link},
+    compile::code::{Module, ShadingHook, link, spirv::parse},
     error::Result,
     layout::glsl::*,
 };
@@ -264,7 +266,11 @@ impl Pipelines {
             constants.extend(state.target.constants());
         }
         let module = |(&shader, words): (&Shader, &Vec<u32>)| {
-            device.shader_module(shader, &prune(words, &constants))
+            let mut module = prune(parse(words), &constants);
+            if device.tuning.rotates_loops {
+                rotate_loops(&mut module, shader.id_bound());
+            }
+            device.shader_module(shader, &module.assemble())
         };
         let modules = shaders.iter().zip(&words).map(module).collect::<Result<Vec<_>>>()?;
         let constants = Specialisation::new(&constants);

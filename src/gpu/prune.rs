@@ -6,19 +6,17 @@
 use std::collections::{HashMap, HashSet};
 
 use rspirv::{
-    binary::Assemble,
     dr::{self, Function, Instruction, Module, Operand},
     spirv::{Decoration, ExecutionModel, Op, StorageClass, Word},
 };
 
-use crate::compile::code::spirv::{decorated, parse};
+use crate::compile::code::spirv::decorated;
 
 /// A scalar's bits, if they are the same in every run.
 type Known = Option<u32>;
 
 /// `constants` are pairs of an id and its value, and the pipeline must be given the same.
-pub fn prune(spirv: &[u32], constants: &[[u32; 2]]) -> Vec<u32> {
-    let mut module = parse(spirv);
+pub fn prune(mut module: Module, constants: &[[u32; 2]]) -> Module {
     let mut walk = Walk {
         functions: module.functions.iter().filter_map(|it| Some((it.def_id()?, it))).collect(),
         globals: known_globals(&module, constants),
@@ -49,7 +47,7 @@ pub fn prune(spirv: &[u32], constants: &[[u32; 2]]) -> Vec<u32> {
     for remarks in [&mut module.debug_names, &mut module.annotations] {
         remarks.retain(|remark| defined.contains(&remark.operands[0].unwrap_id_ref()));
     }
-    module.assemble()
+    module
 }
 
 /// A fragment shader must not declare an output that its pass lacks, or has in an integer format.
@@ -201,13 +199,13 @@ impl Walk<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{gpu::shader, layout::glsl::*};
+    use crate::{compile::code::spirv::parse, gpu::shader, layout::glsl::*};
 
     #[test]
     fn a_force_stays_only_in_the_programs_that_run_it() {
         let has_noise = |physics| {
-            let words = prune(&shader!("simulate.comp").words(), &[[ID_PHYSICS, physics]]);
-            let names = dr::load_words(words).unwrap().debug_names;
+            let whole = parse(&shader!("simulate.comp").words());
+            let names = prune(whole, &[[ID_PHYSICS, physics]]).debug_names;
             names
                 .iter()
                 .any(|name| name.operands.last().unwrap().to_string().contains("curl_noise("))

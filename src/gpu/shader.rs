@@ -36,6 +36,11 @@ impl Shader {
     pub fn words(self) -> Vec<u32> {
         bytemuck::pod_collect_to_vec(self.spirv)
     }
+
+    /// Its own ids are below this, and those of any code that is linked in are not.
+    pub fn id_bound(self) -> u32 {
+        self.words()[3]
+    }
 }
 
 impl PartialEq for Shader {

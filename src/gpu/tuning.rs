@@ -35,6 +35,8 @@ pub struct Tuning {
     pub compact_textures: bool,
     /// Whether colour textures are filtered by a sampler, and not by hand.
     pub(crate) samples_textures: bool,
+    /// Whether loops are made to test at their ends, which a GPU's compiler does by itself.
+    pub(crate) rotates_loops: bool,
     /// The threads of a workgroup, or a subgroup's if those are more. A CPU reads a workgroup's job
     /// anew for each subgroup, lane by lane.
     pub(crate) group_size: u32,
@@ -72,6 +74,7 @@ impl Tuning {
             specialised_particles: 1024,
             compact_textures: false,
             samples_textures: false,
+            rotates_loops: true,
             group_size: 8,
             threads: 512,
             max_thread_items: 128,
@@ -90,6 +93,7 @@ impl Tuning {
             batch_entries: 1 << 22,
             compact_textures: true,
             samples_textures: true,
+            rotates_loops: false,
             group_size: 64,
             threads: 1 << 18,
             max_thread_items: 32,

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use rspirv::{
     binary::Assemble,
-    dr::{self, Instruction, Operand},
+    dr::{self, Instruction},
     spirv::{AddressingModel, Decoration, Op, SelectionControl, StorageClass, Word},
 };
 
 use super::{
     Module,
-    spirv::{decorated, named, parse, rewriting},
+    spirv::{decorated, named, parse, renumber, rewriting},
 };
 
 const HOOK_DATA: &str = "motes_hook";
@@ -87,12 +87,6 @@ impl Identities {
             _ => Some(Identity::Definition(Instruction { result_id: None, ..global.clone() })),
         }
     }
-}
-
-fn renumber(instruction: &mut Instruction, new: impl Fn(Word) -> Word) {
-    let operands = instruction.operands.iter_mut().filter_map(Operand::id_ref_any_mut);
-    let own = instruction.result_type.iter_mut().chain(&mut instruction.result_id);
-    own.chain(operands).for_each(|id| *id = new(*id));
 }
 
 /// For each global of `guest` that `host` has too, the id that it has there.

@@ -1,7 +1,7 @@
-//! Looks things up in a module of SPIR-V, and gives its functions new bodies.
+//! Looks things up in a module of SPIR-V, and changes its ids and its functions' bodies.
 
 use rspirv::{
-    dr::{self, Builder, Operand},
+    dr::{self, Builder, Instruction, Operand},
     spirv::{Decoration, Word},
 };
 
@@ -26,6 +26,13 @@ pub fn decorated(module: &dr::Module, kind: Decoration) -> impl Iterator<Item = 
     })
 }
 
+/// Replaces every id that an instruction defines or uses.
+pub fn renumber(instruction: &mut Instruction, new: impl Fn(Word) -> Word) {
+    let operands = instruction.operands.iter_mut().filter_map(Operand::id_ref_any_mut);
+    let own = instruction.result_type.iter_mut().chain(&mut instruction.result_id);
+    own.chain(operands).for_each(|id| *id = new(*id));
+}
+
 /// A builder at the start of the first block of `function`, whose body it has dropped.
 pub fn rewriting(mut module: dr::Module, function: Word) -> Result<Builder, dr::Error> {
     let index = module.functions.iter().position(|it| it.def_id() == Some(function));
@@ -35,4 +42,14 @@ pub fn rewriting(mut module: dr::Module, function: Word) -> Result<Builder, dr::
     builder.select_function(Some(index))?;
     builder.begin_block(None)?;
     Ok(builder)
+}
+
+#[cfg(test)]
+pub fn assert_valid(name: &str, spirv: &[u32]) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytemuck::cast_slice(spirv)).unwrap();
+    let mut validator = std::process::Command::new("spirv-val");
+    let verdict = validator.args(["--target-env", "vulkan1.2"]).arg(file.path()).output();
+    let verdict = verdict.expect("spirv-val is installed");
+    assert!(verdict.status.success(), "{name}: {}", String::from_utf8_lossy(&verdict.stderr));
 }

@@ -1,4 +1,4 @@
-use std::{io::Cursor, process::Command};
+use std::io::Cursor;
 
 use glam::Vec3;
 use rspirv::{binary::Disassemble, dr};
@@ -67,15 +67,11 @@ fn a_module_tells_what_it_does_and_is_shared() {
 fn every_shader_that_runs_hooks_is_valid_with_several_modules() {
     let [all, dim] =
         modules_of([emitter(EVERY_HOOK, true), emitter(DIM, false)]).map(Option::unwrap);
-    let (hosts, file) = (hosts(), tempfile::NamedTempFile::new().unwrap());
+    let hosts = hosts();
     assert!(hosts.len() >= 2);
     for (name, host) in hosts {
         let linked = link(&host, &[&all, &dim]);
-        std::fs::write(&file, bytemuck::cast_slice(&linked)).unwrap();
-        let mut validator = Command::new("spirv-val");
-        let verdict = validator.args(["--target-env", "vulkan1.2"]).arg(file.path()).output();
-        let verdict = verdict.expect("spirv-val is installed");
-        assert!(verdict.status.success(), "{name}: {}", String::from_utf8_lossy(&verdict.stderr));
+        spirv::assert_valid(&name, &linked);
 
         let text = dr::load_words(&linked).unwrap().disassemble();
         assert_eq!(text.matches(" \"motes_hook\"").count(), 1, "{name}");
