@@ -7,11 +7,10 @@ use motes::headless::{Precision, Settings};
 
 use crate::{
     Misuse,
-    bench::plan::STEP,
     output::{self, Claims, Kind},
     renderdoc::{self, RenderDoc},
     scene::{self, SceneArgs},
-    trial::{Counts, Purpose, Trial},
+    trial::{Counts, Purpose, STEP, Trial},
 };
 
 #[derive(clap::Args)]

@@ -27,7 +27,7 @@ use self::{
     baseline::Baseline,
     clock::Clock,
     export::{ExportArgs, ImageFile},
-    plan::{Plan, STEP, Stretch},
+    plan::{Plan, Stretch},
     profiling::profiled,
     report::{Case, Report},
     samples::{Samples, VertexStage},
@@ -37,7 +37,7 @@ use self::{
 use crate::{
     output::{self, Claims},
     scene::{self, DeviceArgs},
-    trial::{Counts, light, progress_bar},
+    trial::{Counts, STEP, light, progress_bar},
 };
 
 /// The flags that `bench` and `compare` share.

@@ -10,10 +10,7 @@ use motes::{
 };
 
 use super::clock::Clock;
-use crate::trial::{Counts, Purpose, Trial};
-
-/// The simulated seconds from one frame to the next.
-pub const STEP: f64 = 1.0 / 60.0;
+use crate::trial::{Counts, Purpose, STEP, Trial};
 
 pub struct Plan {
     pub resolution: UVec2,

@@ -18,7 +18,7 @@ use crate::{
         TimingArgs,
         clock::Clock,
         export::ImageFile,
-        plan::{Plan, STEP},
+        plan::Plan,
         profiling::profiled,
         report::{Case, Comparison, Metric},
         samples::{Samples, VertexStage},
@@ -27,7 +27,7 @@ use crate::{
     },
     output::Claims,
     scene::{self, Overrides},
-    trial::{Counts, progress_bar},
+    trial::{Counts, STEP, progress_bar},
 };
 
 #[derive(clap::Args, Debug)]

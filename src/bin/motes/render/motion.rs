@@ -9,10 +9,7 @@ use motes::{
 };
 
 use super::Reel;
-use crate::trial::Trial;
-
-/// The simulation's.
-const STEP: f64 = 1.0 / 60.0;
+use crate::trial::{STEP, Trial};
 
 /// It compares two frames that are an instant apart, so no frame depends on the one before it.
 pub struct MotionPass {

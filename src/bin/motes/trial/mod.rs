@@ -17,6 +17,9 @@ pub use self::{
     moment::Purpose,
 };
 
+/// One step of the simulation, in seconds. A benchmark's frames are one apart.
+pub const STEP: f64 = 1.0 / 60.0;
+
 /// Runs effects as a command is going to.
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {

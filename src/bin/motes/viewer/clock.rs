@@ -1,7 +1,6 @@
 //! Which moment of the effect the window should show.
 
-/// One step of the simulation, in seconds.
-pub const STEP: f64 = 1.0 / 60.0;
+use crate::trial::STEP;
 
 pub struct Clock {
     pub is_paused: bool,

@@ -151,6 +151,8 @@ fn bits(pixels: &DynamicImage) -> u16 {
     pixels.color().bits_per_pixel() / u16::from(pixels.color().channel_count())
 }
 
+/// `to` is generic, and so is optimised with this crate. `into_rgba8` and its like are built with
+/// `image`, which is left unoptimised.
 fn developed(pixels: DynamicImage, transfer: &Transfer, alpha: AlphaRule) -> Image {
     let (width, height) = (pixels.width(), pixels.height());
     match bits(&pixels) {
@@ -166,7 +168,10 @@ fn developed(pixels: DynamicImage, transfer: &Transfer, alpha: AlphaRule) -> Ima
             let table =
                 Vec::from_iter((0..=u16::MAX).map(|c| transfer.light(f32::from(c) / 65535.0)));
             let light = |value: f32| table[usize::from((value * 65535.0 + 0.5) as u16)];
-            let codes = pixels.to::<Rgba<u16>>();
+            let codes = match pixels {
+                DynamicImage::ImageRgba16(same) => same,
+                other => other.to::<Rgba<u16>>(),
+            };
             Image::from_fn(width, height, |x, y| {
                 alpha.straight(Vec4::from(codes[(x, y)].0.map(f32::from)) / 65535.0, light)
             })

@@ -24,7 +24,6 @@ use winit::{
 
 use super::{
     Args,
-    clock::STEP,
     controls::{Controls, Errand},
     editor::{Editor, Exporter},
     frames::Frames,
@@ -35,7 +34,7 @@ use super::{
     show::{Look, Show},
     swapchain::Swapchain,
 };
-use crate::{output, renderdoc::RenderDoc, scene::Overrides, vulkan::Vulkan};
+use crate::{output, renderdoc::RenderDoc, scene::Overrides, trial::STEP, vulkan::Vulkan};
 
 pub struct Viewer {
     /// First, since dropping it waits for the frames that use the rest.

@@ -4,10 +4,13 @@ use egui::{
     Align, Align2, Button, CursorIcon, FontId, Layout, Rect, Sense, Ui, pos2, remap_clamp, vec2,
 };
 
-use crate::viewer::{
-    clock::{Clock, STEP},
-    controls::SPEEDS,
-    theme::{ACCENT, FAINT, LINE, Named, TEXT, WELL},
+use crate::{
+    trial::STEP,
+    viewer::{
+        clock::Clock,
+        controls::SPEEDS,
+        theme::{ACCENT, FAINT, LINE, Named, TEXT, WELL},
+    },
 };
 
 pub fn show(ui: &mut Ui, clock: &mut Clock) {

@@ -15,10 +15,10 @@ use motes::{
 pub use self::{look::Look, props::suits_props};
 use self::{look::Needs, props::Props};
 use super::{
-    clock::{Clock, STEP},
+    clock::Clock,
     frames::{FRAMES_IN_FLIGHT, Frames},
 };
-use crate::{post::PostProcess, vulkan::Vulkan};
+use crate::{post::PostProcess, trial::STEP, vulkan::Vulkan};
 
 /// The format in which light is summed, unless that is done straight in the window.
 const LIGHT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
