@@ -6,6 +6,7 @@ use ddsfile::{AlphaMode, DxgiFormat};
 use glam::Vec4;
 use image::{ExtendedColorType::Rgb8, ImageEncoder, ImageFormat, codecs};
 use ktx2::{Format as Vk, SupercompressionScheme as Scheme};
+use moxcms::ColorProfile;
 use proptest::prelude::*;
 
 use self::files::*;
