@@ -306,6 +306,5 @@ const uint ONE_MERGE = 128;
 const uint THREE_MERGES = 32768;
 // The nearest blended sprite is noted for cells of 2^OCCLUDER_CELL pixels.
 const uint OCCLUDER_CELL = 3;
-const uint LIGHT_COPIES = 2;
 
 #endif

@@ -11,6 +11,9 @@
 const uint CHANNEL_BITS = 21;
 const uint CHANNEL_MASK = (1 << CHANNEL_BITS) - 1;
 
+// A second copy serves lanes that share a point. A CPU has none, and gains more by half the memory.
+const uint LIGHT_COPIES = SPLAT_EDGE > 0 ? 2 : 1;
+
 // Where a pixel, from the view's corner, is in one of the LIGHT_COPIES; the carry buffer is like the
 // first. Rows are interleaved in pairs, which in the second copy are staggered by one. So in one
 // copy or the other, any point's four pixels are adjacent.

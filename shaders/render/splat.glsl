@@ -31,9 +31,9 @@ ivec2 first_pixel(Point point, View view) {
     return ivec2(floor(point.place - 0.5) - view.bounds.xy);
 }
 
-// The copy of the light buffer in which they are adjacent.
+// The copy of the light buffer in which they are adjacent, if there are two.
 uint copy_for(ivec2 first) {
-    return uint(first.y & 1);
+    return uint(first.y) % LIGHT_COPIES;
 }
 
 uvec3 units_at(Point point, ivec2 pixel, View view) {
@@ -56,8 +56,8 @@ Point point_of_quad(Point own, uint lane) {
 // Returns 0, but only once a point's pixels have been read.
 uint prefetch_pixels(Point point, View view) {
     ivec2 first = first_pixel(point, view);
-    int index = int(light_index(max(first, 0), copy_for(first), view));
-    return (texelFetch(light_texels, index).x | texelFetch(light_texels, index + 3).x) & view.zero;
+#define TOUCH_PIXEL(pixel) texelFetch(light_texels, int(light_index(max(pixel, 0), 0, view))).x
+    return (TOUCH_PIXEL(first) | TOUCH_PIXEL(first + 1)) & view.zero;
 }
 
 // The whole subgroup calls this. Returns whether this thread must then call `settle_carries`.

@@ -106,4 +106,9 @@ impl Tuning {
             ..Self::cpu()
         }
     }
+
+    /// `LIGHT_COPIES` in `light.glsl`.
+    pub(crate) fn light_copies(&self) -> u64 {
+        if self.splat_edge > 0 { 2 } else { 1 }
+    }
 }

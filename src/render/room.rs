@@ -20,7 +20,8 @@ pub struct Room {
     pub entries: u64,
     pub lists: u64,
     pub occluders: u64,
-    pub light_pixels: u64,
+    pub light_texels: u64,
+    pub carry_texels: u64,
     pub accumulator_texels: u64,
 }
 
@@ -38,7 +39,7 @@ fn occluder_cells(camera: &layout::View) -> u64 {
 pub fn can_splat(device: &Device, additive: u64, camera: &layout::View) -> bool {
     let each = u64::from(device.tuning.pixels_per_scattered_particle);
     additive.saturating_mul(each) >= pixels(camera)
-        && u64::from(LIGHT_COPIES * camera.light_pixels)
+        && device.tuning.light_copies() * u64::from(camera.light_pixels)
             <= device.max_texels.min(device.binding_bytes / 8)
         && occluder_cells(camera) <= MAX_TILES.into()
 }
@@ -66,6 +67,7 @@ impl Room {
         let (sprites, records) = (batch.records, batch.pool_elements(Raster::Compute));
         // Two rows for the finest tiles; and for slabs, enough that a list has an entry or two.
         let rows = 2 * (pixels(camera) >> (2 * FINEST_TILE)).min(MAX_TILES.into());
+        let light_pixels = splats * u64::from(camera.light_pixels);
         let room = |entries: u64| Self {
             records,
             pairs: sorted * entries,
@@ -74,7 +76,8 @@ impl Room {
             entries,
             lists: rows.max(sorted * (entries / 2).min(1 << 22)),
             occluders: sorted * splats * occluder_cells(camera),
-            light_pixels: splats * u64::from(camera.light_pixels),
+            light_texels: device.tuning.light_copies() * light_pixels,
+            carry_texels: light_pixels,
             accumulator_texels: sorted * (pixels(camera) << wide),
         };
         // Even a frame that outgrows its room by surprise should find tiles of a fair size.
@@ -91,9 +94,8 @@ impl Room {
     fn bytes(&self) -> u64 {
         let words =
             self.sort_counts + 3 * self.footprints + self.entries + self.lists + self.occluders;
-        let long_words = 2 * self.pairs
-            + u64::from(LIGHT_COPIES + 1) * self.light_pixels
-            + self.accumulator_texels;
+        let long_words =
+            2 * self.pairs + self.light_texels + self.carry_texels + self.accumulator_texels;
         Pool::ELEMENT_BYTES * self.records + 8 * long_words + 4 * words
     }
 }

@@ -118,8 +118,8 @@ impl Scratch {
         let was_dirty = std::mem::replace(&mut self.is_dirty, true);
         for (buffer, count) in [
             (&mut lists.footprints, room.footprints),
-            (&mut self.canvas.light, u64::from(LIGHT_COPIES) * room.light_pixels),
-            (&mut self.canvas.carry, room.light_pixels),
+            (&mut self.canvas.light, room.light_texels),
+            (&mut self.canvas.carry, room.carry_texels),
         ] {
             if fit(recorder, buffer, count, 8, trim)? || was_dirty {
                 recorder.zero(buffer);
