@@ -19,9 +19,10 @@ layout(push_constant) uniform Room {
     float pixel_cost; // as a multiple of a plain mask's
 } room;
 
-// Binning an entry and fetching its sprite costs about what shading this many pixels does. It
-// comes out alike on a CPU and a GPU, and the best size of tile goes only by its cube root.
+// Binning an entry and fetching its sprite costs about what shading this many pixels does; a sorted
+// one is three times as wide, and is moved again. The best size of tile goes only by the cube root.
 const float ENTRY_PIXELS = 20.0;
+const float SORTED_ENTRY_PIXELS = 50.0;
 
 // In the mean tile.
 const uint ENTRIES_PER_SLAB = 4;
@@ -44,13 +45,14 @@ float pixel_cost(Survey seen) {
 
 // The cheapest level whose entries are at most `most`. The last always is, so nothing is dropped.
 uint best_level(ivec4 box, float pixel, float most) {
+    float entry = takes(SORTED) ? SORTED_ENTRY_PIXELS : ENTRY_PIXELS;
     uint best = TILE_LEVELS;
     float least = 3e38;
     for (uint level = uint(QUADRANTS); level < TILE_LEVELS; level++) {
         uint shaded = level - uint(QUADRANTS);
         ivec4 tiles = tiles_of(box, shift_of(level));
         bool fits = entries_at(level) <= most && tiles.z * tiles.w <= min(room.lists / 2, MAX_TILES);
-        float cost = entries_at(level) * ENTRY_PIXELS + entries_at(shaded) * pixel * exp2(2.0 * float(shift_of(shaded)));
+        float cost = entries_at(level) * entry + entries_at(shaded) * pixel * exp2(2.0 * float(shift_of(shaded)));
         if (fits && cost < least) {
             best = level;
             least = cost;
