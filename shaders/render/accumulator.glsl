@@ -3,14 +3,14 @@
 #ifndef ACCUMULATOR_GLSL
 #define ACCUMULATOR_GLSL
 
-#include "types.glsl"
+#include "interleave.glsl"
 #include "variant.glsl"
 
 const int ACCUMULATOR_TEXELS = (ROUTE & WIDE_ACCUMULATOR) != 0 ? 2 : 1;
 
 // The first texel of a pixel, which counts from the view's corner.
 int accumulator_index(ivec2 pixel, View view) {
-    return (pixel.y * int(view.stride) + pixel.x) * ACCUMULATOR_TEXELS;
+    return interleaved(pixel, 1 << FINEST_TILE, view) * ACCUMULATOR_TEXELS;
 }
 
 uvec4 pack_accumulated(vec4 value) {

@@ -5,21 +5,20 @@
 #ifndef LIGHT_GLSL
 #define LIGHT_GLSL
 
-#include "types.glsl"
+#include "interleave.glsl"
 #include "variant.glsl"
 
 const uint CHANNEL_BITS = 21;
 const uint CHANNEL_MASK = (1 << CHANNEL_BITS) - 1;
 
-// A second copy serves lanes that share a point. A CPU has none, and gains more by half the memory.
+// A second copy is staggered by a row, so that in one or the other any point's four pixels are
+// adjacent. That serves lanes which share a point. A CPU has none, and gains more by half the memory.
 const uint LIGHT_COPIES = SPLAT_EDGE > 0 ? 2 : 1;
+const uint LIGHT_BAND = 4 / LIGHT_COPIES; // the rows that are interleaved
 
-// Where a pixel, from the view's corner, is in one of the LIGHT_COPIES; the carry buffer is like the
-// first. Rows are interleaved in pairs, which in the second copy are staggered by one. So in one
-// copy or the other, any point's four pixels are adjacent.
+// Where a pixel, from the view's corner, is in one of the copies. The carry buffer is like the first.
 uint light_index(ivec2 pixel, uint copy, View view) {
-    int row = pixel.y + int(copy);
-    return copy * view.light_pixels + uint((row & ~1) * int(view.stride) + 2 * pixel.x + (row & 1));
+    return copy * view.light_pixels + uint(interleaved(pixel + ivec2(0, copy), int(LIGHT_BAND), view));
 }
 
 uvec2 pack_light(uvec3 units) {

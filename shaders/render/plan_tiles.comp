@@ -6,6 +6,7 @@
 #define CONTROL_ACCESS
 #include "bins.glsl"
 #include "control.glsl"
+#include "light.glsl"
 #include "survey.glsl"
 #include "view.glsl"
 
@@ -122,7 +123,7 @@ void plan() {
     ivec4 lit = union_of(aligned(box_of(SPLATTED_BOX)), takes(SORTED) ? ivec4(0) : listed);
     plan_composite(FROM_LIGHT, lit);
     plan_composite(FROM_ACCUMULATOR, takes(SORTED) ? listed : ivec4(0));
-    control.wipe = Dispatch(lit.z == 0 ? 0 : (lit.w - lit.y) / 2 + 1, 1, 1);
+    control.wipe = Dispatch(lit.z == 0 ? 0 : uint(lit.w - lit.y) / LIGHT_BAND + LIGHT_COPIES - 1, 1, 1);
 }
 
 void main() {

@@ -1,5 +1,5 @@
 #version 460
-// Clears the pixels to which the last frame added light. A workgroup takes a pair of rows of each copy.
+// Clears the pixels to which the last frame added light. A workgroup takes a band of each copy.
 
 #include "control.glsl"
 #include "light.glsl"
@@ -17,17 +17,17 @@ layout(push_constant) uniform Lit {
 
 void main() {
     ivec4 box = control.boxes[FROM_LIGHT];
-    // Each element is a column of two pixels.
-    uint row = (uint(box.y) / 2 + gl_WorkGroupID.x) * lit.stride;
-    uint first = row + box.x + gl_LocalInvocationID.x;
-    uint end = row + box.z;
-    uint copy_columns = lit.light_pixels / 2;
-    for (uint column = first; column < end; column += gl_WorkGroupSize.x) {
+    // Each element is two pixels.
+    uint band = (uint(box.y) / LIGHT_BAND + gl_WorkGroupID.x) * lit.stride;
+    uint first = (band + box.x) * LIGHT_BAND / 2 + gl_LocalInvocationID.x;
+    uint end = (band + box.z) * LIGHT_BAND / 2;
+    uint copy_elements = lit.light_pixels / 2;
+    for (uint i = first; i < end; i += gl_WorkGroupSize.x) {
         [[unroll]] for (uint copy = 0; copy < LIGHT_COPIES; copy++) {
-            light[copy * copy_columns + column] = uvec4(0);
+            light[copy * copy_elements + i] = uvec4(0);
         }
     }
-    for (uint column = control.carried == 0 ? end : first; column < end; column += gl_WorkGroupSize.x) {
-        carry[column] = uvec4(0);
+    for (uint i = control.carried == 0 ? end : first; i < end; i += gl_WorkGroupSize.x) {
+        carry[i] = uvec4(0);
     }
 }

@@ -12,10 +12,12 @@ const CORNER: IVec2 = ivec2(5, 3);
 const SIZE: IVec2 = ivec2(12, 8);
 const COPY: usize = (SIZE.x * (SIZE.y + 2)) as usize;
 
-/// Where a pixel is in a copy of the light buffer, whose rows are interleaved in pairs.
-fn index(pixel: IVec2, copy: i32) -> usize {
-    let row = pixel.y + copy;
-    copy as usize * COPY + (row / 2 * 2 * SIZE.x + 2 * pixel.x + row % 2) as usize
+/// Where a pixel is in each copy of the light buffer: one has bands of four rows, and two of two.
+fn indices(pixel: IVec2, copies: i32) -> impl Iterator<Item = usize> {
+    (0..copies).map(move |copy| {
+        let (row, band) = (pixel.y + copy, 4 / copies);
+        copy as usize * COPY + (row / band * band * SIZE.x + band * pixel.x + row % band) as usize
+    })
 }
 
 #[test]
@@ -76,11 +78,11 @@ fn points_share_their_light_among_four_pixels_and_none_is_lost_to_overflow() {
             (bench.read(&light, 2 * COPY), bench.read(&carry, COPY));
         for (i, sums) in expected.iter().enumerate() {
             let pixel = ivec2(i as i32 % SIZE.x, i as i32 / SIZE.x);
+            let places = Vec::from_iter(indices(pixel, bench.device.tuning.light_copies() as i32));
             let found = [0, 42].map(|shift| {
                 let channel = |word: u64| word >> shift & 0x1f_ffff;
-                channel(light[index(pixel, 0)])
-                    + channel(light[index(pixel, 1)])
-                    + (channel(carry[index(pixel, 0)]) << 21)
+                places.iter().map(|&at| channel(light[at])).sum::<u64>()
+                    + (channel(carry[places[0]]) << 21)
             });
             assert_eq!(found, *sums, "{pixel}");
         }
