@@ -17,7 +17,6 @@
 use crate::{
     error::Result,
     gpu::{Hazard, Recorder, SceneDepth},
-    kernels::sort::Sort,
     layout::{
         Lit,
         glsl::{COUNTING, MARKING},
@@ -211,7 +210,7 @@ fn orient_quads(recorder: &mut Recorder, view: &mut View) -> Result<()> {
         recorder.pass("motion", |r| motion.record(r, route, scratch, true))?;
     }
     if is_sorted {
-        let sort = Sort::new(recorder.device, count);
+        let sort = quads::sorting(recorder.device, route, count.into());
         recorder.pass("sort", |r| sort.record(r, &scratch.pairs, &scratch.sort_counts))?;
     }
     Ok(())
@@ -279,7 +278,7 @@ pub fn draw(recorder: &mut Recorder, scene: &Scene, view: &mut View) -> Result<(
         let (control, canvas) = (&scratch.blended.control, &scratch.canvas);
         recorder.labelled("composite", |r| composite::draw(r, *route, control, canvas))?;
     } else if batch.records > 0 {
-        let pairs = Sort::new(recorder.device, batch.records as u32).output(&scratch.pairs);
+        let pairs = quads::sorting(recorder.device, route, batch.records).output(&scratch.pairs);
         let records = Records { pairs, ..scratch.blended_records() };
         recorder.labelled("quads", |r| quads::draw(r, route, mix, records, indices, 1.0))?;
     }

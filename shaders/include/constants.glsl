@@ -160,6 +160,7 @@ const uint EXACT_CORNERS = 0x80; // the rule for small quads is off
 const uint POINTS_ONLY = 0x100;
 const uint OVERDRAW = 0x200;
 const uint OUTLINE = 0x400;
+const uint BY_TILE = 0x800; // quads whose order is free are SORTED by where they are
 const uint DISTORTION = 0x8000; // quads add their offsets, and no light
 
 // Billboard modes, in the order of the Rust enum. MODES has one bit for each.
@@ -291,6 +292,8 @@ const uint SORT_SUBGROUPS = 4;
 const uint SORT_ITEMS = 8;
 // Pairs that one workgroup of rank.comp places.
 const uint RANKS_PER_GROUP = 8;
+// Pairs that one thread of cluster.comp sorts. It is odd, so that threads do not share sets of a cache.
+const uint CLUSTER_RUN = 4111;
 
 // Tiles are from 2^FINEST_TILE pixels across, in TILE_LEVELS octaves; or one covers the view.
 const uint FINEST_TILE = 2;

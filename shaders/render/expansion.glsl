@@ -51,6 +51,11 @@ Polygon segment_polygon(uint address, Element first, uint link, View view) {
 
 // The record of the `index`th polygon in drawing order.
 uint record_of(uint index) {
+    if (takes(BY_TILE)) {
+        // Each run's records are read at random, so the next run's are brought into the cache in order.
+        int ahead = min(int(2 * (index + CLUSTER_RUN) * record_elements()), textureSize(record_texels[0]) - 1);
+        return texelFetch(pairs, int(index)).y | texelFetch(record_texels[0], ahead).x & the_view.zero;
+    }
     return takes(SORTED) ? texelFetch(pairs, int(index)).y : index;
 }
 

@@ -70,7 +70,7 @@ void main() {
                 store_link((index + 1) * job.elements - 1, store_details(job, index, seen.details));
             }
             if (takes(SORTED)) {
-                store_pair(index, uvec2(drawn ? sort_key(seen.pose.centre, view) : NO_KEY, index));
+                store_pair(index, uvec2(drawn ? draw_key(sort_key(seen.pose.centre, view), box) : NO_KEY, index));
             }
         }
         tally_particle(seen.life, visible);

@@ -14,7 +14,7 @@ void keep_key(uint record, uint key) {
 
 void keep_segment(uint record, Segment segment, uint link, ivec4 box, uint key) {
     store_segment(record * FULL_ELEMENTS, segment, link);
-    keep_key(record, key);
+    keep_key(record, draw_key(key, box));
     widen(drawn_box, box);
 }
 

@@ -69,4 +69,11 @@ uint sort_key(vec3 centre, View view) {
     return bits ^ (uint(int(bits) >> 31) | 0x80000000u);
 }
 
+// The key that a quad is drawn in order of. A software driver stores its triangles in that order and
+// reads them back by tiles of 64 pixels, far faster where each tile's lie together.
+uint draw_key(uint depth_key, ivec4 box) {
+    ivec2 tile = box.xy >> 6 & (1 << DIGIT_BITS / 2) - 1;
+    return takes(BY_TILE) ? uint(tile.y << DIGIT_BITS / 2 | tile.x) : depth_key;
+}
+
 #endif

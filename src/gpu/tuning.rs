@@ -33,6 +33,9 @@ pub struct Tuning {
     /// Whether 8-bit and compressed textures stay so on the device. A sampler decodes them for
     /// nothing, but a software driver draws them up to ten times slower than 16-bit ones.
     pub compact_textures: bool,
+    /// From so many additive quads on, they are drawn tile by tile of the screen. That pays on a
+    /// software driver once its triangles outgrow the caches.
+    pub quads_by_tile: u64,
     /// Whether colour textures are filtered by a sampler, and not by hand.
     pub(crate) samples_textures: bool,
     /// Whether loops are made to test at their ends, which a GPU's compiler does by itself.
@@ -73,6 +76,7 @@ impl Tuning {
             upload_bytes: 4 << 20,
             specialised_particles: 1024,
             compact_textures: false,
+            quads_by_tile: 1 << 16,
             samples_textures: false,
             rotates_loops: true,
             group_size: 8,
@@ -92,6 +96,7 @@ impl Tuning {
         Self {
             batch_entries: 1 << 22,
             compact_textures: true,
+            quads_by_tile: u64::MAX,
             samples_textures: true,
             rotates_loops: false,
             group_size: 64,

@@ -11,8 +11,17 @@ use crate::{
 #[derive(Clone, Copy)]
 pub struct Sort {
     pairs: u32,
-    /// Into which a radix sort cuts them. With none, they are few enough to rank in one dispatch.
+    /// Into which it cuts them, each with a counter for every digit.
     segments: u32,
+    method: Method,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    /// They are few enough for one dispatch.
+    Rank,
+    Radix,
+    Cluster,
 }
 
 impl Sort {
@@ -29,7 +38,13 @@ impl Sort {
         } else {
             pairs.div_ceil(Self::group_size(device) * SORT_ITEMS).min(MAX_GROUPS)
         };
-        Self { pairs, segments }
+        Self { pairs, segments, method: if segments == 0 { Method::Rank } else { Method::Radix } }
+    }
+
+    /// One that sorts each `CLUSTER_RUN` of pairs alone, by the lowest digit, and leaves none out.
+    pub fn clustering(device: &Device, pairs: u32) -> Self {
+        let segments = pairs.div_ceil(CLUSTER_RUN).next_multiple_of(device.tuning.group_size);
+        Self { pairs, segments, method: Method::Cluster }
     }
 
     /// Of the workgroups that sort together.
@@ -44,15 +59,22 @@ impl Sort {
 
     /// Where the sorted pairs end up.
     pub fn output(self, pairs: &Pairs) -> &Buffer {
-        pairs.after(if self.segments == 0 { 1 } else { u32::BITS / DIGIT_BITS })
+        pairs.after(if self.method == Method::Radix { u32::BITS / DIGIT_BITS } else { 1 })
     }
 
     pub fn record(self, recorder: &mut Recorder, pairs: &Pairs, counts: &Buffer) -> Result<()> {
-        if self.segments == 0 {
-            let rank = recorder.bind(&ranking(), &pairs.bindings(0))?;
-            rank.push(&self.pairs).dispatch([self.pairs.div_ceil(RANKS_PER_GROUP), 1]);
-            return Ok(());
-        }
+        let [from, to] = pairs.bindings(0);
+        let bindings = [from, to, (BIND_COUNTS, Binding::StorageTexels(counts))];
+        let (recipe, groups) = match self.method {
+            Method::Rank => (ranking(), self.pairs.div_ceil(RANKS_PER_GROUP)),
+            Method::Cluster => (clustering(), self.segments / recorder.device.tuning.group_size),
+            Method::Radix => return self.record_digits(recorder, pairs, counts),
+        };
+        recorder.bind(&recipe, &bindings)?.push(&self.pairs).dispatch([groups, 1]);
+        Ok(())
+    }
+
+    fn record_digits(self, recorder: &mut Recorder, pairs: &Pairs, counts: &Buffer) -> Result<()> {
         let device = recorder.device;
         let tuning = &device.tuning;
         let groups = self.segments / if tuning.sorts_serially { tuning.group_size } else { 1 };
@@ -85,6 +107,10 @@ fn ranking() -> Recipe<'static> {
     Recipe::compute(shader!("rank.comp"))
 }
 
+pub fn clustering() -> Recipe<'static> {
+    Recipe::compute(shader!("cluster.comp"))
+}
+
 fn sorting(device: &Device, phase: u32) -> Recipe<'static> {
     let recipe = if device.tuning.sorts_serially {
         Recipe::compute(shader!("sort_serial.comp"))
@@ -98,7 +124,7 @@ pub fn scanning(device: &Device) -> Recipe<'static> {
     Recipe::compute(shader!("scan.comp")).with(ID_GROUP_SIZE, Sort::group_size(device))
 }
 
-/// Of every pipeline that a [`Sort`] uses.
+/// Of every pipeline that [`Sort::new`] calls for.
 pub fn recipes(device: &Device) -> [Recipe<'static>; 4] {
     [ranking(), sorting(device, COUNTING), scanning(device), sorting(device, WRITING)]
 }

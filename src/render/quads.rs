@@ -1,16 +1,20 @@
 //! The quad path: a compute pass writes each quad's record, and an indirect draw expands them.
 
 use super::{
-    Expansion,
+    Expansion, Shading,
     job::{self, ViewJobs},
     mix::Mix,
-    route::{Route, Takes},
+    route::{Route, Setup, Takes},
     scratch::Tally,
 };
 use crate::{
     compile::{Look, Material, PixelHooks},
     error::Result,
-    gpu::{Binding, Blending, Buffer, DepthUse, DrawState, Hazard, Pool, Recipe, Recorder, shader},
+    gpu::{
+        Binding, Blending, Buffer, DepthUse, Device, DrawState, Hazard, Pool, Recipe, Recorder,
+        shader,
+    },
+    kernels::sort::Sort,
     layout::{Control, Drawing, glsl::*},
 };
 
@@ -23,12 +27,26 @@ pub struct Records<'a> {
     pub tally: &'a Tally,
 }
 
+/// The order in which so many additive quads are drawn. Exact corners serve to time the vertex stage,
+/// which a sort would have wait for its records.
+pub fn additive_order(device: &Device, setup: &Setup, records: u64) -> Takes {
+    let is_plain = setup.options.shading == Shading::Normal && !setup.options.exact_corners;
+    (Takes::SORTED | Takes::BY_TILE).when(is_plain && records >= device.tuning.quads_by_tile)
+}
+
+/// Of so many records, on a route that sorts them.
+pub fn sorting(device: &Device, route: &Route, records: u64) -> Sort {
+    let sort = if route.takes(Takes::BY_TILE) { Sort::clustering } else { Sort::new };
+    sort(device, records as u32)
+}
+
 pub fn orienting<'a>(route: &Route, material: &'a Material) -> Recipe<'a> {
     if material.look.contains(Look::STRIPS) {
         let recipe = Recipe::compute(shader!("orient_strips.comp"));
-        return route.orienting(recipe, Takes::SORTED, material);
+        return route.orienting(recipe, Takes::SORTED | Takes::BY_TILE, material);
     }
     let matters = Takes::SORTED
+        | Takes::BY_TILE
         | Takes::VERTEX_BASIS
         | Takes::EXACT_CORNERS
         | Takes::COAT
@@ -90,7 +108,7 @@ pub fn drawing<'a>(
 }
 
 /// Orients `count` records, with a dispatch for each material, and plans their draw.
-/// If they are then sorted, that leaves out those that were culled.
+/// If they are then sorted by depth, that leaves out those that were culled.
 pub fn orient(
     recorder: &mut Recorder,
     route: &Route,
@@ -110,7 +128,7 @@ pub fn orient(
     }
     let drawing = Drawing {
         records: count,
-        is_sorted: will_sort.into(),
+        is_sorted: (will_sort && !route.takes(Takes::BY_TILE)).into(),
         has_triangles: has_triangles(route).into(),
     };
     recorder.bind(&planning(route), &into.tally.bindings())?.push(&drawing).dispatch([1, 1]);

@@ -34,10 +34,13 @@ pub fn recipes<'a>(device: &Device, setup: Setup, effect: &'a Offer) -> Vec<Reci
     // Additive particles are sorted only beside some that blend by alpha.
     let orders = [Takes::SORTED, Takes::SORTED.when(effect.compiled.occludes())];
     let depths = [Takes::SCENE_DEPTH, Takes::empty()];
-    for takes in depths.into_iter().flat_map(|depth| orders.map(|order| order | depth)) {
+    let crowded = quads::additive_order(device, &setup, u32::MAX.into());
+    let quad_orders = orders.into_iter().chain((!effect.compiled.occludes()).then_some(crowded));
+    for takes in quad_orders.flat_map(|order| depths.map(|depth| order | depth)) {
         add_quads(Route::quads(setup, takes), &blended, false);
     }
     recipes.extend(sort::recipes(device));
+    recipes.extend((!crowded.is_empty()).then(sort::clustering));
     if effect.distorts && setup.blends() && setup.options.shading != Shading::Distortion {
         recipes.extend(depths.map(|depth| distortion::recipe(setup.target, depth)));
     }

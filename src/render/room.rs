@@ -3,11 +3,11 @@
 use super::{
     Raster,
     batch::Batch,
+    quads::sorting,
     route::{Route, Takes},
 };
 use crate::{
     gpu::{Device, Pool},
-    kernels::sort::Sort,
     layout::{self, glsl::*},
 };
 
@@ -49,7 +49,7 @@ impl Room {
         let mut room = Self { records: batch.pool_elements(Raster::Quads), ..Self::default() };
         if route.takes(Takes::SORTED) {
             room.pairs = batch.records;
-            room.sort_counts = Sort::new(device, batch.records as u32).counts();
+            room.sort_counts = sorting(device, route, batch.records).counts();
         }
         room
     }

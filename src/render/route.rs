@@ -27,6 +27,8 @@ bitflags::bitflags! {
         const POINTS_ONLY = glsl::POINTS_ONLY;
         const OVERDRAW = glsl::OVERDRAW;
         const OUTLINE = glsl::OUTLINE;
+        /// With `SORTED`: by their tiles of the screen, since any order will do.
+        const BY_TILE = glsl::BY_TILE;
         const DISTORTION = glsl::DISTORTION;
         /// What the pass of the opaque particles wants beside their colour.
         const ALBEDO = glsl::WITH_ALBEDO;

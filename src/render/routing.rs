@@ -5,7 +5,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use super::{
     Raster, View,
     auto::Calibration,
-    room::{Room, can_splat},
+    quads::additive_order,
+    room::{Room, can_splat, most_particles},
     route::{Route, Takes},
 };
 use crate::{
@@ -27,10 +28,14 @@ impl View {
     ) {
         let (device, batch) = (recorder.device, &self.batches.blended);
         let depth = Takes::SCENE_DEPTH.when(has_scene_depth);
-        let route = Route::quads(
-            self.setup,
-            depth | Takes::SORTED.when(batch.is_sorted && batch.records > 0),
-        );
+        let order = if batch.is_sorted {
+            Takes::SORTED.when(batch.records > 0)
+        } else if batch.records <= most_particles(device, 1, true) {
+            additive_order(device, &self.setup, batch.records)
+        } else {
+            Takes::empty()
+        };
+        let route = Route::quads(self.setup, depth | order);
         let quads = (route, Room::for_quads(device, batch, &route));
 
         let needs_hardware =

@@ -1,5 +1,8 @@
 use super::{Bench, Dice};
-use crate::kernels::sort::{Sort, scan};
+use crate::{
+    kernels::sort::{Sort, scan},
+    layout::glsl::CLUSTER_RUN,
+};
 
 const NO_KEY: u32 = u32::MAX;
 
@@ -31,6 +34,27 @@ fn the_sort_is_stable_at_every_length_and_leaves_out_pairs_with_no_key() {
                     bench.device.tuning
                 );
             }
+        }
+    }
+}
+
+#[test]
+fn clustering_sorts_each_run_by_its_lowest_digit() {
+    for mut bench in Bench::each() {
+        let mut dice = Dice(3);
+        for count in [1, CLUSTER_RUN, 9 * CLUSTER_RUN + 1] {
+            let key = |dice: &mut Dice| if dice.below(4) == 0 { NO_KEY } else { dice.below(1000) };
+            let mut expected: Vec<_> = (0..count).map(|i| [key(&mut dice), !i]).collect();
+            let sort = Sort::clustering(&bench.device, count);
+            let pairs = bench.pairs(&expected, 0);
+            let counts = bench.words(&vec![0xdead; sort.counts() as usize]);
+            bench.run(|recorder| sort.record(recorder, &pairs, &counts));
+
+            for run in expected.chunks_mut(CLUSTER_RUN as usize) {
+                run.sort_by_key(|pair| pair[0] as u8);
+            }
+            let found: Vec<[u32; 2]> = bench.read(sort.output(&pairs), expected.len());
+            assert!(found == expected, "{count} keys");
         }
     }
 }

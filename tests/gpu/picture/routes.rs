@@ -108,6 +108,22 @@ fn the_size_of_tiles_changes_no_bit_of_the_picture() {
 }
 
 #[test]
+fn additive_quads_drawn_tile_by_tile_make_the_reference_picture() {
+    // Some are out of view, and leave blanks.
+    let outside = at([Vec3::X * 100.0; 7], 6.0 * PIXEL);
+    let seen = cloud(&mut Dice(63), &[1.0, 6.0], 150, Blend::Add);
+    let effect = scene([Emitter { blend: Blend::Add, ..outside }].into_iter().chain(seen));
+    let [by_birth, by_tile] = [u64::MAX, 1].map(|least| {
+        let settings = tuned(|tuning| tuning.quads_by_tile = least);
+        let mut stage = Stage::on(support::gpu(), &settings, false);
+        stage.play(&effect);
+        stage.check_on(&[Raster::Quads], &front(), Tolerance::PROMISED, "a crowd");
+        stage.renderer.motes.stats().dispatches
+    });
+    assert_eq!(by_tile, by_birth + 1);
+}
+
+#[test]
 fn a_step_is_the_same_whichever_pass_takes_it() {
     let effect = Effect {
         emitters: vec![Emitter {
