@@ -72,7 +72,7 @@ impl Tuning {
             // lavapipe ends a shader's loops after 65,535 iterations in all.
             batch_entries: 28_000,
             dispatch_pixels: 1 << 33,
-            pixels_per_scattered_particle: 64,
+            pixels_per_scattered_particle: 256,
             upload_bytes: 4 << 20,
             specialised_particles: 1024,
             compact_textures: false,
