@@ -26,6 +26,10 @@ struct Point {
 uvec2 owed[4];
 ivec2 owed_to[4];
 
+bool owes_carries() {
+    return (owed[0] | owed[1] | owed[2] | owed[3]) != uvec2(0);
+}
+
 // The first of a point's four pixels, from the view's corner.
 ivec2 first_pixel(Point point, View view) {
     return ivec2(floor(point.place - 0.5) - view.bounds.xy);
@@ -79,12 +83,15 @@ bool splat_point(Point own, View view) {
     [[unroll]] for (uint turn = 0; turn < 4; turn++) {
         owed[turn] = carries_of(before[turn], units[turn]);
     }
-    return (owed[0] | owed[1] | owed[2] | owed[3]) != uvec2(0);
+    return owes_carries();
 }
 
+// It is rolled up, since a CPU runs a loop once even when no lane needs it.
 void settle_carries(View view) {
-    [[unroll]] for (uint turn = 0; turn < 4; turn++) {
-        add_carries(owed_to[turn], owed[turn], view);
+    [[dont_unroll]] while (owes_carries()) {
+        add_carries(owed_to[0], owed[0], view);
+        owed = uvec2[](owed[1], owed[2], owed[3], uvec2(0));
+        owed_to = ivec2[](owed_to[1], owed_to[2], owed_to[3], ivec2(0));
     }
 }
 
