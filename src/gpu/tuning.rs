@@ -95,6 +95,7 @@ impl Tuning {
     pub fn gpu() -> Self {
         Self {
             batch_entries: 1 << 22,
+            pixels_per_scattered_particle: 64,
             compact_textures: true,
             quads_by_tile: u64::MAX,
             samples_textures: true,
