@@ -23,22 +23,6 @@ bool is_finished() {
     return false;
 }
 
-// Carries are rare, and their code is long. So they are settled afterwards, by a loop that is rolled up.
-void add_sums(Patch own, View view) {
-    uvec2 owed[PIXELS];
-    bool owes = false;
-    [[unroll]] for (uint i = 0; i < PIXELS; i++) {
-        owed[i] = carries_of(add_light(light_index(own.corner + offset_of(i), 0, view), sums[i]), sums[i]);
-        owes = owes || owed[i] != uvec2(0);
-    }
-    [[dont_unroll]] for (uint pixel = 0; owes && pixel < PIXELS; pixel++) {
-        add_carries(own.corner + offset_of(pixel), owed[0], view);
-        [[unroll]] for (uint i = 1; i < PIXELS; i++) {
-            owed[i - 1] = owed[i];
-        }
-    }
-}
-
 void main() {
     View view = the_view;
     Patch own = own_patch(view);
@@ -58,6 +42,8 @@ void main() {
         uint stop = end - min(end - first, safe);
         walk_entries(own, stop, end, view);
         end = stop;
-        add_sums(own, view);
+        [[unroll]] for (uint i = 0; i < PIXELS; i++) {
+            add_to_pixel(own.corner + offset_of(i), 0, sums[i], view);
+        }
     } while (end > first);
 }

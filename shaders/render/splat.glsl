@@ -60,7 +60,8 @@ Point point_of_quad(Point own, uint lane) {
 // Returns 0, but only once a point's pixels have been read.
 uint prefetch_pixels(Point point, View view) {
     ivec2 first = first_pixel(point, view);
-#define TOUCH_PIXEL(pixel) texelFetch(light_texels, int(light_index(max(pixel, 0), 0, view))).x
+    ivec2 last = ivec2(view.bounds.zw - view.bounds.xy) - 1;
+#define TOUCH_PIXEL(pixel) texelFetch(light_texels, int(light_index(clamp(pixel, ivec2(0), last), 0, view))).x
     return (TOUCH_PIXEL(first) | TOUCH_PIXEL(first + 1)) & view.zero;
 }
 

@@ -27,8 +27,8 @@ pub struct Records<'a> {
     pub tally: &'a Tally,
 }
 
-/// The order in which so many additive quads are drawn. Exact corners serve to time the vertex stage,
-/// which a sort would have wait for its records.
+/// The order in which so many additive quads are drawn. Exact corners keep to that of birth: they
+/// serve to time the vertex stage, which would otherwise wait for its records.
 pub fn additive_order(device: &Device, setup: &Setup, records: u64) -> Takes {
     let is_plain = setup.options.shading == Shading::Normal && !setup.options.exact_corners;
     (Takes::SORTED | Takes::BY_TILE).when(is_plain && records >= device.tuning.quads_by_tile)
@@ -116,6 +116,7 @@ pub fn orient(
     into: Records,
     will_sort: bool,
 ) -> Result<()> {
+    debug_assert!(!route.takes(Takes::SORTED) || into.pairs.size >= 8 * u64::from(count));
     let bindings = [
         (BIND_TOTALS, Binding::Buffer(&into.tally.totals)),
         (BIND_RECORDS, Binding::Pool(into.pool)),

@@ -28,14 +28,14 @@ impl View {
     ) {
         let (device, batch) = (recorder.device, &self.batches.blended);
         let depth = Takes::SCENE_DEPTH.when(has_scene_depth);
-        let order = if batch.is_sorted {
-            Takes::SORTED.when(batch.records > 0)
-        } else if batch.records <= most_particles(device, 1, true) {
-            additive_order(device, &self.setup, batch.records)
-        } else {
-            Takes::empty()
-        };
-        let route = Route::quads(self.setup, depth | order);
+        // A probe borrows the compute rasteriser's buffers, which hold pairs only to sort by depth.
+        let probed = Route::quads(
+            self.setup,
+            depth | Takes::SORTED.when(batch.is_sorted && batch.records > 0),
+        );
+        let may_cluster = !batch.is_sorted && batch.records <= most_particles(device, 1, true);
+        let order = additive_order(device, &self.setup, batch.records).when(may_cluster);
+        let route = Route { takes: probed.takes | order, ..probed };
         let quads = (route, Room::for_quads(device, batch, &route));
 
         let needs_hardware =
@@ -55,7 +55,7 @@ impl View {
         (self.route, self.room) = match (compute.flatten(), calibration) {
             (Some(compute), Some(calibration)) if may_choose => {
                 let choice = self.feedback.choose(frame, calibration, self.context(depth));
-                self.probe = choice.probe.map(|stride| (stride, route));
+                self.probe = choice.probe.map(|stride| (stride, probed));
                 if choice.raster == Raster::Quads { quads } else { compute }
             }
             (compute, _) => compute.unwrap_or(quads),

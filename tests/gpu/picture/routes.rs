@@ -161,7 +161,8 @@ fn a_step_is_the_same_whichever_pass_takes_it() {
 /// Whatever the timings are, neither a probe nor a switch may show.
 #[test]
 fn auto_settles_and_every_frame_on_the_way_is_right() {
-    let learning = Settings { learns: true, ..settings() };
+    // As for a crowd, whose quads are sorted where its splats are not.
+    let learning = Settings { learns: true, ..tuned(|tuning| tuning.quads_by_tile = 1000) };
     let (mut stage, mut dice) = (Stage::on(support::gpu(), &learning, false), Dice(63));
     for blend in [Blend::Add, Blend::Alpha] {
         stage.play(&scene(cloud(&mut dice, &[1.0, 5.0], 1100, blend)));
