@@ -98,6 +98,7 @@ const uint DRAW_HOOK = 0x40;
 const uint TRAILS = 0x80;
 const uint RIBBONS = 0x100;
 const uint BEAMS = 0x200;
+const uint MILD_DRAG = 0x400; // drag * STEP stays within the range of the series in `fly`
 
 const uint LIT_KNOTS = 0x800; // of a strip, whose pixels then need no lighting
 

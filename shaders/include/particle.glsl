@@ -168,11 +168,11 @@ void fly(inout Particle p, Air air, vec3 push, float steps) {
     float drag = drag_of(p, air);
     precise float t = steps * STEP;
     // Going back through strong drag magnifies rounding by exp(-x), so it is felt for only so long.
-    float felt = max(t, -4.0 / max(drag, 1.0));
+    float felt = has(MILD_DRAG) ? t : max(t, -4.0 / max(drag, 1.0));
     float x = drag * felt;
     // (exp(-x) - 1 + x) / x^2, by its series where that difference would cancel.
     float series = 0.5 + x * (-1.0 / 6.0 + x * (1.0 / 24.0 + x * (-1.0 / 120.0 + x * (1.0 / 720.0))));
-    float phi = abs(x) < 0.25 ? series : (exp(-x) - 1.0 + x) / (x * x);
+    float phi = has(MILD_DRAG) || abs(x) < 0.25 ? series : (exp(-x) - 1.0 + x) / (x * x);
     vec3 acceleration = acceleration_of(p, air, push);
     precise vec3 position = p.position + (p.velocity * t + acceleration * (phi * felt * felt));
     precise vec3 velocity = p.velocity + acceleration * ((1.0 - x * phi) * felt);

@@ -31,8 +31,8 @@ bool owes_carries() {
 }
 
 // The first of a point's four pixels, from the view's corner.
-ivec2 first_pixel(Point point, View view) {
-    return ivec2(floor(point.place - 0.5) - view.bounds.xy);
+ivec2 first_pixel(vec2 place, View view) {
+    return ivec2(floor(place - 0.5) - view.bounds.xy);
 }
 
 // The copy of the light buffer in which they are adjacent, if there are two.
@@ -58,24 +58,24 @@ Point point_of_quad(Point own, uint lane) {
 
 // A CPU takes atomics one at a time, cache miss and all, whereas plain reads miss together.
 // Returns 0, but only once a point's pixels have been read.
-uint prefetch_pixels(Point point, View view) {
-    ivec2 first = first_pixel(point, view);
+uint prefetch_pixels(vec2 place, View view) {
+    ivec2 first = first_pixel(place, view);
     ivec2 last = ivec2(view.bounds.zw - view.bounds.xy) - 1;
 #define TOUCH_PIXEL(pixel) texelFetch(light_texels, int(light_index(clamp(pixel, ivec2(0), last), 0, view))).x
     return (TOUCH_PIXEL(first) | TOUCH_PIXEL(first + 1)) & view.zero;
 }
 
-// The whole subgroup calls this. Returns whether this thread must then call `settle_carries`.
-bool splat_point(Point own, View view) {
+// The whole subgroup calls this, with the 0 of any prefetch. Returns whether this thread must then
+// call `settle_carries`.
+bool splat_point(Point own, uint fetched, View view) {
     const bool ALONE = SPLAT_EDGE == 0;
-    uint fetched = ALONE ? prefetch_pixels(own, view) : 0;
     uvec3 units[4];
     uvec2 before[4];
     [[unroll]] for (uint turn = 0; turn < 4; turn++) {
         Point point = ALONE ? own : point_of_quad(own, turn);
         // Corners run down and then across, as the light buffer's pixels do.
         uint corner = ALONE ? turn : gl_SubgroupInvocationID & 3;
-        ivec2 first = first_pixel(point, view);
+        ivec2 first = first_pixel(point.place, view);
         owed_to[turn] = first + ivec2(corner >> 1, corner & 1);
         units[turn] = units_at(point, owed_to[turn], view);
         before[turn] = add_light(light_index(owed_to[turn], copy_for(first), view) + fetched, units[turn]);

@@ -6,7 +6,19 @@
 #include "quad.glsl"
 #include "texture.glsl"
 
-// In homogeneous framebuffer coordinates, after the rule for small quads.
+// A quad at its true size, in homogeneous framebuffer coordinates.
+struct Projection {
+    vec4 centre;
+    vec4 right;
+    vec4 up;
+    float w; // at which it is measured
+    mat2 edges; // in pixels
+    vec2 squares; // of their lengths
+    float area;
+    bool is_point;
+};
+
+// The same after the rule for small quads.
 struct Sprite {
     vec4 centre;
     vec4 right;
@@ -17,14 +29,13 @@ struct Sprite {
     bool point;
 };
 
-// The rule for small quads, which keeps their light whatever their size:
-//
-// - Up to the cell's `point_size`, a quad is a point: a square of one pixel.
-// - Up to 1.5 times that, it grows from one pixel to its true size, so that nothing pops.
-// - A quad thinner than a pixel is widened to one.
-//
-// Its colour is scaled by its true area over the area drawn.
-Sprite project(Quad quad, float point_size, View view) {
+// The square of the size up to which a quad is a point. At its cell's `point_size` a texture covers
+// at most three pixels in all, and a point may hide only one.
+float point_square(Quad quad, float point_size) {
+    return point_size * point_size / max(3.0 * quad.paint.color.a, 1.0);
+}
+
+Projection measure(Quad quad, float point_size, View view) {
     vec4 centre = view.to_pixels * vec4(quad.centre, 1.0);
     vec4 right = view.to_pixels * vec4(quad.right, 0.0);
     vec4 up = view.to_pixels * vec4(quad.up, 0.0);
@@ -34,42 +45,65 @@ Sprite project(Quad quad, float point_size, View view) {
 
     // A tilted quad can reach into view from a centre that is beside or behind the eye.
     float w = max(centre.w, max(0.5 * (abs(right.w) + abs(up.w)), 1e-12));
-    vec2 place = clamp(centre.xy / w, view.bounds.xy, view.bounds.zw);
-    vec2 a = (right.xy - place * right.w) / w;
-    vec2 b = (up.xy - place * up.w) / w;
-    vec2 edges = sqrt(vec2(dot(a, a), dot(b, b)) + 1e-24);
-    float area = abs(a.x * b.y - a.y * b.x);
-    float longest = max(edges.x, edges.y);
+    vec2 place = clamp(centre.xy * (1.0 / w), view.bounds.xy, view.bounds.zw);
+    mat2 edges = mat2(right.xy - place * right.w, up.xy - place * up.w) * (1.0 / w);
+    vec2 squares = vec2(dot(edges[0], edges[0]), dot(edges[1], edges[1]));
+    bool is_point = takes(POINTS_ONLY) || max(squares.x, squares.y) <= point_square(quad, point_size);
+    return Projection(centre, right, up, w, edges, squares, abs(determinant(edges)), is_point);
+}
 
-    vec2 widths = area / edges.yx + 1e-12;
-    // At its point size a texture covers at most three pixels in all, and a point may hide only one.
-    point_size *= inversesqrt(max(3.0 * quad.paint.color.a, 1.0));
+// Seen edge on, a quad would light in full any pixel whose centre happened to lie on its line.
+bool is_edge_on(Projection seen) {
+    return seen.area <= (uses(TILTED) ? 2e-3 * sqrt(seen.squares.x) * sqrt(seen.squares.y) : 0.0);
+}
+
+Sprite as_point(Quad quad, Projection seen) {
+    vec4 color = is_edge_on(seen) ? vec4(0.0) : quad.paint.color * seen.area;
+    return Sprite(
+        seen.centre, vec4(seen.w, 0.0, 0.0, 0.0), vec4(0.0, seen.w, 0.0, 0.0), color, vec2(1.0),
+        vec3(-quad.centre.z, 0.0, 0.0), true);
+}
+
+// The rule for small quads, which keeps their light whatever their size:
+//
+// - Up to the cell's `point_size`, a quad is a point: a square of one pixel.
+// - Up to 1.5 times that, it grows from one pixel to its true size, so that nothing pops.
+// - A quad thinner than a pixel is widened to one.
+//
+// Its colour is scaled by its true area over the area drawn.
+Sprite project(Quad quad, float point_size, View view) {
+    Projection seen = measure(quad, point_size, view);
+    vec2 lengths = sqrt(seen.squares + 1e-24);
+    float longest = max(lengths.x, lengths.y);
+    vec2 widths = seen.area / lengths.yx + 1e-12;
+    point_size = sqrt(point_square(quad, point_size));
     float band = 2.0 * (longest / point_size - 1.0);
     float shrink = band < 1.0 ? mix(1.0, 1.5 * point_size, band) / longest : 1.0;
     // A sliver whose two edges are nearly parallel cannot be widened without growing far longer.
-    vec2 scale = max(min(1.0 / widths, 2.0 / edges), vec2(shrink));
+    vec2 scale = max(min(1.0 / widths, 2.0 / lengths), vec2(shrink));
 
     Sprite sprite = Sprite(
-        centre, right, up, quad.paint.color / (scale.x * scale.y), max(widths * scale, 1.0),
-        -vec3(quad.centre.z, quad.right.z, quad.up.z), takes(POINTS_ONLY) || band <= 0.0);
+        seen.centre, seen.right, seen.up, is_edge_on(seen) ? vec4(0.0) : quad.paint.color / (scale.x * scale.y),
+        max(widths * scale, 1.0), -vec3(quad.centre.z, quad.right.z, quad.up.z), false);
     // An edge that changes is laid flat on the screen, or widening would drive it into the scene.
-    if (sprite.point || scale.x != 1.0) {
-        sprite.right = vec4((sprite.point ? vec2(1.0, 0.0) : a * scale.x) * w, 0.0, 0.0);
+    if (scale.x != 1.0) {
+        sprite.right = vec4(seen.edges[0] * scale.x * seen.w, 0.0, 0.0);
         sprite.depth.y = 0.0;
     }
-    if (sprite.point || scale.y != 1.0) {
-        sprite.up = vec4((sprite.point ? vec2(0.0, 1.0) : b * scale.y) * w, 0.0, 0.0);
+    if (scale.y != 1.0) {
+        sprite.up = vec4(seen.edges[1] * scale.y * seen.w, 0.0, 0.0);
         sprite.depth.z = 0.0;
     }
-    if (sprite.point) {
-        sprite.color = quad.paint.color * area;
-        sprite.pixels = vec2(1.0);
-    }
-    // Seen edge on, it would light in full any pixel whose centre happened to lie on its line.
-    if (area <= (uses(TILTED) ? 2e-3 * edges.x * edges.y : 0.0)) {
-        sprite.color = vec4(0.0);
-    }
-    return sprite;
+    return seen.is_point ? as_point(quad, seen) : sprite;
+}
+
+// False only if that rule cannot bring it into view. It leaves no edge longer than two pixels or its
+// true length, and a sprite lights nothing beyond a whole edge from its centre.
+bool is_near_view(Projection seen, View view) {
+    vec4 reach = abs(seen.right) + abs(seen.up);
+    vec2 middle = 0.5 * (view.bounds.xy + view.bounds.zw);
+    vec2 room = (view.bounds.zw - middle + 4.0) * (seen.centre.w + reach.w) + middle * reach.w + reach.xy;
+    return all(lessThanEqual(abs(seen.centre.xy - middle * seen.centre.w), room));
 }
 
 // The corners of the part of a sprite that can light a pixel: half a pixel beyond its edges.

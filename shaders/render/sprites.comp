@@ -58,10 +58,47 @@ void store_stamp(ViewJob job, uint index, Stamp stamp, Details details) {
     }
 }
 
+bool splats() {
+    return takes(SPLATTING) && !uses(SHADE_HOOK | TEXTURING);
+}
+
 bool is_occluded(ivec4 box, uint key, View view) {
     ivec2 cell = max(box.xy - ivec2(view.bounds.xy), 0) >> OCCLUDER_CELL;
     int columns = (int(view.bounds.z - view.bounds.x) - 1 >> OCCLUDER_CELL) + 1;
     return takes(SORTED) && texelFetch(occluders, cell.y * columns + cell.x).x >= key;
+}
+
+// Around all that this thread has splatted.
+ivec4 splatted_box = NO_BOX;
+// Whether any quad of its latest particle is in view.
+bool is_visible = false;
+
+void note_drawn(Sprite sprite, ivec4 box, float alpha, bool is_splat) {
+    tally_quad(box, sprite.point, alpha);
+    is_visible = true;
+    // A pixel more, since a point on the very edge of its box may round the other way.
+    widen(splatted_box, is_splat ? box + ivec4(-1, -1, 1, 1) : NO_BOX);
+}
+
+// The whole subgroup calls this. A quad that `is_left` to draw is so no longer if it is splatted as a
+// point, or is far out of view. Returns whether this thread must then call `settle_carries`.
+bool take_point(inout bool is_left, Quad quad, Cell cell, vec3 mean, uint key, float dither, View view) {
+    Projection projected = measure(quad, cell.point_size, view);
+    bool is_point = is_left && projected.is_point;
+    vec2 place = is_point ? projected.centre.xy / projected.centre.w : vec2(0.0);
+    // First, so that what follows is done while they come.
+    uint fetched = SPLAT_EDGE == 0 ? prefetch_pixels(place, view) : 0;
+
+    Sprite sprite = as_point(quad, projected);
+    ivec4 box = visible_box(sprite, view);
+    bool is_splat = is_point && !is_empty(box) && !is_occluded(box, key, view);
+    is_left = is_left && !is_splat && is_near_view(projected, view);
+    if (is_splat) {
+        note_drawn(sprite, box, 0.0, true);
+    }
+    vec3 scaled = sprite.color.rgb * mean * view.light_scale;
+    Point point = Point(is_splat ? place : vec2(0.0), is_splat ? scaled : vec3(0.0), sprite.depth.x, cell.hardness, dither);
+    return (SPLAT_EDGE == 0 || subgroupAny(is_splat)) && splat_point(point, fetched, view);
 }
 
 void main() {
@@ -72,25 +109,26 @@ void main() {
     Air air = air_of(emitter, job.world_rotation);
     View view = the_view;
     uint parts = part_count(job);
-    ivec4 splatted_box = NO_BOX;
 
     // Lanes work together, so all take as many turns as the workgroup's first.
     end += gl_LocalInvocationID.x;
     uint i = first;
     uint part = 0;
     Appearance seen;
-    bool visible = false;
+    seen.life = DEAD;
     Cell cell = load_cell(job.first_cell);
     vec3 mean = mean_color(mean_level(cell), 0.0).rgb;
     while (i < end) {
         uint index, key;
-        Sprite sprite;
+        Quad quad;
         float dither;
-        bool is_left, is_splat, owes;
+        bool is_left, owes;
         // Points stay within this loop, so that they never pay for what follows it.
         do {
             if (part == 0) {
+                tally_particle(seen.life, is_visible);
                 seen = appearance(i, job, emitter, air, view);
+                is_visible = false;
             }
             index = job.first_record + i * parts + part;
             key = sort_key(seen.pose.centre, view);
@@ -100,34 +138,10 @@ void main() {
                 mean = mean_color(mean_level(cell), seen.pose.paint.next_cell).rgb;
             }
             Pose pose = through_fog(illuminate(seen, part_of(seen.pose, part, emitter), job, emitter, view), seen);
-            Quad quad = orient(pose, emitter.pivot, view);
-            sprite = project(quad, uses(SHADE_HOOK) ? HOOKED_POINT_SIZE : cell.point_size, view);
-            ivec4 box = visible_box(sprite, view);
-            bool drawn = seen.life == ALIVE && !is_empty(box);
-            if (drawn) {
-                tally_quad(box, sprite.point, seen.pose.paint.color.a);
-            }
-
-            bool is_small = sprite.point || max(box.z - box.x, box.w - box.y) <= int(SPLAT_EDGE);
-            is_splat = takes(SPLATTING) && !uses(SHADE_HOOK | TEXTURING) && drawn && is_small && !is_occluded(box, key, view);
-            is_left = drawn && !(is_splat && sprite.point);
-            owes = false;
-            if (takes(SPLATTING)) {
-                // A pixel more, since a point on the very edge of its box may round the other way.
-                widen(splatted_box, is_splat ? box + ivec4(-1, -1, 1, 1) : NO_BOX);
-                vec3 scaled = sprite.color.rgb * mean * view.light_scale;
-                bool is_point = is_splat && sprite.point;
-                if (SPLAT_EDGE == 0 || subgroupAny(is_point)) {
-                    vec2 place = is_point ? sprite.centre.xy / sprite.centre.w : vec2(0.0);
-                    Point point = Point(place, is_point ? scaled : vec3(0.0), sprite.depth.x, cell.hardness, dither);
-                    owes = splat_point(point, view);
-                }
-            }
-
-            visible = visible || drawn;
+            quad = orient(pose, emitter.pivot, view);
+            is_left = seen.life == ALIVE;
+            owes = splats() && take_point(is_left, quad, cell, mean, key, dither, view);
             if (++part == parts) {
-                tally_particle(seen.life, visible);
-                visible = false;
                 part = 0;
                 i += gl_WorkGroupSize.x;
             }
@@ -136,16 +150,24 @@ void main() {
         if (owes) {
             settle_carries(view);
         }
+        Sprite sprite = project(quad, uses(SHADE_HOOK) ? HOOKED_POINT_SIZE : cell.point_size, view);
+        ivec4 measured = visible_box(sprite, view);
+        is_left = is_left && !is_empty(measured);
+        bool is_small = SPLAT_EDGE > 0 && max(measured.z - measured.x, measured.w - measured.y) <= int(SPLAT_EDGE);
+        bool is_splat = splats() && is_left && is_small && !is_occluded(measured, key, view);
+        if (is_left) {
+            note_drawn(sprite, measured, seen.pose.paint.color.a, is_splat);
+        }
+
         Level level = choose_level(cell, sprite.pixels);
         Stamp stamp = stamp_of(sprite, level, seen.pose.paint.next_cell, cell.hardness);
         float chamfer;
         ivec4 box = footprint_of(sprite, cell, level, view, chamfer);
-        if (takes(SPLATTING) && SPLAT_EDGE > 0) {
-            // Within the box that was measured, and found clear of occluders.
-            ivec4 measured = visible_box(sprite, view);
+        if (splats() && SPLAT_EDGE > 0) {
+            // Within the box that was found clear of occluders.
             ivec4 swept = clamp(box, measured.xyxy, measured.zwzw);
             stamp.details.lit = seen.details.lit;
-            splat_sprites(is_left && is_splat, stamp, swept, dither, view);
+            splat_sprites(is_splat, stamp, swept, dither, view);
         }
         if (is_left && !is_splat && !is_empty(box)) {
             store_stamp(job, index, stamp, seen.details);
@@ -153,6 +175,7 @@ void main() {
         }
     }
 
+    tally_particle(seen.life, is_visible);
     report_tally();
     if (takes(SPLATTING)) {
         ivec4 bounds = ivec4(view.bounds);

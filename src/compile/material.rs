@@ -56,6 +56,8 @@ bitflags::bitflags! {
         const TRAILS = traits(glsl::TRAILS);
         const RIBBONS = traits(glsl::RIBBONS);
         const BEAMS = traits(glsl::BEAMS);
+        /// The one trait that spares work, and so may be left out.
+        const MILD_DRAG = traits(glsl::MILD_DRAG);
         const LIT_KNOTS = traits(glsl::LIT_KNOTS);
         const DRAW_HOOK = traits(glsl::DRAW_HOOK);
         const SPEED_COLORS = traits(glsl::SPEED_COLORS);
@@ -79,6 +81,9 @@ bitflags::bitflags! {
             | traits(glsl::DRAW_HOOK - 1);
     }
 }
+
+/// Just under a quarter for each step, where `fly` in `particle.glsl` leaves its series.
+const MOST_MILD_DRAG: f32 = 0.24 * glsl::STEPS_PER_SECOND as f32;
 
 const fn traits(bits: u32) -> u64 {
     (bits as u64) << 32
@@ -145,6 +150,7 @@ impl Material {
             (!emitter.spin_over_life.keys.is_empty(), Look::SPIN_CURVES),
             (step.physics.contains(Physics::SITES), Look::SITE_COLORS),
             (is_searched, Look::SEARCHED_CURVES),
+            (emitter.drag.max <= MOST_MILD_DRAG && !is_bound(&["drag"]), Look::MILD_DRAG),
             (has_frames, if flipbook.impostor { Look::IMPOSTORS } else { Look::FLIPBOOKS }),
             (step.physics.contains(Physics::KEEPS_EXTRAS), Look::READS_EXTRAS),
             (hooks.contains(Hooks::DRAW), Look::DRAW_HOOK),
@@ -166,7 +172,8 @@ impl Material {
     /// for each particle. There is none if it needs its own code, or anything else that is seldom used.
     pub fn shared(&self, textures: Look) -> Option<Self> {
         let look = Look::SHARED | textures | (self.look & (Look::OCCLUDING | Look::CUTOUT));
-        look.contains(self.look).then_some(Self { look, mode: Billboard::default(), code: None })
+        let serves = look.contains(self.look - Look::MILD_DRAG);
+        serves.then_some(Self { look, mode: Billboard::default(), code: None })
     }
 
     /// Whether it writes depth.

@@ -9,7 +9,7 @@ fn gravity_drag_and_wind_are_exact_at_and_between_steps() {
     let (start, velocity) = (dvec3(-3.0, -1.0, 1.0), dvec3(5.0, 6.0, -2.0));
     let (gravity, wind) = (dvec3(0.0, -9.8, 0.0), dvec3(1.0, 0.0, 2.0));
     let mut stage = Stage::new(8.0, 256);
-    for drag in [0.0, 0.001, 2.0, 50.0, 1e6] {
+    for drag in [0.0, 0.001, 2.0, 14.0, 50.0, 1e6] {
         let wind = if drag > 0.0 { wind } else { DVec3::ZERO };
         stage.play(&format!(
             "burst = 1; position = {start}; velocity = {velocity}; gravity = {gravity}

@@ -9,10 +9,10 @@ use motes::{
 
 use super::{
     compare::Tolerance,
-    props::{Dice, PIXEL, at, cloud, front, scene, wall},
+    props::{Dice, PIXEL, at, cloud, front, scene, splinters, wall},
     stage::{RASTERS, SIZE, Stage, settings, tuned},
 };
-use crate::support;
+use crate::{reference::Eye, support};
 
 /// Faint, so that those at the back count too.
 fn faint(emitter: Emitter) -> Emitter {
@@ -128,6 +128,27 @@ fn scattered_points_draw_the_reference_picture_alone_and_among_larger_quads() {
                 let case = format!("scattered {sizes:?} {shot}");
                 stage.check_on(&RASTERS[1..], &dice.eye(), Tolerance::PROMISED, &case);
             }
+        }
+    }
+}
+
+#[test]
+fn scattering_misses_nothing_that_reaches_into_view_from_beside_or_behind() {
+    let settings = tuned(|tuning| tuning.pixels_per_scattered_particle = u32::MAX);
+    let (mut stage, mut dice) = (Stage::on(support::gpu(), &settings, false), Dice(24));
+    stage.play(&scene(splinters(&mut dice, 20, Blend::Add)));
+    for shot in 0..8 {
+        let (far, is_inside) = (dice.eye(), shot % 2 == 1);
+        let position = if is_inside { dice.point(2.0).as_dvec3() } else { far.position };
+        let eye = Eye { position, ..far };
+        let [by_quads, scattered] = [Raster::Quads, Raster::Compute].map(|raster| {
+            stage.see(&eye, raster);
+            stage.renderer.seen().visible
+        });
+        assert_eq!(scattered, by_quads, "shot {shot}");
+        assert!((1..27 * 20).contains(&scattered), "some are in view, and some are not");
+        if !is_inside {
+            stage.check_on(&[Raster::Compute], &eye, Tolerance::PROMISED, &format!("shot {shot}"));
         }
     }
 }

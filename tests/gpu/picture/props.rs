@@ -3,7 +3,7 @@
 use std::{ops::Range, sync::Arc};
 
 use motes::{
-    Effect, Emitter,
+    Billboard, Effect, Emitter,
     effect::{Background, Blend, Image, Shape, Texture},
     glam::{DQuat, DVec3, Vec2, Vec3, Vec4, dvec3, vec2, vec4},
 };
@@ -135,6 +135,26 @@ pub fn cloud(dice: &mut Dice, sizes: &[f32], count: usize, blend: Blend) -> Vec<
         ..at(dice.points(count, 5.0), size * PIXEL)
     };
     sizes.iter().zip(textures.iter().cycle()).map(emitter).collect()
+}
+
+/// Sizes in pixels, from points to large sprites.
+pub const MIXED: [f32; 9] = [0.3, 1.0, 2.0, 3.0, 5.0, 9.0, 16.0, 0.6, 40.0];
+
+/// A [`cloud`] that is thin and tilted, in every mode, at every size.
+pub fn splinters(dice: &mut Dice, count: usize, blend: Blend) -> Vec<Emitter> {
+    let modes = Billboard::ALL.iter().cycle();
+    let sizes = [MIXED, MIXED, MIXED].concat();
+    (cloud(dice, &sizes, count, blend).into_iter().zip(modes))
+        .map(|(emitter, &billboard)| Emitter {
+            billboard,
+            size: (emitter.size.min * vec2(dice.within(0.05..1.0), 1.0)).into(),
+            axis: dice.point(1.0),
+            normal: dice.point(1.0),
+            velocity: dice.point(1.0).into(),
+            roll: dice.within(0.0..360.0).into(),
+            ..emitter
+        })
+        .collect()
 }
 
 /// The flat colour of frame `n` in a [`palette`].

@@ -8,12 +8,13 @@ use motes::{
 
 use super::{
     compare::{Tolerance, assert_alike},
-    props::{Dice, PIXEL, at, cloud, front, mask, one, painted, petal, scene, wall},
+    props::{
+        Dice, MIXED, PIXEL, at, cloud, front, mask, one, painted, petal, scene, splinters, wall,
+    },
     stage::{RASTERS, SIZE, Stage},
 };
 
 const SIZES: [f32; 13] = [0.3, 0.7, 1.0, 1.5, 2.0, 2.6, 3.3, 4.2, 6.0, 11.0, 25.0, 70.0, 300.0];
-const MIXED: [f32; 9] = [0.3, 1.0, 2.0, 3.0, 5.0, 9.0, 16.0, 0.6, 40.0];
 
 #[test]
 #[ignore = "slow"]
@@ -44,28 +45,11 @@ fn mixed_sizes_textures_and_blends() {
     }
 }
 
-/// Thin and tilted, in every mode, at every size.
-fn splinters(dice: &mut Dice, blend: Blend) -> Vec<Emitter> {
-    let modes = Billboard::ALL.iter().cycle();
-    let sizes = [MIXED, MIXED, MIXED].concat();
-    (cloud(dice, &sizes, 12, blend).into_iter().zip(modes))
-        .map(|(emitter, &billboard)| Emitter {
-            billboard,
-            size: (emitter.size.min * vec2(dice.within(0.05..1.0), 1.0)).into(),
-            axis: dice.point(1.0),
-            normal: dice.point(1.0),
-            velocity: dice.point(1.0).into(),
-            roll: dice.within(0.0..360.0).into(),
-            ..emitter
-        })
-        .collect()
-}
-
 #[test]
 fn thin_and_tilted_quads() {
     let (mut stage, mut dice) = (Stage::new(), Dice(12));
     for blend in [Blend::Add, Blend::Alpha] {
-        stage.play(&scene(splinters(&mut dice, blend)));
+        stage.play(&scene(splinters(&mut dice, 12, blend)));
         for shot in 0..6 {
             stage.check(&dice.eye(), Tolerance::PROMISED, &format!("splinters {blend} {shot}"));
         }
@@ -78,7 +62,7 @@ fn the_camera_inside_a_cloud() {
     // A record holds an edge to one part in 2,000, and here some are thousands of pixels long.
     let within = Tolerance { pixel: 0.5, ..Tolerance::PROMISED };
     for near_fade in [None, Some(0.0)] {
-        let emitters = splinters(&mut dice, Blend::Alpha).into_iter();
+        let emitters = splinters(&mut dice, 12, Blend::Alpha).into_iter();
         stage.play(&scene(emitters.map(|emitter| Emitter { near_fade, ..emitter })));
         for shot in 0..8 {
             let eye = crate::reference::Eye { position: dice.point(2.0).as_dvec3(), ..dice.eye() };
@@ -98,7 +82,7 @@ fn the_scene_hides_and_softens_particles() {
         [(Blend::Add, 0.0), (Blend::Alpha, 0.0), (Blend::Add, 2.0), (Blend::Alpha, 1.0)]
     {
         let mut emitters = cloud(&mut dice, &MIXED, 30, blend);
-        emitters.extend(splinters(&mut dice, blend));
+        emitters.extend(splinters(&mut dice, 12, blend));
         // Hard and soft particles share a draw.
         emitters.iter_mut().step_by(2).for_each(|emitter| emitter.soft = soft);
         stage.play(&scene(emitters.into_iter().chain(walls())));
