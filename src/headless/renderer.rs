@@ -220,7 +220,8 @@ impl Renderer {
         self.frame((ticks(time) / TICKS_PER_SECOND - self.player.time()).max(0.0))
     }
 
-    /// Draws the present moment until `auto` has settled on a rasteriser for it.
+    /// Draws the present moment until `auto` has settled on a rasteriser for it. It has a choice
+    /// only with [`Settings::learns`].
     pub fn settle(&mut self) -> Result<()> {
         const MOST_FRAMES: u32 = 30;
         for _ in 0..MOST_FRAMES {

@@ -46,8 +46,8 @@ pub struct Settings {
     pub count_vertices: bool,
     /// Whether getting to `time` must count every birth. Sub-emitters are then run from the start.
     pub count_births: bool,
-    /// Whether [`Raster::Auto`](crate::Raster::Auto) goes by timings, as it does in a host. Without
-    /// that it takes the compute rasteriser, and pictures repeat bit for bit.
+    /// Whether [`Raster::Auto`](crate::Raster::Auto) goes by timings, as it does in a host. By default
+    /// it does not: it takes the compute rasteriser, and pictures repeat bit for bit.
     pub learns: bool,
     /// In place of the tuning for the device's type.
     pub tuning: Option<Tuning>,

@@ -106,6 +106,10 @@ impl Calibration {
         saved.device == self.device
     }
 
+    pub(crate) fn has_timed(&self, context: u64, raster: Raster) -> bool {
+        self.timings.iter().any(|timing| timing.is_of(context, raster))
+    }
+
     pub(crate) fn bounds(&self, context: u64, raster: Raster, workload: &Workload) -> Bounds {
         let alike = self.timings.iter().filter(|timing| timing.is_of(context, raster));
         let each = alike.map(|timing| Bounds::from(raster, &timing.workload, timing.ms, workload));

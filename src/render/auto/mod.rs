@@ -84,6 +84,11 @@ pub struct Chooser {
     incumbent: Recent,
     challenger: Recent,
     audition: Audition,
+    /// What the audition's first frame held, and how many frames in a row have been unlike that.
+    auditioned: Option<Workload>,
+    frames_unlike: u32,
+    /// How many auditions in a row have given up waiting for their scene.
+    abandoned: u32,
     /// Whether the last choice saw a doubt that it has yet to clear up.
     doubts: bool,
     /// What the last audition cost, and the frames and milliseconds since.
@@ -104,6 +109,9 @@ impl Chooser {
     /// Each probe draws this many times the quads of the last, from one in `FIRST_STRIDE`.
     const PROBE_GROWTH: u32 = 8;
     const FIRST_STRIDE: u32 = 512;
+    /// For how many frames an audition waits for its scene to come back. Each that gives up makes the
+    /// next wait as much longer, so that no rhythm defeats them all.
+    const PATIENCE: u32 = 4;
     /// The shares of all time that may go to clearing up doubts, and to checking on old timings.
     const DOUBT_SHARE: f32 = 0.05;
     const CHECK_SHARE: f32 = 0.01;
@@ -137,12 +145,7 @@ impl Chooser {
             self.seat(self.prefers_quads && expected.is_some());
         }
         let Some(workload) = expected else {
-            // The first probe comes at once, so that its pipelines are built with all the others.
-            return if is_new {
-                self.probe(Self::FIRST_STRIDE, records, None)
-            } else {
-                self.carry_on()
-            };
+            return if is_new { self.open(known, context, records) } else { self.carry_on() };
         };
 
         let bounds = |known: &Calibration, rasters: [Raster; 2]| {
@@ -159,10 +162,18 @@ impl Chooser {
         self.doubts = other.low * Self::DOUBT_GAIN < own.low;
         self.frames_since = self.frames_since.wrapping_add(1);
         self.ms_since += own.low;
+        self.frames_unlike =
+            if self.auditions_another(&workload) { self.frames_unlike + 1 } else { 0 };
+        if self.frames_unlike > Self::PATIENCE * (1 + self.abandoned) {
+            (self.audition, self.abandoned) = (Audition::None, self.abandoned + 1);
+        }
         match self.audition {
+            _ if self.frames_unlike > 0 => {
+                Choice { raster: self.rasters()[0], probe: None, is_timed: true }
+            }
             _ if !self.incumbent.is_full() => self.carry_on(),
             Audition::None if self.is_audition_due(own, other) => {
-                self.spent_ms = 0.0;
+                (self.spent_ms, self.auditioned) = (0.0, Some(workload));
                 let is_safe = self.prefers_quads || other.high <= Self::RISK * own.low;
                 if is_safe && !self.doubts {
                     self.audition = Audition::Checking;
@@ -193,6 +204,24 @@ impl Chooser {
             }
             _ => self.carry_on(),
         }
+    }
+
+    /// The first probe comes at once, so that its pipelines are built with all the others. It opens
+    /// an audition unless quads have been timed before.
+    fn open(&mut self, known: &Calibration, context: u64, records: u64) -> Choice {
+        let choice = self.probe(Self::FIRST_STRIDE, records, None);
+        self.auditioned = None;
+        if known.has_timed(context, Raster::Quads) {
+            self.end_audition();
+        }
+        choice
+    }
+
+    /// Whether an audition is under way that says little of such a frame.
+    fn auditions_another(&self, workload: &Workload) -> bool {
+        let change = self.auditioned.map(|then| Bounds::from(Raster::Quads, &then, 1.0, workload));
+        !matches!(self.audition, Audition::None)
+            && change.is_some_and(|change| change.high > Self::RISK * change.low)
     }
 
     /// Makes one rasteriser the incumbent.
@@ -250,7 +279,7 @@ impl Chooser {
     }
 
     fn end_audition(&mut self) {
-        (self.audition, self.doubts) = (Audition::None, false);
+        (self.audition, self.doubts, self.abandoned) = (Audition::None, false, 0);
         (self.frames_since, self.ms_since) = (0, 0.0);
     }
 
@@ -261,6 +290,10 @@ impl Chooser {
         }
         let Some(ms) = outcome.ms else { return self.end_audition() };
         let [incumbent, _] = self.rasters();
+        self.auditioned.get_or_insert(workload);
+        if choice.probe.is_some() && self.auditions_another(&workload) {
+            self.end_audition();
+        }
         if let (Some(stride), Audition::Probing { latest, .. }) = (choice.probe, &mut self.audition)
         {
             let probe_ms = outcome.probe_ms.unwrap_or(0.0);
@@ -270,7 +303,10 @@ impl Chooser {
         }
 
         if choice.raster == incumbent {
-            if let Some(ms) = self.incumbent.add(incumbent, workload, ms) {
+            // Noise never makes a frame fast, so one is enough to show a timing too long.
+            let refutes = ms * Self::DOUBT_GAIN < known.bounds(context, incumbent, &workload).low;
+            if let Some(ms) = self.incumbent.add(incumbent, workload, ms).or(refutes.then_some(ms))
+            {
                 known.note(context, incumbent, workload, ms);
             }
         } else if let Audition::Checking = self.audition {

@@ -180,10 +180,33 @@ fn quads_that_would_stall_the_device_never_get_a_frame() {
 }
 
 #[test]
-fn a_sudden_crowd_is_not_drawn_as_quads() {
-    let mut host = Host::new(3, 0.008);
-    assert_eq!(host.play(&H200[10], 60)[59].0.raster, Raster::Quads);
-    assert_eq!(host.frame(&H200[13]).0.raster, Raster::Compute);
+fn a_sudden_crowd_is_not_drawn_as_quads_whenever_it_comes() {
+    let puffs = ("puffs", 20.0, 75.0, [0.147, 0.025], [0.3, 0.08]);
+    for (few, latency) in [puffs, H200[10], H200[11]].iter().flat_map(|f| [1, 2, 3].map(|n| (f, n)))
+    {
+        for moment in 0..=40 {
+            let mut host = Host::new(latency, 0.008);
+            let before = host.play(few, moment);
+            assert!(moment < 40 || before[39].0.raster == Raster::Quads);
+            let is_spared = |(choice, _): &(Choice, f32)| choice.raster == Raster::Compute;
+            let after = host.play(&H200[13], 60);
+            assert!(after.iter().all(is_spared), "{few:?} until {moment} at latency {latency}");
+        }
+    }
+}
+
+#[test]
+fn a_scene_that_flickers_faster_than_an_audition_keeps_up_with_a_fixed_choice() {
+    let pairs = [[1, 2], [1, 4], [2, 0], [5, 6], [7, 8]].map(|pair| pair.map(|i| &LAVAPIPE[i]));
+    for (pair, run) in pairs.iter().flat_map(|pair| (1..=20).map(move |run| (pair, run))) {
+        let scenes = || (0..2000).map(|frame| pair[frame / run % 2]);
+        let mut host = Host::new(2, 0.3);
+        let spent: f32 = scenes().map(|scene| host.frame(scene).1).sum();
+        let [quads, compute] = [Raster::Quads, Raster::Compute]
+            .map(|raster| scenes().map(|scene| cost(scene, raster)).sum::<f32>());
+        let share = spent / quads.min(compute);
+        assert!(share <= 1.1, "{pair:?} by turns of {run}: {share}");
+    }
 }
 
 #[test]
@@ -200,16 +223,33 @@ fn a_wrong_timing_is_put_right() {
 
 #[test]
 fn a_saved_calibration_spares_the_auditions_on_its_own_device_alone() {
-    let (scene, mut first) = (&LAVAPIPE[2], Host::new(1, 0.3));
+    let puffs = ("puffs", 20.0, 75.0, [0.2, 0.9], [5.7, 3.3]);
+    for scene in LAVAPIPE.iter().chain([&puffs]) {
+        let mut first = Host::new(1, 0.3);
+        let settled = first.play(scene, 30)[29].0.raster;
+        let saved: Calibration = toml::from_str(&toml::to_string(&first.known).unwrap()).unwrap();
+
+        let mut second = Host::new(1, 0.3);
+        assert!(second.known.restore(&saved));
+        for (choice, _) in &second.play(scene, 100)[1..] {
+            assert_eq!((choice.raster, choice.probe), (settled, None), "{scene:?}");
+        }
+        let mut other = Calibration::new([1, 2, 3]);
+        assert!(!other.restore(&saved));
+        assert_eq!(other, Calibration::new([1, 2, 3]));
+    }
+}
+
+#[test]
+fn a_timing_that_was_saved_during_a_stall_does_not_hand_a_crowd_to_quads() {
+    let (scene, mut first) = (&LAVAPIPE[0], Host::new(1, 0.3));
     first.play(scene, 30);
-    let saved: Calibration = toml::from_str(&toml::to_string(&first.known).unwrap()).unwrap();
+    let workload = first.surveyed.unwrap();
+    first.known.note(7, Raster::Compute, workload, 1e5);
 
     let mut second = Host::new(1, 0.3);
-    assert!(second.known.restore(&saved));
-    assert!(second.play(scene, 100)[1..].iter().all(|(choice, _)| choice.raster == Raster::Quads));
-    let mut other = Calibration::new([1, 2, 3]);
-    assert!(!other.restore(&saved));
-    assert_eq!(other, Calibration::new([1, 2, 3]));
+    assert!(second.known.restore(&first.known));
+    assert!(second.play(scene, 100).iter().all(|(choice, _)| choice.raster == Raster::Compute));
 }
 
 #[test]
