@@ -160,7 +160,8 @@ fn chart(report: &Report) -> Result<String> {
         let page =
             SVGBackend::with_string(&mut svg, (gutter + 640, 110 + 28 * rows)).into_drawing_area();
         page.fill(&WHITE)?;
-        let title = Style::Terminal.text(&format!("{} ({})", device.name, device.kind));
+        let title =
+            Style::Terminal.text(&format!("{}, {} tuning", device.name, report.tuning().name()));
         let mut chart = ChartBuilder::on(&page)
             .caption(title, ("sans-serif", 20))
             .margin(12)

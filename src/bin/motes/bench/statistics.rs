@@ -82,6 +82,11 @@ impl Ratio {
     pub fn is_measurable(&self) -> bool {
         (self.low > 1.0 || self.high < 1.0) && (self.ratio - 1.0).abs() >= Self::LEAST_GAP
     }
+
+    /// Whether the interval could hide a doubling.
+    pub fn is_vague(&self) -> bool {
+        self.low < 0.5 || self.high > 2.0
+    }
 }
 
 impl std::fmt::Display for Ratio {

@@ -39,7 +39,7 @@ fn cost_table(runs: &[&Run], style: Style) -> String {
 fn control_remark(Control { ratio, detected }: Control) -> String {
     let reading = format!("Control: 16 more multiply-adds in view-space read {ratio}");
     if detected {
-        format!("{reading}, and were detected.")
+        format!("{reading}, and were detected, so the method can see such a gap.")
     } else {
         format!(
             "{reading}, and were not detected, so the figures for arithmetic show neither a \

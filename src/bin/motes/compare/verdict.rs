@@ -56,6 +56,8 @@ fn verdict(ratios: &[&Comparison], control_held: bool) -> String {
             "no finding".into()
         } else if ratio.is_measurable() {
             format!("{ratio} the cost")
+        } else if ratio.is_vague() {
+            "too much noise to tell".into()
         } else {
             "no measurable difference".into()
         };
@@ -73,7 +75,7 @@ mod tests {
     fn the_verdict_leads_with_the_vertex_and_claims_only_what_was_measured() {
         let ratios = [
             ("compute", Metric::Vertex, [1.0, 0.99, 1.01]),
-            ("compute", Metric::Particle, [1.2, 0.9, 1.6]),
+            ("compute", Metric::Particle, [1.2, 0.6, 2.4]),
             ("compute", Metric::Frame, [1.02, 1.01, 1.03]),
             ("vertex", Metric::Shader, [2.7, 2.6, 2.8]),
             ("vertex", Metric::Vertex, [1.25, 1.2, 1.3]),
@@ -84,7 +86,7 @@ mod tests {
             Comparison { a: "view-space", b: "spherical", basis, metric, ratio }
         });
         let rest = "for each vertex's arithmetic (basis vertex); 1.25× [1.20, 1.30] the cost for \
-                    each vertex (basis vertex); no measurable difference for each particle (basis \
+                    each vertex (basis vertex); too much noise to tell for each particle (basis \
                     compute); no measurable difference for the frame (basis compute).";
         for (control_held, lead) in [(true, "2.70× [2.60, 2.80] the cost"), (false, "no finding")]
         {
