@@ -410,6 +410,8 @@ struct Bins {
     uint tiles;
     uint shift; // a tile is 2^shift pixels across
     uint slabs;
+    uint shares; // of the workgroups that bin
+    uint slab_pitch; // in the table, from one of a tile's lists to the next
     uint first_key;
     float slabs_per_key;
     float keys_per_sprite;

@@ -22,10 +22,11 @@ uint slab_of(uvec2 pair, Bins grid) {
 }
 
 // A sorted entry is a pair, and the list that holds it. Any other is just its sprite.
-void enter(uint list, uvec2 pair, uint zero) {
+void enter(uint list, uint share, uvec2 pair, Bins grid) {
+    uint cursor = cursor_of(list, share, grid.tiles);
     // A CPU takes atomics one at a time, cache miss and all. Plain reads miss together.
-    list += QUADRANTS && takes(SORTED) ? imageLoad(lists, int(list)).x & zero : 0;
-    uint place = imageAtomicAdd(lists, int(list), 1);
+    cursor += QUADRANTS && takes(SORTED) ? imageLoad(lists, int(cursor)).x & grid.zero : 0;
+    uint place = imageAtomicAdd(lists, int(cursor), 1);
     if (PHASE == WRITING) {
         imageStore(entries, int(place), uvec4(takes(SORTED) ? list : pair.y));
         if (takes(SORTED)) {
@@ -38,7 +39,7 @@ void main() {
     Bins grid = bins;
     uint group_sprites = grid.thread_items * gl_WorkGroupSize.x;
     uint small_groups = ceil_div(grid.end_sprite - grid.first_sprite, group_sprites);
-    uint own_slab = gl_WorkGroupID.x * grid.slabs / gl_NumWorkGroups.x;
+    uint share = gl_WorkGroupID.x * grid.shares / gl_NumWorkGroups.x;
     bool together = group_number() >= small_groups;
     uint first = together ? (group_number() - small_groups) * large_per_group(grid)
         : grid.first_sprite + group_number() * group_sprites + gl_LocalInvocationID.x;
@@ -57,8 +58,7 @@ void main() {
             box.xy = max(box.xy - splat_reach(), 0);
         }
         uvec2 pair = takes(SORTED) ? load_pair(sprite) : uvec2(0, sprite);
-        // Where order does not matter, slabs only keep distant workgroups off each other's counts.
-        uint slab = takes(SORTED) ? slab_of(pair, grid) : own_slab;
+        uint slab = takes(SORTED) ? slab_of(pair, grid) : 0;
         ivec4 tiles = tiles_of(box, grid.shift);
 
         int touched = is_mine ? tiles.z * tiles.w : 0;
@@ -71,7 +71,7 @@ void main() {
                 imageAtomicMax(lists, int(tile), pair.x);
             } else if (quadrants != 0) {
                 uint value = QUADRANTS ? pair.y << QUADRANT_BITS | quadrants : pair.y;
-                enter(list_of(tile, slab, grid.tiles), uvec2(pair.x, value), grid.zero);
+                enter(tile + slab * grid.slab_pitch, share, uvec2(pair.x, value), grid);
             }
         }
     }

@@ -84,10 +84,11 @@ uint large_per_group(Bins grid) {
     return clamp(MAX_TILES / max(grid.tiles, 1), 1, grid.thread_items);
 }
 
-// The table of lists has a column for each tile. Its first row holds where the tile's entries start,
-// and each further row where a slab's end.
-uint list_of(uint tile, uint slab, uint tiles) {
-    return (slab + 1) * tiles + tile;
+// The table of lists has a column for each tile. A list is named by the cell that holds where it
+// starts. Below that, each share of the workgroups has a cursor of its own, so that distant ones do not
+// contend. A full list's last cursor is its end, and so the start of the next slab's.
+uint cursor_of(uint list, uint share, uint tiles) {
+    return list + (share + 1) * tiles;
 }
 
 #endif

@@ -41,7 +41,7 @@ uint count_before(uvec2 pair, uint first, uint end) {
 }
 
 void main() {
-    uint tiles = bins.tiles;
+    uint slab_pitch = bins.slab_pitch;
     uint ways = fan_in();
     uint run = 1;
     for (uint pass = 0; RESUMES && pass < merge.pass; pass++) {
@@ -53,8 +53,8 @@ void main() {
 
     for (uint i = own, last = min(own + group_entries, bins.entries); i < last; i += gl_WorkGroupSize.x) {
         uint list = texelFetch(entries, int(i)).x;
-        uint first = texelFetch(lists, int(list - tiles)).x;
-        uint end = texelFetch(lists, int(list)).x;
+        uint first = texelFetch(lists, int(list)).x;
+        uint end = texelFetch(lists, int(list + slab_pitch)).x;
         // A float's quotient runs in every lane at once, and is near enough to be put right.
         int runs = int(float(int(i - first)) / float(int(merged)));
         runs += int(first + (runs + 1) * merged <= i) - int(first + runs * merged > i);

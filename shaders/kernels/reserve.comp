@@ -11,11 +11,15 @@ layout(set = 1, binding = BIND_LISTS, r32ui) uniform uimageBuffer lists;
 void main() {
     uint tiles = bins.tiles;
     uint tile = group_number() * gl_WorkGroupSize.x + gl_LocalInvocationID.x;
-    uint slabs = tile < tiles ? bins.slabs : 0;
+    uint shares = bins.shares;
+    uint rows = tile < tiles ? bins.slabs * shares : 0;
     uint length = 0;
     uint longest = 0;
-    for (uint slab = 0; slab < slabs; slab++) {
-        uint count = imageLoad(lists, int(list_of(tile, slab, tiles))).x;
+    for (uint row = 0; row < rows; row += shares) {
+        uint count = 0;
+        for (uint share = 0; share < shares; share++) {
+            count += imageLoad(lists, int(cursor_of(tile, row + share, tiles))).x;
+        }
         length += count;
         longest = max(longest, count);
     }
@@ -42,11 +46,11 @@ void main() {
     if (tile < tiles) {
         imageStore(lists, int(tile), uvec4(start));
     }
-    // Filling a list takes its cursor from its start to its end.
-    for (uint slab = 0; slab < slabs; slab++) {
-        int list = int(list_of(tile, slab, tiles));
-        uint count = imageLoad(lists, list).x;
-        imageStore(lists, list, uvec4(start));
+    // Filling takes each cursor to where the next began.
+    for (uint row = 0; row < rows; row++) {
+        int cursor = int(cursor_of(tile, row, tiles));
+        uint count = imageLoad(lists, cursor).x;
+        imageStore(lists, cursor, uvec4(start));
         start += count;
     }
 }

@@ -56,7 +56,7 @@ Patch own_patch(View view) {
     ivec2 cell = exists ? (corner >> bins.shift) - bins.first_tile : ivec2(0);
     uint tile = uint(cell.y) * bins.columns + uint(cell.x);
     uint first = texelFetch(lists, int(tile)).x;
-    uint end = exists ? texelFetch(lists, int(list_of(tile, bins.slabs - 1, bins.tiles))).x : first;
+    uint end = exists ? texelFetch(lists, int(tile + bins.slabs * bins.slab_pitch)).x : first;
     [[unroll]] for (uint i = 0; i < PIXELS; i++) {
         scene[i] = raster_scene_depth(view, ivec2(view.bounds.xy) + corner + offset_of(i));
     }

@@ -13,6 +13,7 @@
 layout(push_constant) uniform Room {
     uint entries;
     uint lists;
+    uint shares;
     uint sprites;
     uint thread_items;
     uint batch;
@@ -27,7 +28,6 @@ const float SORTED_ENTRY_PIXELS = 50.0;
 
 // In the mean tile.
 const uint ENTRIES_PER_SLAB = 4;
-const uint UNSORTED_SLABS = 4;
 
 // The level past the last has one tile, and so one entry for each sprite.
 uint shift_of(uint level) {
@@ -80,8 +80,11 @@ void lay_grid(ivec4 box, uint shift) {
 // Slabs are spread over the keys that there are.
 void cut_slabs(uint entries) {
     uint tiles = max(bins.tiles, 1);
-    uint most = min(room.lists / tiles - 1, takes(SORTED) ? MAX_SLABS : UNSORTED_SLABS);
-    bins.slabs = clamp(entries / tiles / ENTRIES_PER_SLAB, 1, most);
+    uint rows = room.lists / tiles - 1;
+    uint wanted = entries / tiles / ENTRIES_PER_SLAB;
+    bins.shares = clamp(wanted, 1, min(rows, room.shares));
+    bins.slabs = clamp(wanted, 1, takes(SORTED) ? min(rows / bins.shares, MAX_SLABS) : 1);
+    bins.slab_pitch = bins.shares * bins.tiles;
     bins.first_key = ~maximum_of(KEY_RANGE);
     bins.slabs_per_key = float(bins.slabs) / (float(maximum_of(KEY_RANGE + 1) - bins.first_key) + 0.5);
     bins.keys_per_sprite = 0.5 / float(room.sprites);

@@ -50,6 +50,9 @@ pub struct Tuning {
     pub(crate) patch: u32,
     /// Sprites or entries for each thread while binning.
     pub(crate) bin_items: u32,
+    /// The most cursors of a sorted list, each for a share of the workgroups. A CPU's cores stall on
+    /// one that they both advance, and the table has room for two.
+    pub(crate) sorted_shares: u32,
     /// Whether tiles are twice as large, and an entry says which of its tile's quadrants it touches.
     /// That takes under half the entries, which a CPU bins slowly.
     pub(crate) quadrants: bool,
@@ -84,6 +87,7 @@ impl Tuning {
             max_thread_items: 128,
             patch: 4,
             bin_items: 32,
+            sorted_shares: 2,
             quadrants: true,
             splat_edge: 0,
             sorts_serially: true,
@@ -105,6 +109,7 @@ impl Tuning {
             max_thread_items: 32,
             patch: 2,
             bin_items: 1,
+            sorted_shares: 1,
             quadrants: false,
             splat_edge: 24,
             sorts_serially: false,

@@ -9,6 +9,8 @@ shared! {
         tiles: u32,
         shift: u32,
         slabs: u32,
+        shares: u32,
+        slab_pitch: u32,
         first_key: u32,
         slabs_per_key: f32,
         keys_per_sprite: f32,

@@ -134,6 +134,7 @@ shared! {
     struct Room {
         entries: u32,
         lists: u32,
+        shares: u32,
         sprites: u32,
         thread_items: u32,
         batch: u32,

@@ -22,6 +22,9 @@ use crate::{
 /// The most additive entries that one thread draws. A longer list is shared among workgroups.
 const GLOW_BATCH: u32 = 8192;
 
+/// The most cursors of a list that has no slabs to spread its atomics over.
+const UNSORTED_SHARES: u32 = 4;
+
 /// The most dispatches among which the view's rows are shared.
 const MAX_PARTS: u64 = 256;
 
@@ -139,6 +142,7 @@ pub fn limits(
     layout::Room {
         entries: entries as u32,
         lists: (lists.table.size / 4) as u32,
+        shares: if route.takes(Takes::SORTED) { tuning.sorted_shares } else { UNSORTED_SHARES },
         sprites: batch.records as u32,
         thread_items: tuning.bin_items,
         batch: tuning

@@ -65,7 +65,12 @@ fn sprites(dice: &mut Dice, count: u32, spread: UVec2, edge: u32, keys: u32) -> 
 }
 
 /// Lays the buffers out as the rasteriser's plan would, with `slabs` over the keys from 1,000 to `1000 + keys`.
-fn craft(bench: &mut Bench, sprites: &[Sprite], slabs: u32, keys: u32) -> (Lists, Pairs) {
+fn craft(
+    bench: &mut Bench,
+    sprites: &[Sprite],
+    [slabs, shares]: [u32; 2],
+    keys: u32,
+) -> (Lists, Pairs) {
     let (tuning, count) = (bench.device.tuning, sprites.len() as u32);
     let large: Vec<_> = (0..count).filter(|&i| sprites[i as usize].is_large()).collect();
     let touched = |sprite: &Sprite| {
@@ -79,6 +84,8 @@ fn craft(bench: &mut Bench, sprites: &[Sprite], slabs: u32, keys: u32) -> (Lists
         tiles: TILES,
         shift: SHIFT,
         slabs,
+        shares,
+        slab_pitch: shares * TILES,
         first_key: 1000,
         slabs_per_key: slabs as f32 / keys as f32,
         keys_per_sprite: 0.5 / count as f32,
@@ -97,7 +104,7 @@ fn craft(bench: &mut Bench, sprites: &[Sprite], slabs: u32, keys: u32) -> (Lists
         bins: bench.buffer(Format::UNDEFINED, &[bins]),
         footprints: bench.buffer(Format::R32G32_UINT, &footprints),
         large: bench.words(&large),
-        table: bench.words(&vec![0; ((slabs + 1) * TILES) as usize]),
+        table: bench.words(&vec![0; ((slabs * shares + 1) * TILES) as usize]),
         entries: bench.words(&vec![0xdead; entries]),
     };
     let pairs: Vec<_> = (0..count).map(|i| [sprites[i as usize].key, i]).collect();
@@ -119,10 +126,10 @@ fn expected(bench: &Bench, sprites: &[Sprite], tile: u32) -> Vec<[u32; 2]> {
 }
 
 /// Where each tile's entries lie.
-fn ranges(bench: &mut Bench, lists: &Lists, slabs: u32) -> Vec<std::ops::Range<usize>> {
-    let table: Vec<u32> = bench.read(&lists.table, ((slabs + 1) * TILES) as usize);
+fn ranges(bench: &mut Bench, lists: &Lists, rows: u32) -> Vec<std::ops::Range<usize>> {
+    let table: Vec<u32> = bench.read(&lists.table, ((rows + 1) * TILES) as usize);
     (0..TILES)
-        .map(|tile| table[tile as usize] as usize..table[(slabs * TILES + tile) as usize] as usize)
+        .map(|tile| table[tile as usize] as usize..table[(rows * TILES + tile) as usize] as usize)
         .collect()
 }
 
@@ -130,14 +137,14 @@ fn ranges(bench: &mut Bench, lists: &Lists, slabs: u32) -> Vec<std::ops::Range<u
 fn each_tile_lists_the_sprites_that_touch_it() {
     for mut bench in Bench::each() {
         let mut dice = Dice(5);
-        for (count, edge, slabs) in [(1, 90, 1), (700, 3, 1), (3000, 12, 4), (300, 90, 2)] {
+        for (count, edge, shares) in [(1, 90, 1), (700, 3, 1), (3000, 12, 4), (300, 90, 2)] {
             let sprites = sprites(&mut dice, count, SIZE, edge, 1);
-            let (lists, pairs) = craft(&mut bench, &sprites, slabs, 1);
+            let (lists, pairs) = craft(&mut bench, &sprites, [1, shares], 1);
             bench.run(|recorder| lists.bin(recorder, &pairs, false));
 
             let mut entries: Vec<u32> = bench.read(&lists.entries, lists.entries.size as usize / 4);
             let mut fullest = 0;
-            for (tile, range) in (0..).zip(ranges(&mut bench, &lists, slabs)) {
+            for (tile, range) in (0..).zip(ranges(&mut bench, &lists, shares)) {
                 fullest = range.len().max(fullest);
                 entries[range.clone()].sort_unstable();
                 let expected: Vec<_> =
@@ -158,18 +165,18 @@ fn each_tile_lists_the_sprites_that_touch_it() {
 fn lists_of_any_length_come_out_in_order_of_key_and_then_of_sprite() {
     // The last three pile onto a tile or two, and take one merge, three and five.
     let cases = [
-        (2000, SIZE, 12, 1 << 30, 16),
-        (2000, SIZE, 12, 1, 16),
-        (400, SIZE, 90, 5, 256),
-        (500, uvec2(8, 4), 2, 50, 1),
-        (5000, uvec2(8, 4), 2, 50, 1),
-        (40_000, uvec2(4, 4), 2, 1 << 20, 1),
+        (2000, SIZE, 12, 1 << 30, [16, 2]),
+        (2000, SIZE, 12, 1, [16, 1]),
+        (400, SIZE, 90, 5, [256, 3]),
+        (500, uvec2(8, 4), 2, 50, [1, 1]),
+        (5000, uvec2(8, 4), 2, 50, [1, 2]),
+        (40_000, uvec2(4, 4), 2, 1 << 20, [1, 2]),
     ];
     for mut bench in Bench::each() {
         let mut dice = Dice(6);
-        for (count, spread, edge, keys, slabs) in cases {
+        for (count, spread, edge, keys, [slabs, shares]) in cases {
             let sprites = sprites(&mut dice, count, spread, edge, keys);
-            let (lists, pairs) = craft(&mut bench, &sprites, slabs, keys);
+            let (lists, pairs) = craft(&mut bench, &sprites, [slabs, shares], keys);
             bench.run(|recorder| {
                 lists.bin(recorder, &pairs, true)?;
                 lists.sort(recorder, &pairs, count)
@@ -177,7 +184,7 @@ fn lists_of_any_length_come_out_in_order_of_key_and_then_of_sprite() {
 
             let sorted = Lists::sorted(&pairs);
             let found: Vec<[u32; 2]> = bench.read(sorted, sorted.size as usize / 8);
-            for (tile, range) in (0..).zip(ranges(&mut bench, &lists, slabs)) {
+            for (tile, range) in (0..).zip(ranges(&mut bench, &lists, slabs * shares)) {
                 let mut expected = expected(&bench, &sprites, tile);
                 expected.sort_unstable();
                 assert!(
@@ -193,7 +200,7 @@ fn lists_of_any_length_come_out_in_order_of_key_and_then_of_sprite() {
 fn marking_keeps_the_nearest_key_within_a_splats_reach() {
     for mut bench in Bench::each() {
         let sprites = sprites(&mut Dice(7), 12, SIZE, 40, 1 << 20);
-        let (lists, pairs) = craft(&mut bench, &sprites, 1, 1);
+        let (lists, pairs) = craft(&mut bench, &sprites, [1, 1], 1);
         let nearest = bench.words(&[0; TILES as usize]);
         bench.run(|recorder| lists.mark(recorder, &pairs, &nearest));
 
